@@ -1,0 +1,208 @@
+//! What a stone would make on one line, derived from the rule by trying further stones.
+
+use super::square::Span;
+use crate::game::{Colour, Rule};
+
+/// Weakest first. Each class is named for the best that one more stone makes of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    /// No five can pass through here.
+    Dead,
+    /// Renju's Black only: an overline, or two fours on this one line.
+    Foul,
+    ClosedOne,
+    OpenOne,
+    WideOne,
+    WidestOne,
+    ClosedTwo,
+    OpenTwo,
+    WideTwo,
+    WidestTwo,
+    ClosedThree,
+    OpenThree,
+    WideThree,
+    Four,
+    /// A four that no single stone stops.
+    OpenFour,
+    Five,
+}
+
+use Class::*;
+
+impl Class {
+    pub const ALL: [Class; 16] = [
+        Dead, Foul, ClosedOne, OpenOne, WideOne, WidestOne, ClosedTwo, OpenTwo, WideTwo, WidestTwo,
+        ClosedThree, OpenThree, WideThree, Four, OpenFour, Five,
+    ];
+
+    pub fn is_open_two(self) -> bool {
+        (OpenTwo..=WidestTwo).contains(&self)
+    }
+
+    #[inline(always)]
+    pub fn is_open_three(self) -> bool {
+        (OpenThree..=WideThree).contains(&self)
+    }
+
+    /// The class without its grade, which only counts ways.
+    fn ungraded(self) -> Class {
+        match self {
+            WideOne | WidestOne => OpenOne,
+            WideTwo | WidestTwo => OpenTwo,
+            WideThree => OpenThree,
+            other => other,
+        }
+    }
+}
+
+/// One side of a line as one colour sees it. Nothing past the first obstacle matters.
+#[derive(Clone, Copy, Debug)]
+pub struct Half {
+    /// Own stones; bit 0 is next to the centre.
+    pub stones: u8,
+    /// Cells before the obstacle, or the whole reach.
+    pub room: u8,
+    /// Caro only: the obstacle is an enemy stone.
+    pub blocked: bool,
+}
+
+impl Half {
+    /// Code 0 is no half line's, so its row of a table is free to mean "occupied".
+    pub const CODES: usize = 128;
+
+    pub fn code(self) -> usize {
+        usize::from(self.blocked) << 6 | 1 << self.room | usize::from(self.stones)
+    }
+
+    fn run(self) -> u8 {
+        self.stones.trailing_ones() as u8
+    }
+}
+
+/// An own stone at the centre, with what lies before and after it.
+#[derive(Clone, Copy, Debug)]
+pub struct Line(pub [Half; 2]);
+
+impl Line {
+    pub const CODES: usize = Half::CODES * Half::CODES;
+
+    pub fn code(self) -> usize {
+        self.0[0].code() * Half::CODES + self.0[1].code()
+    }
+
+    fn run(self) -> u8 {
+        self.0[0].run() + 1 + self.0[1].run()
+    }
+
+    /// Offsets from the centre of the empty cells within the obstacles.
+    pub fn gaps(self) -> impl Iterator<Item = isize> {
+        let offsets = -isize::from(self.0[0].room)..=isize::from(self.0[1].room);
+        offsets.filter(move |&offset| {
+            offset != 0 && self.0[usize::from(offset > 0)].stones >> (offset.abs() - 1) & 1 == 0
+        })
+    }
+
+    fn with_own(mut self, offset: isize) -> Line {
+        self.0[usize::from(offset > 0)].stones |= 1 << (offset.abs() - 1);
+        self
+    }
+
+    fn with_enemy(mut self, offset: isize, blocked: bool) -> Line {
+        let half = &mut self.0[usize::from(offset > 0)];
+        let room = offset.unsigned_abs() as u8 - 1;
+        *half = Half { stones: half.stones & ((1 << room) - 1), room, blocked };
+        self
+    }
+}
+
+pub struct Classifier {
+    rule: Rule,
+    colour: Colour,
+    known: Vec<Option<Class>>,
+}
+
+impl Classifier {
+    pub fn new(rule: Rule, colour: Colour) -> Classifier {
+        Classifier { rule, colour, known: vec![None; Line::CODES] }
+    }
+
+    pub fn class(&mut self, line: Line) -> Class {
+        if let Some(class) = self.known[line.code()] {
+            return class;
+        }
+        let class = self.derive(line);
+        self.known[line.code()] = Some(class);
+        class
+    }
+
+    /// Where an enemy stone takes a four or five down from its class.
+    pub fn spoilers(&mut self, line: Line) -> Span {
+        let (class, blocks) = (self.class(line), self.enemy_blocks());
+        line.gaps().filter(|&gap| class >= Four && self.class(line.with_enemy(gap, blocks)) < class).collect()
+    }
+
+    /// Where an own stone makes a four or better with the centre.
+    pub fn boosters(&mut self, line: Line) -> Span {
+        let may_rise = self.class(line) >= ClosedThree;
+        line.gaps().filter(|&gap| may_rise && self.class(line.with_own(gap)) >= Four).collect()
+    }
+
+    fn enemy_blocks(&self) -> bool {
+        matches!(self.rule, Rule::Caro | Rule::CaroOverline)
+    }
+
+    fn has_fouls(&self) -> bool {
+        self.rule == Rule::Renju && self.colour == Colour::Black
+    }
+
+    fn is_five(&self, line: Line) -> bool {
+        let overline_wins = !matches!(self.rule, Rule::Standard | Rule::Caro) && !self.has_fouls();
+        match line.run() {
+            5 => !line.0.iter().all(|half| half.blocked && half.run() == half.room),
+            run => run > 5 && overline_wins,
+        }
+    }
+
+    fn derive(&mut self, line: Line) -> Class {
+        if self.is_five(line) {
+            return Five;
+        }
+        if line.run() > 5 {
+            return if self.has_fouls() { Foul } else { Dead };
+        }
+        let (mut best, mut ways) = (Dead, 0);
+        for gap in line.gaps() {
+            let next = self.class(line.with_own(gap)).ungraded();
+            if next > best {
+                (best, ways) = (next, 0);
+            }
+            ways += usize::from(next == best);
+        }
+        match (best, ways) {
+            (Five, _) => self.kind_of_four(line),
+            (OpenFour, 1) => OpenThree,
+            (OpenFour, _) => WideThree,
+            (Four, _) => ClosedThree,
+            (OpenThree, ..=2) => OpenTwo,
+            (OpenThree, 3) => WideTwo,
+            (OpenThree, _) => WidestTwo,
+            (ClosedThree, _) => ClosedTwo,
+            (OpenTwo, ..=3) => OpenOne,
+            (OpenTwo, ..=5) => WideOne,
+            (OpenTwo, _) => WidestOne,
+            (ClosedTwo, _) => ClosedOne,
+            _ => Dead,
+        }
+    }
+
+    fn kind_of_four(&self, line: Line) -> Class {
+        let is_four = |line: Line| line.gaps().any(|gap| self.is_five(line.with_own(gap)));
+        if !line.gaps().all(|gap| is_four(line.with_enemy(gap, self.enemy_blocks()))) {
+            Four
+        } else if self.has_fouls() && line.run() != 4 {
+            Foul
+        } else {
+            OpenFour
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The bare stones, one word a line. A stone costs four XORs, and classes are read on demand.
+
+use std::marker::PhantomData;
+
+use super::class::Class;
+use super::patterns::{Patterns, WALL, half, stone_bits};
+use super::rules::Rules;
+use super::shape::{FoulRisk, foul_risk};
+use super::square::{DIRECTIONS, STRIDE, Span, Square};
+use crate::game::{Colour, Position, Stone};
+
+pub struct Lines<R> {
+    words: [[u64; 2 * STRIDE]; DIRECTIONS],
+    pub(super) patterns: &'static Patterns,
+    rules: PhantomData<R>,
+}
+
+/// One colour's view of the four lines through a square, whatever stands on the square itself.
+#[derive(Clone, Copy)]
+pub struct Cross {
+    codes: [u16; DIRECTIONS],
+    pub classes: [Class; DIRECTIONS],
+}
+
+/// Which word holds `square`, and at which bit.
+#[inline(always)]
+fn locate(square: Square, direction: usize) -> (usize, u32) {
+    let (x, y) = (square.column(), square.row());
+    let (word, place) = [(y, x), (x, y), (x + STRIDE - y, x), (x + y, x)][direction];
+    (word % (2 * STRIDE), 2 * place as u32)
+}
+
+impl<R: Rules> Lines<R> {
+    pub fn new(position: &Position) -> Lines<R> {
+        let words = [[u64::MAX; 2 * STRIDE]; DIRECTIONS];
+        let mut lines = Lines { words, patterns: Patterns::of(position.rule), rules: PhantomData };
+        for cell in position.size().cells() {
+            let bits = match position.stone(cell) {
+                None => 0,
+                Some(Stone::Live(colour)) => stone_bits(colour),
+                Some(Stone::Dead) => WALL,
+            };
+            lines.flip(Square::from_cell(cell), WALL ^ bits);
+        }
+        lines
+    }
+
+    #[inline(always)]
+    fn flip(&mut self, square: Square, bits: u64) {
+        for direction in 0..DIRECTIONS {
+            let (word, shift) = locate(square, direction);
+            self.words[direction][word] ^= bits << shift;
+        }
+    }
+
+    /// Adds the stone, or takes it away again.
+    #[inline(always)]
+    pub fn toggle(&mut self, square: Square, colour: Colour) {
+        self.flip(square, stone_bits(colour));
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self, square: Square) -> bool {
+        let (word, shift) = locate(square, 0);
+        self.words[0][word] >> shift & WALL == 0
+    }
+
+    /// The line through `square`, turned so that it starts `lead` cells before it.
+    #[inline(always)]
+    pub(super) fn window(&self, square: Square, direction: usize, lead: usize) -> u64 {
+        let (word, shift) = locate(square, direction);
+        self.words[direction][word].rotate_right(shift.wrapping_sub(2 * lead as u32))
+    }
+
+    #[inline(always)]
+    pub fn cross(&self, square: Square, colour: Colour) -> Cross {
+        let mut cross = Cross { codes: [0; DIRECTIONS], classes: [Class::Dead; DIRECTIONS] };
+        for direction in 0..DIRECTIONS {
+            let window = self.window(square, direction, R::REACH) & !(WALL << (2 * R::REACH));
+            let code = half(self.patterns.codes::<R>(window), colour);
+            cross.codes[direction] = code;
+            cross.classes[direction] = self.patterns.classes[usize::from(code)];
+        }
+        cross
+    }
+
+    /// Where an enemy stone takes this line's four or five down from its class.
+    #[inline(always)]
+    pub fn spoilers(&self, cross: &Cross, direction: usize) -> Span {
+        self.patterns.spoilers[usize::from(cross.codes[direction])]
+    }
+
+    /// Where one more own stone makes this line a four or better.
+    #[inline(always)]
+    pub fn boosters(&self, cross: &Cross, direction: usize) -> Span {
+        self.patterns.boosters[usize::from(cross.codes[direction])]
+    }
+
+    /// Whether `colour` may not play on the empty `square`, whose cross is given.
+    #[inline(always)]
+    pub fn is_forbidden(&mut self, square: Square, colour: Colour, cross: &Cross) -> bool {
+        R::RENJU
+            && colour == Colour::Black
+            && match foul_risk(cross.classes) {
+                FoulRisk::None => false,
+                FoulRisk::TwoThrees => self.real_threes(square, cross) >= 2,
+                FoulRisk::Certain => true,
+            }
+    }
+
+    fn real_threes(&mut self, square: Square, cross: &Cross) -> usize {
+        self.toggle(square, Colour::Black);
+        let is_real = |&direction: &usize| {
+            cross.classes[direction].is_open_three()
+                && square.along(direction, self.boosters(cross, direction)).any(|next| {
+                    let cross = self.cross(next, Colour::Black);
+                    cross.classes[direction] == Class::OpenFour
+                        && !cross.classes.contains(&Class::Five)
+                        && !self.is_forbidden(next, Colour::Black, &cross)
+                })
+        };
+        let count = (0..DIRECTIONS).filter(is_real).count();
+        self.toggle(square, Colour::Black);
+        count
+    }
+}

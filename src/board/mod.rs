@@ -1,0 +1,23 @@
+//! The search's position. Every empty cell always knows what each colour would make by playing
+//! there; tactics, move ordering and evaluation all read that.
+
+mod class;
+mod lines;
+mod patterns;
+mod rules;
+mod shape;
+mod square;
+mod state;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+pub use class::Class;
+pub use lines::{Cross, Lines};
+pub use patterns::filled;
+pub(crate) use rules::with_rules;
+pub use rules::{Caro, Freestyle, Renju, Rules, Standard};
+pub use shape::{FoulRisk, Shape, Threat, foul_risk};
+pub use square::{DIRECTIONS, SQUARES, STRIDE, Span, Square, SquareSet};
+pub use state::{Board, MAX_PLY};
+pub use tally::{TallyTables, Threats};

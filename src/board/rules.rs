@@ -1,0 +1,54 @@
+//! The rule as a type parameter: only what changes the search's control flow. The rest is tables.
+
+pub trait Rules: Send + 'static {
+    /// How far along a line a stone matters: one step more where the cell past a five counts.
+    const REACH: usize = 5;
+    /// Black has forbidden moves, and so tables of its own.
+    const RENJU: bool = false;
+    /// A five can be stopped from outside, so a four may have more than one answer.
+    const CARO: bool = false;
+}
+
+pub struct Freestyle;
+pub struct Standard;
+pub struct Renju;
+pub struct Caro;
+
+impl Rules for Freestyle {
+    const REACH: usize = 4;
+}
+
+impl Rules for Standard {}
+
+impl Rules for Renju {
+    const RENJU: bool = true;
+}
+
+impl Rules for Caro {
+    const CARO: bool = true;
+}
+
+/// Evaluates `$body` with `$R` naming the type that serves `$rule`.
+macro_rules! with_rules {
+    ($rule:expr, $R:ident => $body:expr) => {
+        match $rule {
+            $crate::game::Rule::Freestyle => {
+                type $R = $crate::board::Freestyle;
+                $body
+            }
+            $crate::game::Rule::Standard => {
+                type $R = $crate::board::Standard;
+                $body
+            }
+            $crate::game::Rule::Renju => {
+                type $R = $crate::board::Renju;
+                $body
+            }
+            $crate::game::Rule::Caro | $crate::game::Rule::CaroOverline => {
+                type $R = $crate::board::Caro;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_rules;

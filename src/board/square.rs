@@ -1,0 +1,246 @@
+//! Cells of the padded grid, and sets of them.
+
+use std::ops::{BitAnd, BitOr, Sub};
+
+use crate::game::{Cell, Size};
+
+/// The wall around the board is as thick as a pattern reaches, so a step needs no bounds test.
+pub const PAD: usize = 5;
+pub const STRIDE: usize = Size::MAX_SIDE + 2 * PAD;
+pub const SQUARES: usize = STRIDE * STRIDE;
+
+/// Row, column, diagonal and anti-diagonal.
+pub const DIRECTIONS: usize = 4;
+pub const STEPS: [isize; DIRECTIONS] = [1, STRIDE as isize, STRIDE as isize + 1, 1 - STRIDE as isize];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Square(u16);
+
+impl Square {
+    /// A corner of the wall, standing for "no move".
+    pub const NONE: Square = Square(0);
+
+    pub fn from_cell(cell: Cell) -> Square {
+        Square::from_index((usize::from(cell.y) + PAD) * STRIDE + usize::from(cell.x) + PAD)
+    }
+
+    #[inline(always)]
+    pub fn from_index(index: usize) -> Square {
+        Square(index as u16)
+    }
+
+    pub fn cell(self) -> Cell {
+        Cell { x: (self.column() - PAD) as u8, y: (self.row() - PAD) as u8 }
+    }
+
+    /// Below `SQUARES`, in a way that the compiler can see.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        usize::from(self.0) % SQUARES
+    }
+
+    #[inline(always)]
+    pub fn column(self) -> usize {
+        self.index() % STRIDE
+    }
+
+    #[inline(always)]
+    pub fn row(self) -> usize {
+        self.index() / STRIDE
+    }
+
+    /// The direction in which `other` could share a five with this square.
+    #[inline(always)]
+    pub fn direction_to(self, other: Square) -> Option<usize> {
+        const BY_DISTANCE: [Option<u8>; SQUARES] = {
+            let mut table = [None; SQUARES];
+            let mut i = 0;
+            while i < 4 * DIRECTIONS {
+                table[STEPS[i / 4].unsigned_abs() * (i % 4 + 1)] = Some(i as u8 / 4);
+                i += 1;
+            }
+            table
+        };
+        BY_DISTANCE[self.index().abs_diff(other.index())].map(usize::from)
+    }
+
+    /// The squares of `span`, laid along `direction` with this square at its centre.
+    #[inline(always)]
+    pub fn along(self, direction: usize, span: Span) -> impl Iterator<Item = Square> {
+        set_bits(span.0.into()).map(move |bit| {
+            let steps = bit as isize - PAD as isize;
+            Square::from_index(self.index().wrapping_add_signed(steps * STEPS[direction]))
+        })
+    }
+}
+
+/// Some cells of one line, up to `PAD` steps either way from a centre.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span(u16);
+
+
+impl FromIterator<isize> for Span {
+    fn from_iter<I: IntoIterator<Item = isize>>(offsets: I) -> Span {
+        Span(offsets.into_iter().fold(0, |bits, offset| bits | 1 << (offset + PAD as isize)))
+    }
+}
+
+#[inline(always)]
+fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}
+
+/// One bit a square of the padded grid, two rows to a word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SquareSet([u64; SQUARES / 64]);
+
+impl SquareSet {
+    #[inline(always)]
+    pub fn insert(&mut self, square: Square) {
+        self.0[square.index() / 64] |= 1 << (square.index() % 64);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, square: Square) {
+        self.0[square.index() / 64] &= !(1 << (square.index() % 64));
+    }
+
+    #[inline(always)]
+    pub fn insert_row(&mut self, row: usize, columns: u32) {
+        self.0[row % STRIDE / 2] |= u64::from(columns) << (row % 2 * STRIDE);
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, square: Square) -> bool {
+        self.0[square.index() / 64] >> (square.index() % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> Squares<'_> {
+        let mut words_left = 0;
+        for (index, &word) in self.0.iter().enumerate() {
+            words_left |= u32::from(word != 0) << index;
+        }
+        Squares { set: self, words_left, base: 0, bits: 0 }
+    }
+
+    /// This set and every square a king's step from it.
+    #[inline(always)]
+    pub fn widened(&self) -> SquareSet {
+        let mut wide = [0; SQUARES / 64 + 2];
+        for (wide, word) in wide[1..].iter_mut().zip(self.0) {
+            *wide = word | word << 1 | word >> 1;
+        }
+        SquareSet(std::array::from_fn(|i| {
+            wide[i] >> STRIDE | wide[i + 1] | wide[i + 1].rotate_left(STRIDE as u32) | wide[i + 2] << STRIDE
+        }))
+    }
+
+    #[inline(always)]
+    fn combine(mut self, other: SquareSet, operation: impl Fn(u64, u64) -> u64) -> SquareSet {
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            *word = operation(*word, other);
+        }
+        self
+    }
+}
+
+pub struct Squares<'a> {
+    set: &'a SquareSet,
+    words_left: u32,
+    base: usize,
+    bits: u64,
+}
+
+impl Iterator for Squares<'_> {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        if self.bits == 0 {
+            let word = self.words_left.trailing_zeros() as usize;
+            self.bits = *self.set.0.get(word)?;
+            self.base = word * 64;
+            self.words_left &= self.words_left - 1;
+        }
+        let square = Square::from_index(self.base + self.bits.trailing_zeros() as usize);
+        self.bits &= self.bits - 1;
+        Some(square)
+    }
+}
+
+impl Extend<Square> for SquareSet {
+    #[inline(always)]
+    fn extend<I: IntoIterator<Item = Square>>(&mut self, squares: I) {
+        for square in squares {
+            self.insert(square);
+        }
+    }
+}
+
+impl FromIterator<Square> for SquareSet {
+    #[inline(always)]
+    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> SquareSet {
+        let mut set = SquareSet::default();
+        set.extend(squares);
+        set
+    }
+}
+
+impl BitAnd for SquareSet {
+    type Output = SquareSet;
+
+    #[inline(always)]
+    fn bitand(self, other: SquareSet) -> SquareSet {
+        self.combine(other, |a, b| a & b)
+    }
+}
+
+impl BitOr for SquareSet {
+    type Output = SquareSet;
+
+    #[inline(always)]
+    fn bitor(self, other: SquareSet) -> SquareSet {
+        self.combine(other, |a, b| a | b)
+    }
+}
+
+impl Sub for SquareSet {
+    type Output = SquareSet;
+
+    #[inline(always)]
+    fn sub(self, other: SquareSet) -> SquareSet {
+        self.combine(other, |a, b| a & !b)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn widening_adds_exactly_the_eight_neighbours() {
+        for cell in Size::new(22, 22).unwrap().cells() {
+            let centre = Square::from_cell(cell);
+            let is_near = |square: &Square| {
+                square.row().abs_diff(centre.row()) <= 1 && square.column().abs_diff(centre.column()) <= 1
+            };
+            let expected: Vec<_> = (0..SQUARES).map(Square::from_index).filter(is_near).collect();
+            assert_eq!(SquareSet::from_iter([centre]).widened().iter().collect::<Vec<_>>(), expected);
+        }
+    }
+}

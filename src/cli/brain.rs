@@ -1,0 +1,58 @@
+//! `pbrain-fivefold` and `fivefold brain`.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use clap::Parser;
+use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
+
+use crate::engine::{Engine, STACK_BYTES};
+use crate::protocol::{Settings, serve};
+
+const SETTINGS_FILE: &str = "pbrain-fivefold.cfg";
+
+/// A five-in-a-row brain for Piskvork and other Gomocup managers. It speaks the Gomocup protocol on
+/// stdin and stdout, and reads pbrain-fivefold.cfg from beside the executable if that exists.
+#[derive(Parser)]
+#[command(name = "pbrain-fivefold", version)]
+pub struct Arguments {
+    /// Search threads [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    threads: Option<u32>,
+    /// Append all protocol traffic and any warnings to this file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Some managers add arguments of their own.
+    #[arg(hide = true, allow_hyphen_values = true, num_args = 1, action = clap::ArgAction::Append)]
+    ignored: Vec<OsString>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let mut settings = Settings::default();
+        let mut notes = std::env::current_exe()
+            .map(|program| settings.read_file(&program.with_file_name(SETTINGS_FILE)))
+            .unwrap_or_default();
+        settings.threads = self.threads.map_or(settings.threads, |threads| threads as usize);
+        // A log that cannot be written is no reason to forfeit a game.
+        if let Some(Err(error)) = self.log.or(settings.log.take()).as_deref().map(start_log) {
+            notes.push(format!("{error:#}"));
+        }
+        notes.iter().for_each(|note| log::warn!("{note}"));
+        self.ignored.iter().for_each(|argument| log::warn!("the argument {argument:?} is ignored"));
+
+        // Piskvork reads stderr as part of the dialogue.
+        std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
+        let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| serve(Engine::new(), settings, notes))?;
+        worker.join().map_err(|_| anyhow!("the brain failed; --log records why"))
+    }
+}
+
+fn start_log(path: &Path) -> Result<()> {
+    let file = File::options().create(true).append(true).open(path);
+    let file = file.with_context(|| format!("cannot write the log {}", path.display()))?;
+    let config = ConfigBuilder::new().set_time_format_rfc3339().build();
+    Ok(WriteLogger::init(LevelFilter::Info, config, std::io::LineWriter::new(file))?)
+}

@@ -1,0 +1,69 @@
+//! A fixed workload. Its signature changes exactly when the search's behaviour does.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use super::{Engine, Limits};
+use crate::board::{Board, with_rules};
+use crate::eval::{Evaluator, Weights};
+use crate::game::{Game, Position, Rule, Size, parse_cells};
+use crate::simd::{Backend, Simd, with_simd};
+
+/// Each is searched under every rule.
+const POSITIONS: [(i64, &str); 4] = [
+    (15, "c4e5d7f3"),
+    (15, "m11k12l9j10k8"),
+    (15, "h3j4g5i5h6h4f4g3i7"),
+    (20, "q5o6r8p4n3p7"),
+];
+pub const DEFAULT_NODES: u64 = 200_000;
+const MAKE_UNDO_ROUNDS: u64 = 400;
+
+pub struct Bench {
+    pub signature: u32,
+    pub nodes: u64,
+    pub nodes_per_second: u64,
+    pub make_undo_per_second: u64,
+}
+
+pub fn run(backend: Backend, threads: usize, nodes_each: u64) -> Bench {
+    let mut engine = Engine { backend, threads, ..Engine::new() };
+    let mut signature = crc32fast::Hasher::new();
+    let (mut nodes, mut search_time) = (0, Duration::ZERO);
+    let (mut pairs, mut board_time) = (0, Duration::ZERO);
+    for rule in Rule::ALL {
+        let evaluator = Evaluator::new(Weights::embedded(rule));
+        for (side, moves) in POSITIONS {
+            let game = Size::new(side, side)
+                .and_then(|size| Game::from_opening(rule, size, &parse_cells(moves)?))
+                .expect("the bench positions are legal");
+            let report = engine.search(game.position(), Limits::nodes(nodes_each), &mut ()).expect("and not full");
+            signature.update(format!("{} {} {} {:?}", report.depth, report.score, report.nodes, report.pv).as_bytes());
+            nodes += report.nodes;
+            search_time += report.time;
+
+            let started = Instant::now();
+            pairs += with_simd!(backend, simd => make_and_undo(game.position(), &evaluator, simd));
+            board_time += started.elapsed();
+        }
+    }
+    let rate = |count: u64, time: Duration| (count as f64 / time.as_secs_f64()) as u64;
+    Bench {
+        signature: signature.finalize(),
+        nodes,
+        nodes_per_second: rate(nodes, search_time),
+        make_undo_per_second: rate(pairs, board_time),
+    }
+}
+
+fn make_and_undo(position: &Position, evaluator: &Evaluator, simd: impl Simd) -> u64 {
+    with_rules!(position.rule, R => {
+        let mut board = Board::<R, _>::new(position, evaluator.tallies(), simd);
+        let squares = board.near_stones();
+        for square in (0..MAKE_UNDO_ROUNDS).flat_map(|_| squares.iter()) {
+            board.make(square);
+            black_box(&mut board).undo();
+        }
+        MAKE_UNDO_ROUNDS * squares.len() as u64
+    })
+}

@@ -1,0 +1,144 @@
+//! The one door to the search: a position and limits in, progress and a move out.
+
+pub mod balance;
+pub mod bench;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::eval::{Evaluator, Weights};
+use crate::game::{Position, Rule};
+use crate::search::{History, Job, Table};
+pub use crate::search::{Limits, Params, Report, Score, Watcher};
+use crate::simd::Backend;
+
+pub const MAX_THREADS: usize = 256;
+/// Deep enough for the longest line, in a build without optimisation too.
+pub const STACK_BYTES: usize = 8 << 20;
+
+const MIB: u64 = 1 << 20;
+/// The table's ceiling when no memory limit is given, and under any limit.
+const DEFAULT_MEMORY: u64 = 350 * MIB;
+const MAX_TABLE: u64 = 16 << 30;
+/// The program, its pattern tables and its buffers; then each thread's stack and scratch space.
+const BASE_MEMORY: u64 = 14 * MIB;
+const THREAD_MEMORY: u64 = MIB;
+/// Enough table for a thread's work in a millisecond, and for one node.
+const TABLE_BYTES_PER_MILLISECOND: u64 = 32 << 10;
+const TABLE_BYTES_PER_NODE: u64 = 32;
+
+pub struct Engine {
+    pub threads: usize,
+    /// For the whole process, in bytes.
+    pub memory: Option<u64>,
+    pub params: Params,
+    pub backend: Backend,
+    evaluators: [Option<Arc<Evaluator>>; Rule::ALL.len()],
+    table: Option<Table>,
+    histories: Vec<History>,
+    pool: Option<ThreadPool>,
+    /// The position that the table and the histories last served.
+    previous: Option<Position>,
+}
+
+impl Engine {
+    pub fn new() -> Engine {
+        Engine {
+            threads: 1,
+            memory: None,
+            params: Params::default(),
+            backend: Backend::fastest(),
+            evaluators: Default::default(),
+            table: None,
+            histories: Vec::new(),
+            pool: None,
+            previous: None,
+        }
+    }
+
+    /// Replaces the embedded weights of the evaluator's rule.
+    pub fn set_evaluator(&mut self, evaluator: Arc<Evaluator>) {
+        let rule = evaluator.rule();
+        self.evaluators[rule as usize] = Some(evaluator);
+        self.new_game();
+    }
+
+    /// The next search will go as it would in a new process.
+    pub fn new_game(&mut self) {
+        self.previous = None;
+    }
+
+    /// `None` only on a full board. If every empty cell is forbidden, the move is one of them.
+    pub fn search(&mut self, position: &Position, limits: Limits, watcher: &mut dyn Watcher) -> Option<Report> {
+        let any_cell = position.empty_cells().next()?;
+        let continues = self.previous.replace(position.clone()).is_some_and(|previous| leads_to(&previous, position));
+        self.prepare_threads(continues);
+        let table = self.prepare_table(position, &limits, continues);
+        let table = self.table.insert(table);
+        let evaluator = self.evaluators[position.rule as usize]
+            .get_or_insert_with(|| Arc::new(Evaluator::new(Weights::embedded(position.rule))));
+
+        let job = Job { position, limits, evaluator, params: &self.params, table, backend: self.backend };
+        let mut report = job.run(&mut self.histories, self.pool.as_ref(), watcher);
+        if report.pv.is_empty() {
+            report.pv.push(any_cell);
+        }
+        Some(report)
+    }
+
+    fn prepare_threads(&mut self, continues: bool) {
+        // Threads may take half of the memory that is free for them and the table.
+        let affordable = (self.free_memory() / 2 / THREAD_MEMORY).min(MAX_THREADS as u64) as usize;
+        let helpers = self.threads.min(affordable).saturating_sub(1);
+        if helpers != self.helpers() {
+            let builder = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES);
+            self.pool = (helpers > 0)
+                .then(|| builder.build().inspect_err(|error| log::warn!("searching on one thread: {error}")).ok())
+                .flatten();
+        }
+        if !continues {
+            self.histories.clear();
+        }
+        self.histories.resize_with(1 + self.helpers(), History::new);
+    }
+
+    fn helpers(&self) -> usize {
+        self.pool.as_ref().map_or(0, ThreadPool::current_num_threads)
+    }
+
+    fn free_memory(&self) -> u64 {
+        self.memory.unwrap_or(DEFAULT_MEMORY).saturating_sub(BASE_MEMORY)
+    }
+
+    /// Sized by what the limits can fill: a larger table would only cost page faults and cache misses.
+    fn prepare_table(&mut self, position: &Position, limits: &Limits, continues: bool) -> Table {
+        let threads = self.histories.len() as u64;
+        let allowed = (self.free_memory().saturating_sub(threads * THREAD_MEMORY) / 16 * 15).min(MAX_TABLE);
+        let by_nodes = limits.nodes.map(|nodes| nodes.saturating_mul(TABLE_BYTES_PER_NODE));
+        let by_time = limits
+            .budget(position.empty_cells().count())
+            .map(|budget| budget.hard.as_millis().min(MAX_TABLE.into()) as u64 * threads * TABLE_BYTES_PER_MILLISECOND);
+        // With a node limit the clock must not matter, or the search would not be repeatable.
+        let useful = by_nodes.or(by_time).unwrap_or(MAX_TABLE).min(MAX_TABLE).next_power_of_two();
+        let [wanted, allowed] = [useful.min(allowed), allowed]
+            .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX).max(Table::MIN_BYTES));
+
+        let fits = |table: &Table| table.bytes() == wanted || continues && (wanted / 2..=allowed).contains(&table.bytes());
+        let mut table = self.table.take().filter(fits).unwrap_or_else(|| Table::new(wanted));
+        if !continues {
+            table.forget();
+        }
+        table.begin_search();
+        table
+    }
+}
+
+/// Whether `later` is `earlier` with more stones, in whatever order they were listed.
+fn leads_to(earlier: &Position, later: &Position) -> bool {
+    (earlier.rule, earlier.size()) == (later.rule, later.size())
+        && earlier.stones().len() < later.stones().len()
+        && earlier.stones().iter().all(|&(cell, stone)| later.stone(cell) == Some(stone))
+}

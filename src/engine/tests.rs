@@ -1,0 +1,104 @@
+//! The search's promises, checked with the referee.
+
+use rand::prelude::*;
+
+use super::*;
+use crate::game::samples::{after, cell, cells_judged, crowd, played};
+use crate::game::{Size, Verdict};
+
+fn think(engine: &mut Engine, position: &Position, nodes: u64) -> Report {
+    engine.search(position, Limits::nodes(nodes), &mut ()).unwrap()
+}
+
+/// Whether the engine, as the side to move, makes five within `plies` against every reply.
+fn delivers(engine: &mut Engine, position: &Position, plies: i32) -> bool {
+    let attack = think(engine, position, 20_000).pv[0];
+    let next = after(position, attack);
+    match position.verdict(attack, position.to_move) {
+        Verdict::Five => true,
+        Verdict::Forbidden => false,
+        Verdict::Ordinary => {
+            plies >= 3
+                && cells_judged(&next, next.to_move, Verdict::Five).is_empty()
+                && cells_judged(&next, next.to_move, Verdict::Ordinary).into_iter().all(|reply| {
+                    let last = after(&next, reply);
+                    !last.is_full() && delivers(engine, &last, plies - 2)
+                })
+        }
+    }
+}
+
+#[test]
+fn announced_wins_are_delivered_against_every_reply() {
+    let mut rng = StdRng::seed_from_u64(4);
+    let mut engine = Engine::new();
+    for rule in Rule::ALL {
+        let mut checked = 0;
+        while checked < 8 {
+            let position = crowd(&mut rng, rule, 8);
+            let score = think(&mut engine, &position, 3000).score.to_string();
+            if let Some(plies @ 5..=7) = score.strip_prefix("+M").map(|plies| plies.parse().unwrap()) {
+                assert!(delivers(&mut engine, &position, plies), "{score} {position:?}");
+                checked += 1;
+            }
+        }
+    }
+}
+
+#[test]
+fn whoever_announces_a_win_wins_and_every_move_is_allowed() {
+    let mut rng = StdRng::seed_from_u64(5);
+    let mut decided = 0;
+    for (round, rule) in Rule::ALL.into_iter().cycle().take(60).enumerate() {
+        let size = Size::new(rng.random_range(5..=22), rng.random_range(5..=22)).unwrap();
+        let mut game = balance::random_opening(&mut rng, rule, size, 4);
+        let mut engines = [Engine::new(), Engine { threads: 1 + round % 2, ..Engine::new() }];
+        let mut announced = None;
+        while game.ending().is_none() {
+            let position = game.position();
+            let report = think(&mut engines[position.to_move.index()], position, 1500);
+            if report.score.is_win() {
+                assert_eq!(*announced.get_or_insert(position.to_move), position.to_move);
+            }
+            let allowed = position.verdict(report.pv[0], position.to_move) != Verdict::Forbidden;
+            assert!(allowed || cells_judged(position, position.to_move, Verdict::Ordinary).is_empty());
+            game.play(report.pv[0]).unwrap();
+        }
+        if announced.is_some() {
+            assert_eq!(game.ending().unwrap().winner(), announced, "{game:?}");
+            decided += 1;
+        }
+    }
+    assert!(decided >= 30, "only {decided} games were decided");
+}
+
+#[test]
+fn any_crowd_of_stones_gets_an_empty_cell_under_any_node_limit() {
+    let mut rng = StdRng::seed_from_u64(6);
+    let mut engine = Engine::new();
+    for rule in Rule::ALL.into_iter().cycle().take(500) {
+        let position = crowd(&mut rng, rule, 22);
+        let nodes = *[1, 10, 500].choose(&mut rng).unwrap();
+        let report = think(&mut engine, &position, nodes);
+        assert!(report.nodes <= nodes);
+        assert_eq!(position.stone(report.pv[0]), None);
+        let allowed = position.verdict(report.pv[0], position.to_move) != Verdict::Forbidden;
+        assert!(allowed || cells_judged(&position, position.to_move, Verdict::Ordinary).is_empty());
+    }
+}
+
+#[test]
+fn a_lost_side_resists_longest() {
+    // Black has two open threes. White's only delay is the four on the first row, at d1 or e1.
+    let position = played(Rule::Freestyle, "g8a1h8b1i8c1l3o15l4m15l5");
+    let report = think(&mut Engine::new(), &position, 50_000);
+    assert_eq!(report.score.to_string(), "-M6");
+    assert!([cell("d1"), cell("e1")].contains(&report.pv[0]), "{report:?}");
+}
+
+#[test]
+fn the_signature_is_the_same_on_both_paths() {
+    let [scalar, fastest] = [Backend::Scalar, Backend::fastest()].map(|backend| bench::run(backend, 1, 5000));
+    assert_eq!(scalar.signature, fastest.signature);
+    assert_ne!(scalar.signature, bench::run(Backend::Scalar, 1, 1000).signature);
+}

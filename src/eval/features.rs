@@ -1,0 +1,113 @@
+//! Which weights a position or a move uses. The search and the trainer both go through here.
+
+use crate::board::{Board, Rules, SQUARES, STRIDE, Shape, Square, Threat, Threats};
+use crate::simd::Simd;
+
+/// A two-dimensional table inside the flat list of one side's weights.
+#[derive(Clone, Copy)]
+pub struct Table {
+    start: usize,
+    pub rows: usize,
+    pub columns: usize,
+}
+
+impl Table {
+    const fn then(self, rows: usize, columns: usize) -> Table {
+        Table { start: self.end(), rows, columns }
+    }
+
+    pub const fn end(self) -> usize {
+        self.start + self.rows * self.columns
+    }
+
+    #[inline(always)]
+    pub const fn at(self, row: usize, column: usize) -> usize {
+        self.start + row * self.columns + column
+    }
+}
+
+const RANKS: usize = 16;
+const OFFSETS: usize = 16;
+
+/// Value: each empty cell, by the shape that the side to move would make there.
+pub const OWN_CELL: Table = Table { start: 0, rows: Shape::SLOTS, columns: 1 };
+/// Value: each empty cell, by the opponent's shape.
+pub const ENEMY_CELL: Table = OWN_CELL.then(Shape::SLOTS, 1);
+/// Value: which threats from a three up the side to move holds, and which the opponent does.
+pub const INITIATIVE: Table = ENEMY_CELL.then(1 << 6, 1 << 7);
+/// Move: the shape that it makes.
+pub const MAKES: Table = INITIATIVE.then(Shape::SLOTS, 1);
+/// Move: the opponent's shape that it takes away.
+pub const DENIES: Table = MAKES.then(Shape::SLOTS, 1);
+/// Move: the stance and the threat that it makes, by the threat that it denies.
+pub const EXCHANGE: Table = DENIES.then(Stance::COUNT * RANKS, RANKS);
+/// Move: the threat that it makes, by its offset from our own last move.
+pub const FOLLOWS: Table = EXCHANGE.then(RANKS, OFFSETS);
+/// Move: the threat that it denies, by its offset from the opponent's last move.
+pub const ANSWERS: Table = FOLLOWS.then(RANKS, OFFSETS);
+
+pub const COUNT: usize = ANSWERS.end();
+
+/// What the side to move is up against.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stance {
+    Free,
+    /// The opponent could make two threes.
+    Pressed,
+    /// The opponent could win by fours.
+    Menaced,
+    /// The opponent has an open three.
+    Checked,
+}
+
+impl Stance {
+    const COUNT: usize = 4;
+
+    #[inline(always)]
+    pub fn new(enemy: Threats, menaced: bool) -> Stance {
+        if enemy.at_least(Threat::OpenFour) {
+            Stance::Checked
+        } else if menaced {
+            Stance::Menaced
+        } else if enemy.has(Threat::TwoThrees) {
+            Stance::Pressed
+        } else {
+            Stance::Free
+        }
+    }
+}
+
+/// Stronger threats than the table has room for end the game, and are never evaluated.
+#[inline(always)]
+pub fn initiative(own: Threats, enemy: Threats) -> usize {
+    INITIATIVE.at(own.from(Threat::Three) % INITIATIVE.rows, enemy.from(Threat::Three) % INITIATIVE.columns)
+}
+
+#[inline(always)]
+pub fn of_move(board: &Board<impl Rules, impl Simd>, square: Square, stance: Stance) -> [usize; 5] {
+    let (own, enemy) = (board.shape(square, board.to_move()), board.shape(square, !board.to_move()));
+    [
+        MAKES.at(own.index(), 0),
+        DENIES.at(enemy.index(), 0),
+        EXCHANGE.at(stance as usize * RANKS + own.rank(), enemy.rank()),
+        FOLLOWS.at(own.rank(), offset(square, board.own_last_move())),
+        ANSWERS.at(enemy.rank(), offset(square, board.last_move())),
+    ]
+}
+
+/// Numbers the offsets up to four steps, alike under every symmetry; 0 is anything further.
+#[inline(always)]
+fn offset(square: Square, from: Square) -> usize {
+    static BY_DIFFERENCE: [u8; SQUARES] = {
+        let mut table = [0; SQUARES];
+        let mut i = 0_usize;
+        while i < 81 {
+            let (dx, dy) = ((i % 9).abs_diff(4), (i / 9).abs_diff(4));
+            let (far, near) = if dx > dy { (dx, dy) } else { (dy, dx) };
+            table[(SQUARES + i / 9 * STRIDE + i % 9 - 4 * (STRIDE + 1)) % SQUARES] = (far * (far + 1) / 2 + near) as u8;
+            i += 1;
+        }
+        table
+    };
+    usize::from(BY_DIFFERENCE[square.index().wrapping_sub(from.index()) % SQUARES]) % OFFSETS
+}

@@ -1,0 +1,73 @@
+//! The pattern evaluator: a position's value and a move's score are both sums of table entries.
+
+pub mod features;
+mod weights;
+
+pub use features::Stance;
+pub use weights::Weights;
+
+use crate::board::{Board, Rules, Square, TallyTables, Threats};
+use crate::game::{Colour, Rule};
+use crate::simd::Simd;
+
+/// A value of this many points means odds of e to 1 on winning.
+pub const POINTS_PER_LOGIT: i32 = 200;
+/// Value weights are finer than points, since hundreds of small ones are summed.
+pub const WEIGHTS_PER_POINT: i32 = 4;
+/// A move that scores this much more is twice as likely to be the best.
+pub const SCORE_PER_BIT: i32 = 64;
+
+pub struct Evaluator {
+    weights: Weights,
+    tallies: TallyTables,
+}
+
+impl Evaluator {
+    pub fn new(weights: Weights) -> Evaluator {
+        let tallies = TallyTables::new(weights.rule(), |colour, shape| {
+            [
+                weights.side(colour)[features::OWN_CELL.at(shape, 0)],
+                weights.side(!colour)[features::ENEMY_CELL.at(shape, 0)],
+            ]
+        });
+        Evaluator { weights, tallies }
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.weights.rule()
+    }
+
+    /// What a board needs to keep the cells' share of the value current.
+    pub fn tallies(&self) -> &TallyTables {
+        &self.tallies
+    }
+
+    /// The value in points for the side to move, whose threats are `own`.
+    #[inline(always)]
+    pub fn value(&self, board: &Board<impl Rules, impl Simd>, own: Threats, enemy: Threats) -> i32 {
+        let initiative = self.weights.side(board.to_move())[features::initiative(own, enemy)];
+        (board.balance() + i32::from(initiative)) / WEIGHTS_PER_POINT
+    }
+
+    /// Scores the moves of `colour`, the side to move.
+    #[inline(always)]
+    pub fn move_scorer(&self, colour: Colour, stance: Stance) -> MoveScorer<'_> {
+        MoveScorer { weights: self.weights.side(colour), stance }
+    }
+}
+
+pub struct MoveScorer<'a> {
+    weights: &'a weights::Side,
+    stance: Stance,
+}
+
+impl MoveScorer<'_> {
+    #[inline(always)]
+    pub fn score(&self, board: &Board<impl Rules, impl Simd>, square: Square) -> i32 {
+        let mut score = 0;
+        for feature in features::of_move(board, square, self.stance) {
+            score += i32::from(self.weights[feature]);
+        }
+        score
+    }
+}

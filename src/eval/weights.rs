@@ -1,0 +1,48 @@
+//! The evaluator's numbers.
+
+use super::features::{self, DENIES, ENEMY_CELL, MAKES, OWN_CELL};
+use crate::board::{Class, Shape, Threat};
+use crate::game::{Colour, Rule};
+
+/// Every weight that one side uses when it is to move, laid out as in `features`.
+pub type Side = [i16; features::COUNT];
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Weights {
+    rule: Rule,
+    /// Black's, then White's where the rule treats the colours differently.
+    sides: Vec<Side>,
+}
+
+impl Weights {
+    pub fn side_count(rule: Rule) -> usize {
+        if rule == Rule::Renju { 2 } else { 1 }
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    #[inline(always)]
+    pub fn side(&self, colour: Colour) -> &Side {
+        &self.sides[colour.index() & (self.sides.len() - 1)]
+    }
+
+    /// A rough guess that is good enough to start learning from: longer and freer lines are better.
+    pub fn seed(rule: Rule) -> Weights {
+        let mut side = [0; features::COUNT];
+        for (shape, classes) in Shape::all_classes().enumerate() {
+            let line_worth = |class: Class| (class as i16 - Class::WidestOne as i16).max(0);
+            let worth = classes.map(line_worth).iter().sum::<i16>() + Threat::of(classes, false) as i16;
+            side[OWN_CELL.at(shape, 0)] = worth * worth / 2 + worth;
+            side[ENEMY_CELL.at(shape, 0)] = -(worth * worth / 3 + worth);
+            side[MAKES.at(shape, 0)] = 24 * worth;
+            side[DENIES.at(shape, 0)] = 18 * worth;
+        }
+        Weights { rule, sides: vec![side; Weights::side_count(rule)] }
+    }
+
+    pub fn embedded(rule: Rule) -> Weights {
+        Weights::seed(rule)
+    }
+}

@@ -1,0 +1,40 @@
+//! The two sides.
+
+use std::fmt;
+use std::ops::Not;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Colour {
+    Black,
+    White,
+}
+
+impl Colour {
+    pub const BOTH: [Colour; 2] = [Colour::Black, Colour::White];
+
+    /// The side that moves after `stones` alternating moves.
+    pub fn after(stones: usize) -> Colour {
+        Colour::BOTH[stones % 2]
+    }
+
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+}
+
+impl Not for Colour {
+    type Output = Colour;
+
+    fn not(self) -> Colour {
+        match self {
+            Colour::Black => Colour::White,
+            Colour::White => Colour::Black,
+        }
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["Black", "White"][self.index()])
+    }
+}

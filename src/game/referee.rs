@@ -1,0 +1,203 @@
+//! Judges one move, written to read like the rule book.
+
+use super::{Cell, Colour, Position, Rule, Stone};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Ordinary,
+    Five,
+    Forbidden,
+}
+
+type Point = (i64, i64);
+type Direction = (i64, i64);
+
+const DIRECTIONS: [Direction; 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+
+impl Position {
+    /// What a stone of `colour` on `cell` means, whether or not it is there yet.
+    pub fn verdict(&self, cell: Cell, colour: Colour) -> Verdict {
+        Trial { position: self, colour, added: None }.verdict((cell.x.into(), cell.y.into()))
+    }
+}
+
+/// The position with some imagined stones of one colour, kept as a chain on the stack.
+struct Trial<'a> {
+    position: &'a Position,
+    colour: Colour,
+    added: Option<(Point, &'a Trial<'a>)>,
+}
+
+/// An unbroken line of one colour, as the steps from a stone in it to the cells just past its ends.
+#[derive(Clone, Copy)]
+struct Run {
+    ends: [i64; 2],
+}
+
+impl Run {
+    fn len(self) -> i64 {
+        self.ends[1] - self.ends[0] - 1
+    }
+}
+
+fn step((x, y): Point, (dx, dy): Direction, steps: i64) -> Point {
+    (x + dx * steps, y + dy * steps)
+}
+
+impl Trial<'_> {
+    fn with(&self, point: Point) -> Trial<'_> {
+        Trial { position: self.position, colour: self.colour, added: Some((point, self)) }
+    }
+
+    /// The edge reads as a dead stone: it is in the way but blocks nothing in caro.
+    fn at(&self, point: Point) -> Option<Stone> {
+        match self.added {
+            Some((added, _)) if added == point => Some(Stone::Live(self.colour)),
+            Some((_, earlier)) => earlier.at(point),
+            None => match self.position.size().cell(point.0, point.1) {
+                Some(cell) => self.position.stone(cell),
+                None => Some(Stone::Dead),
+            },
+        }
+    }
+
+    fn run(&self, point: Point, direction: Direction) -> Run {
+        let end = |sign: i64| {
+            let mut steps = sign;
+            while self.at(step(point, direction, steps)) == Some(Stone::Live(self.colour)) {
+                steps += sign;
+            }
+            steps
+        };
+        Run { ends: [end(-1), end(1)] }
+    }
+
+    fn wins(&self, point: Point, direction: Direction) -> bool {
+        let run = self.run(point, direction);
+        let enemy = Some(Stone::Live(!self.colour));
+        let blocked = run.ends.iter().all(|&end| self.at(step(point, direction, end)) == enemy);
+        match (self.position.rule, self.colour) {
+            (Rule::Freestyle, _) | (Rule::Renju, Colour::White) => run.len() >= 5,
+            (Rule::Standard, _) | (Rule::Renju, Colour::Black) => run.len() == 5,
+            (Rule::Caro, _) => run.len() == 5 && !blocked,
+            (Rule::CaroOverline, _) => run.len() > 5 || run.len() == 5 && !blocked,
+        }
+    }
+
+    fn verdict(&self, point: Point) -> Verdict {
+        let played = self.with(point);
+        if DIRECTIONS.iter().any(|&direction| played.wins(point, direction)) {
+            Verdict::Five
+        } else if self.position.rule == Rule::Renju
+            && self.colour == Colour::Black
+            && played.is_foul(point)
+        {
+            Verdict::Forbidden
+        } else {
+            Verdict::Ordinary
+        }
+    }
+
+    fn is_foul(&self, point: Point) -> bool {
+        DIRECTIONS.iter().map(|&direction| self.fours(point, direction)).sum::<usize>() >= 2
+            || DIRECTIONS.iter().any(|&direction| self.run(point, direction).len() > 5)
+            || self.has_two_threes(point)
+    }
+
+    /// The empty cells at the ends of the run through `point`: only they can lengthen it.
+    fn open_ends(&self, point: Point, direction: Direction) -> impl Iterator<Item = Point> {
+        let ends = self.run(point, direction).ends.map(|end| step(point, direction, end));
+        ends.into_iter().filter(|&end| self.at(end).is_none())
+    }
+
+    fn completions(&self, point: Point, direction: Direction) -> usize {
+        self.open_ends(point, direction).filter(|&end| self.with(end).wins(point, direction)).count()
+    }
+
+    fn is_straight_four(&self, point: Point, direction: Direction) -> bool {
+        self.run(point, direction).len() == 4 && self.completions(point, direction) == 2
+    }
+
+    fn fours(&self, point: Point, direction: Direction) -> usize {
+        if self.is_straight_four(point, direction) { 1 } else { self.completions(point, direction) }
+    }
+
+    fn straight_four_points(&self, point: Point, direction: Direction) -> impl Iterator<Item = Point> {
+        self.open_ends(point, direction)
+            .filter(move |&end| self.with(end).is_straight_four(point, direction))
+    }
+
+    /// A three is real when an ordinary move turns it into a straight four.
+    fn has_two_threes(&self, point: Point) -> bool {
+        let looks_like_three = |&direction: &Direction| self.straight_four_points(point, direction).next().is_some();
+        let is_real = |&direction: &Direction| {
+            self.straight_four_points(point, direction).any(|end| self.verdict(end) == Verdict::Ordinary)
+        };
+        DIRECTIONS.into_iter().filter(looks_like_three).count() >= 2
+            && DIRECTIONS.into_iter().filter(is_real).count() >= 2
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::samples::{cell, set_up};
+    use crate::game::{Size, Verdict::*};
+
+    /// `*` is Black's move, `#` a dead stone; the line starts at the left edge.
+    fn on_a_row(rule: Rule, row: &str) -> Verdict {
+        let mut position = Position::new(rule, Size::DEFAULT);
+        for (x, symbol) in (0..).zip(row.chars()) {
+            let stone = match symbol {
+                'X' => Stone::Live(Colour::Black),
+                'O' => Stone::Live(Colour::White),
+                '#' => Stone::Dead,
+                _ => continue,
+            };
+            position.place(Cell { x, y: 7 }, stone).unwrap();
+        }
+        position.verdict(Cell { x: row.find('*').unwrap() as u8, y: 7 }, Colour::Black)
+    }
+
+    #[test]
+    fn runs_are_judged_by_the_rule() {
+        // freestyle, standard, renju, caro, caro-overline
+        for (row, expected) in [
+            (".XX*XX.", [Five; 5]),
+            ("XX*XXO", [Five; 5]),
+            ("#XX*XXO", [Five; 5]),
+            ("O.XX*XXO", [Five; 5]),
+            ("OXX*XXO", [Five, Five, Five, Ordinary, Ordinary]),
+            ("OXXX*XXO", [Five, Ordinary, Forbidden, Ordinary, Five]),
+            ("XX*#XX", [Ordinary; 5]),
+        ] {
+            assert_eq!(Rule::ALL.map(|rule| on_a_row(rule, row)), expected, "{row}");
+        }
+    }
+
+    #[test]
+    fn one_line_can_hold_two_fours() {
+        for row in ["X.X*X.X", "XX.*X.XX", "XXX.*.XXX"] {
+            assert_eq!(on_a_row(Rule::Renju, row), Forbidden, "{row}");
+        }
+        for row in [".XX*X.", "XX.X*X.X"] {
+            assert_eq!(on_a_row(Rule::Renju, row), Ordinary, "{row}");
+        }
+    }
+
+    #[test]
+    fn renju_crossings() {
+        for (why, black, white, expected) in [
+            ("two threes", "g8 i8 h7 h9", "", Forbidden),
+            ("a three without room", "g8 i8 h7 h9", "e8 k8", Ordinary),
+            ("four and three", "f8 g8 i8 h7 h9", "e8", Ordinary),
+            ("two fours", "e8 f8 g8 h5 h6 h7", "d8 h4", Forbidden),
+            ("five beside an overline", "d8 e8 f8 g8 h5 h6 h7 h9 h10", "", Five),
+            ("a three that needs a five", "e10 f9 h9 f8 i8 g7 h7 g6 g5 g4", "", Ordinary),
+            ("a three that needs a double four", "f8 i8 h7 h9 g10 g11 g12", "", Ordinary),
+        ] {
+            let position = set_up(Rule::Renju, black, white);
+            assert_eq!(position.verdict(cell("h8"), Colour::Black), expected, "{why}");
+        }
+    }
+}

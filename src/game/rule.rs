@@ -1,0 +1,58 @@
+//! The five rules, by name and by protocol number.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rule {
+    /// Five or more in a row wins.
+    #[default]
+    Freestyle,
+    /// Exactly five wins.
+    Standard,
+    /// Black needs exactly five and has forbidden moves; White wins with five or more.
+    Renju,
+    /// Exactly five wins unless the opponent holds both ends.
+    Caro,
+    /// As caro, but six or more always wins.
+    CaroOverline,
+}
+
+impl Rule {
+    pub const ALL: [Rule; 5] =
+        [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroOverline];
+
+    pub fn name(self) -> &'static str {
+        ["freestyle", "standard", "renju", "caro", "caro-overline"][self as usize]
+    }
+
+    /// The value of `INFO rule`.
+    pub fn number(self) -> u8 {
+        [0, 1, 4, 9, 8][self as usize]
+    }
+
+    pub fn from_number(number: u8) -> Option<Rule> {
+        Rule::ALL.into_iter().find(|rule| rule.number() == number)
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Rule> {
+        let text = text.trim();
+        let by_name = Rule::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(text));
+        by_name.or_else(|| Rule::from_number(text.parse().ok()?)).with_context(|| {
+            let known = Rule::ALL.map(|rule| format!("{rule} ({})", rule.number()));
+            format!("unknown rule {text:?}: use one of {}", known.join(", "))
+        })
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,25 @@
+//! A five-in-a-row engine that speaks the Gomocup protocol.
+//!
+//! The product is the two programs, `pbrain-fivefold` and `fivefold`; this library offers only
+//! their entry points. Each module below uses only those above it.
+
+// In order of dependency, which blank lines keep rustfmt from sorting.
+mod game;
+
+mod simd;
+
+mod board;
+
+mod tactics;
+
+mod eval;
+
+mod search;
+
+mod engine;
+
+mod protocol;
+
+mod cli;
+
+pub use cli::{brain_main, tools_main};

@@ -1,0 +1,178 @@
+//! The manager's lines as types.
+
+use std::io::{BufRead, Read};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::game::Size;
+
+/// Longer lines are refused, and skipped without being kept.
+const MAX_LINE_BYTES: usize = 8192;
+
+/// Coordinates as sent, not yet checked against the board.
+pub type Point = (i64, i64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Brain,
+    Opponent,
+    /// A dead stone of the continuous game.
+    Nobody,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Command {
+    Start(Size),
+    Restart,
+    /// The key is in lower case.
+    Info { key: String, value: String },
+    Begin,
+    Turn(Point),
+    Board(Vec<(Point, Owner)>),
+    Swap2(Vec<Point>),
+    Takeback(Point),
+    Play(Point),
+    About,
+    End,
+    Unknown(String),
+    /// A known command that is malformed, with the cause.
+    Invalid(String),
+}
+
+impl Command {
+    pub fn asks_for_thought(&self) -> bool {
+        matches!(self, Command::Begin | Command::Turn(_) | Command::Board(_) | Command::Swap2(_))
+    }
+}
+
+/// The first word in lower case, and the rest.
+fn split_word(line: &str) -> (String, &str) {
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    (word.to_ascii_lowercase(), rest.trim())
+}
+
+/// Short and on one line, whatever the manager sent.
+fn excerpt(text: &str) -> String {
+    format!("{:?}", text.chars().take(40).collect::<String>())
+}
+
+fn integers<const N: usize>(text: &str, form: &str) -> Result<[i64; N]> {
+    let fields = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|field| !field.is_empty());
+    let numbers: Option<Vec<i64>> = fields.map(|field| field.parse().ok()).collect();
+    numbers.and_then(|numbers| numbers.try_into().ok()).with_context(|| format!("expected {form}, found {}", excerpt(text)))
+}
+
+fn point(text: &str) -> Result<Point> {
+    integers(text, "x,y").map(Point::from)
+}
+
+fn stone(text: &str) -> Result<(Point, Owner)> {
+    let [x, y, field] = integers(text, "x,y,field")?;
+    match field {
+        1 => Ok(((x, y), Owner::Brain)),
+        2 => Ok(((x, y), Owner::Opponent)),
+        3 => Ok(((x, y), Owner::Nobody)),
+        _ => bail!("the field of {x},{y} must be 1, 2 or 3, not {field}"),
+    }
+}
+
+fn rectangle(text: &str) -> Result<Size> {
+    let [width, height] = integers(text, "width,height")?;
+    Size::new(width, height)
+}
+
+fn board_size(text: &str) -> Result<Size> {
+    match integers(text, "a board size") {
+        Ok([side]) => Size::new(side, side),
+        // Old versions of Yixin-Board send both sides.
+        Err(_) if point(text).is_ok() => rectangle(text),
+        Err(error) => Err(error),
+    }
+}
+
+struct Line {
+    text: String,
+    too_long: bool,
+}
+
+/// The commands in a stream of bytes. A read error counts as the end of input.
+pub struct Commands<R> {
+    input: R,
+    /// `END` came inside a block, and follows that block's error.
+    ended: bool,
+}
+
+impl<R: BufRead> Commands<R> {
+    pub fn new(input: R) -> Commands<R> {
+        Commands { input, ended: false }
+    }
+
+    /// The next line that is not blank.
+    fn line(&mut self) -> Option<Line> {
+        loop {
+            let mut bytes = Vec::new();
+            self.input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes).ok().filter(|&n| n > 0)?;
+            let too_long = bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n");
+            if too_long {
+                self.input.skip_until(b'\n').ok()?;
+            }
+            let text = encoding_rs::UTF_8.decode(&bytes).0.trim().to_owned();
+            if too_long || !text.is_empty() {
+                log::info!("> {text}");
+                return Some(Line { text, too_long });
+            }
+        }
+    }
+
+    /// Reads up to `DONE` whatever goes wrong, so that a bad block gets one error.
+    fn block<T>(&mut self, parse: fn(&str) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Ok(Vec::new());
+        loop {
+            let line = self.line().context("the input ended before DONE")?;
+            if line.text.eq_ignore_ascii_case("done") {
+                return items;
+            }
+            self.ended = line.text.eq_ignore_ascii_case("end");
+            ensure!(!self.ended, "END came before DONE");
+            items = items.and_then(|mut items| {
+                ensure!(!line.too_long, "a line is longer than {MAX_LINE_BYTES} bytes");
+                ensure!(items.len() < Size::MAX_AREA, "more than {} stones", Size::MAX_AREA);
+                items.push(parse(&line.text)?);
+                Ok(items)
+            });
+        }
+    }
+}
+
+impl<R: BufRead> Iterator for Commands<R> {
+    type Item = Command;
+
+    fn next(&mut self) -> Option<Command> {
+        if self.ended {
+            return Some(Command::End);
+        }
+        let line = self.line()?;
+        let (word, rest) = split_word(&line.text);
+        let command = match word.as_str() {
+            // Any reply to INFO forfeits, so even an overlong one gets none.
+            "info" => {
+                let (key, value) = split_word(rest);
+                Ok(Command::Info { key, value: if line.too_long { String::new() } else { value.to_owned() } })
+            }
+            _ if line.too_long => Err(anyhow!("the line is longer than {MAX_LINE_BYTES} bytes")),
+            "start" => board_size(rest).map(Command::Start),
+            "rectstart" => rectangle(rest).map(Command::Start),
+            "restart" => Ok(Command::Restart),
+            "begin" => Ok(Command::Begin),
+            "turn" => point(rest).map(Command::Turn),
+            "board" => self.block(stone).map(Command::Board),
+            "swap2board" => self.block(point).map(Command::Swap2),
+            "takeback" => point(rest).map(Command::Takeback),
+            "play" => point(rest).map(Command::Play),
+            "about" => Ok(Command::About),
+            "end" => Ok(Command::End),
+            _ => Ok(Command::Unknown(format!("command {}", excerpt(&line.text)))),
+        };
+        Some(command.unwrap_or_else(|error| Command::Invalid(error.to_string())))
+    }
+}

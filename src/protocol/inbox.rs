@@ -1,0 +1,75 @@
+//! The reader thread, and the news from it that cannot wait in the queue behind a search.
+
+use std::io::stdin;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use super::command::{Command, Commands};
+use super::settings::DEFAULT_TURN;
+
+/// A longer backlog stays in the pipe, which keeps memory flat.
+const QUEUE_LENGTH: usize = 4096;
+/// After `END`, the moves that are owed share this much time.
+const END_GRACE: Duration = Duration::from_millis(100);
+
+pub struct Letter {
+    pub command: Command,
+    pub arrived: Instant,
+    /// How many commands that ask for thought have come, this one included.
+    pub request: u64,
+}
+
+#[derive(Default)]
+pub struct Signals {
+    requests: AtomicU64,
+    /// Every request up to this one was followed by `INFO timeout_turn 0`.
+    hurried: AtomicU64,
+    end_arrived: OnceLock<Instant>,
+    input_closed: OnceLock<()>,
+}
+
+impl Signals {
+    /// Whether the search for `request`, begun at `started`, should stop now.
+    pub fn cut_short(&self, request: u64, started: Instant) -> bool {
+        if self.hurried.load(Relaxed) >= request {
+            return true;
+        }
+        if let Some(&end) = self.end_arrived.get() {
+            let owed = (self.requests.load(Relaxed).saturating_sub(request) + 1) as u32;
+            let from = started.max(end);
+            return from.elapsed() >= (end + END_GRACE).saturating_duration_since(from) / owed;
+        }
+        self.input_closed.get().is_some() && started.elapsed() >= DEFAULT_TURN
+    }
+}
+
+/// Starts reading stdin. The queue closes after `END` or at the end of input.
+pub fn open() -> (Receiver<Letter>, Arc<Signals>) {
+    let (sender, receiver) = sync_channel(QUEUE_LENGTH);
+    let signals = Arc::new(Signals::default());
+    let shared = Arc::clone(&signals);
+    std::thread::spawn(move || {
+        let mut request = 0;
+        for command in Commands::new(stdin().lock()) {
+            request += u64::from(command.asks_for_thought());
+            shared.requests.store(request, Relaxed);
+            match &command {
+                Command::End => {
+                    shared.end_arrived.get_or_init(Instant::now);
+                    break;
+                }
+                Command::Info { key, value } if key == "timeout_turn" && value.parse() == Ok(0) => {
+                    shared.hurried.store(request, Relaxed);
+                }
+                _ => {}
+            }
+            if sender.send(Letter { command, arrived: Instant::now(), request }).is_err() {
+                break;
+            }
+        }
+        shared.input_closed.get_or_init(|| ());
+    });
+    (receiver, signals)
+}

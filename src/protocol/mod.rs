@@ -1,0 +1,14 @@
+//! The Gomocup brain protocol.
+//!
+//! One thread reads and parses input. The brain takes the commands from a queue, in order, and is
+//! the only writer of stdout.
+
+mod brain;
+mod command;
+mod inbox;
+mod output;
+mod settings;
+mod stones;
+
+pub use brain::serve;
+pub use settings::Settings;

@@ -1,0 +1,123 @@
+//! What `INFO` lines and the settings file have said.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::engine::{Limits, MAX_THREADS, Params};
+use crate::game::Rule;
+
+/// The time for a move when no limit of any kind is given.
+pub const DEFAULT_TURN: Duration = Duration::from_secs(2);
+/// Managers send this many milliseconds for "unlimited".
+const UNLIMITED: i64 = i32::MAX as i64;
+
+#[derive(Default)]
+pub struct Settings {
+    pub rule: Rule,
+    pub threads: usize,
+    pub memory: Option<u64>,
+    pub params: Params,
+    /// Only the settings file and the command line can name a log.
+    pub log: Option<PathBuf>,
+    turn: Option<Duration>,
+    whole_match: Option<Duration>,
+    /// The manager's last word on the match clock, less what we have used since.
+    clock: Option<Duration>,
+    /// The manager has set the clock since our last move, so a new game must not reset it.
+    clock_is_fresh: bool,
+    nodes: Option<u64>,
+    depth: Option<u32>,
+}
+
+fn rule_from_bits(bits: i64) -> Result<Rule> {
+    ensure!((0..16).contains(&bits), "no rule has the number {bits}");
+    // Bit 2, the continuous game, changes nothing but the stones that BOARD may list.
+    Ok(match (bits & 8 != 0, bits & 4 != 0, bits & 1 != 0) {
+        (true, _, true) => Rule::Caro,
+        (true, _, false) => Rule::CaroOverline,
+        (false, true, _) => Rule::Renju,
+        (false, false, true) => Rule::Standard,
+        (false, false, false) => Rule::Freestyle,
+    })
+}
+
+fn millis(number: i64) -> Duration {
+    Duration::from_millis(number.clamp(0, UNLIMITED) as u64)
+}
+
+impl Settings {
+    /// An error leaves the settings as they were.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let signed = || value.parse::<i64>().with_context(|| format!("{value:?} is not a whole number"));
+        let unsigned = || signed().and_then(|number| u64::try_from(number).context("it must not be negative"));
+        let limit = || signed().map(|number| u64::try_from(number).ok().filter(|&limit| limit > 0));
+        match key {
+            "rule" => self.rule = signed().map_or_else(|_| value.parse(), rule_from_bits)?,
+            "timeout_turn" => self.turn = Some(millis(unsigned()? as i64)),
+            "timeout_match" => {
+                let length = unsigned()? as i64;
+                self.whole_match = (1..UNLIMITED).contains(&length).then(|| millis(length));
+                self.reset_clock();
+            }
+            "time_left" => {
+                let left = signed()?;
+                (self.clock, self.clock_is_fresh) = ((left < UNLIMITED).then(|| millis(left)), true);
+            }
+            "max_memory" => self.memory = Some(unsigned()?).filter(|&bytes| bytes > 0),
+            "max_node" => self.nodes = limit()?,
+            "max_depth" => self.depth = limit()?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
+            "thread_num" => self.threads = unsigned()?.clamp(1, MAX_THREADS as u64) as usize,
+            "game_type" | "folder" | "evaluate" => {}
+            _ if cfg!(feature = "tuning") => self.params.set(key, signed()?.try_into()?)?,
+            _ => bail!("unknown key"),
+        }
+        Ok(())
+    }
+
+    /// Applies a file of `key value` lines, if it exists, and returns what was wrong with it.
+    pub fn read_file(&mut self, path: &Path) -> Vec<String> {
+        let bytes = match std::fs::read(path) {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Vec::new(),
+            Err(error) => return vec![format!("cannot read {}: {error}", path.display())],
+        };
+        let mut complaints = Vec::new();
+        for (number, line) in (1..).zip(encoding_rs::UTF_8.decode(&bytes).0.lines()) {
+            let line = line.trim();
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
+            let is_separator = |c: char| c == '=' || c.is_whitespace();
+            let (key, value) = line.split_once(is_separator).unwrap_or((line, ""));
+            let (key, value) = (key.to_ascii_lowercase(), value.trim_start_matches(is_separator));
+            match key.as_str() {
+                "log" => self.log = Some(path.with_file_name("").join(value.trim_matches('"'))),
+                _ => {
+                    if let Err(error) = self.set(&key, value) {
+                        complaints.push(format!("{} line {number}: {key:?} is ignored: {error}", path.display()));
+                    }
+                }
+            }
+        }
+        complaints
+    }
+
+    /// For a new game.
+    pub fn reset_clock(&mut self) {
+        if !self.clock_is_fresh {
+            self.clock = self.whole_match;
+        }
+    }
+
+    pub fn charge_clock(&mut self, used: Duration) {
+        (self.clock, self.clock_is_fresh) = (self.clock.map(|clock| clock.saturating_sub(used)), false);
+    }
+
+    pub fn limits(&self, started: Instant) -> Limits {
+        let unlimited = self.clock.is_none() && self.nodes.is_none() && self.depth.is_none();
+        let turn = self.turn.or(unlimited.then_some(DEFAULT_TURN));
+        Limits { started, turn, clock: self.clock, nodes: self.nodes, depth: self.depth }
+    }
+}

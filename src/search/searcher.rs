@@ -1,0 +1,155 @@
+//! One thread's state, and the bookkeeping around a node: moves, lines and when to stop.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::history::{HISTORY_RANGE, History};
+use super::picker::Picker;
+use super::threads::{Job, Report, Shared, Watcher};
+use super::{Params, Score};
+use crate::board::{Board, MAX_PLY, Rules, Square, SquareSet, Threat, filled};
+use crate::eval::Stance;
+use crate::simd::Simd;
+use crate::tactics::Vcf;
+
+/// Nodes between two looks at the clock.
+const POLL_INTERVAL: u64 = 128;
+
+#[derive(Clone)]
+pub struct Frame {
+    pub picker: Picker,
+    pub killer: Square,
+    /// The best line from this ply on.
+    pv: [Square; MAX_PLY],
+    pv_len: usize,
+}
+
+pub struct Searcher<'a, R, S> {
+    pub job: &'a Job<'a>,
+    pub shared: &'a Shared,
+    pub params: Params,
+    /// Only the main thread has one, and only it watches the clock.
+    pub watcher: Option<&'a mut dyn Watcher>,
+    pub board: Board<'a, R, S>,
+    pub history: &'a mut History,
+    pub vcf: Vcf,
+    pub frames: Box<[Frame; MAX_PLY + 1]>,
+    /// The best root move so far, with its line.
+    pub best: Report,
+    pub iteration: u32,
+    /// Once set, every score on the way back to the root is meaningless.
+    pub stopped: bool,
+    pub nodes: u64,
+    nodes_published: u64,
+    next_poll: u64,
+}
+
+impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
+    pub fn new(job: &'a Job, shared: &'a Shared, history: &'a mut History, watcher: Option<&'a mut dyn Watcher>, simd: S) -> Self {
+        let frame = Frame { picker: Picker::new(), killer: Square::NONE, pv: [Square::NONE; MAX_PLY], pv_len: 0 };
+        Searcher {
+            job,
+            shared,
+            params: job.params.clone(),
+            watcher,
+            board: Board::new(job.position, job.evaluator.tallies(), simd),
+            history,
+            vcf: Vcf::new(),
+            frames: filled(frame),
+            best: Report { pv: Vec::with_capacity(MAX_PLY), ..Report::default() },
+            iteration: 0,
+            stopped: false,
+            nodes: 0,
+            nodes_published: 0,
+            next_poll: 1,
+        }
+    }
+
+    #[inline(always)]
+    pub fn make(&mut self, square: Square) {
+        self.board.make(square);
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+    }
+
+    /// Adds this thread's nodes to the shared count, and returns that.
+    pub fn publish_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - std::mem::replace(&mut self.nodes_published, self.nodes);
+        self.shared.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let limits = &self.job.limits;
+        let nodes_left = limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.publish_nodes());
+        self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
+        // Two plies take microseconds, and see a win by fours for either side.
+        let may_hurry = self.iteration > 2;
+        let hurried = may_hurry
+            && self.watcher.as_mut().is_some_and(|watcher| {
+                self.shared.budget.is_some_and(|budget| limits.started.elapsed() >= budget.hard) || watcher.interrupted()
+            });
+        self.stopped |= nodes_left == 0 || hurried || self.shared.stop.load(Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn clear_line(&mut self, ply: usize) {
+        self.frames[ply].pv_len = 0;
+    }
+
+    /// Makes `square`, then the line found below it, the best line at `ply`.
+    pub fn extend_line(&mut self, ply: usize, square: Square) {
+        if let [frame, next, ..] = &mut self.frames[ply..] {
+            frame.pv[0] = square;
+            frame.pv[1..=next.pv_len].copy_from_slice(&next.pv[..next.pv_len]);
+            frame.pv_len = next.pv_len + 1;
+        }
+    }
+
+    /// Takes `square` as the move to play.
+    pub fn adopt_line(&mut self, square: Square, score: i32) {
+        self.extend_line(0, square);
+        let root = &self.frames[0];
+        self.best.pv.clear();
+        self.best.pv.extend(root.pv[..root.pv_len].iter().map(|square| square.cell()));
+        self.best.score = Score(score);
+    }
+
+    #[inline(always)]
+    pub fn attacks(&self, square: Square) -> bool {
+        self.board.shape(square, self.board.to_move()).at_least(Threat::Three)
+    }
+
+    /// Scores `squares` into this ply's picker.
+    #[inline(always)]
+    pub fn list_moves(&mut self, squares: &SquareSet, stance: Stance) {
+        let (board, params, colour) = (&self.board, &self.params, self.board.to_move());
+        let scorer = self.job.evaluator.move_scorer(colour, stance);
+        let counter = *self.history.counter(colour, board.last_move());
+        let Frame { picker, killer, .. } = &mut self.frames[board.ply()];
+        picker.fill(
+            squares,
+            #[inline(always)]
+            |square| {
+                let attacks = board.shape(square, colour).at_least(Threat::Three);
+                scorer.score(board, square)
+                    + ((self.history.success(colour, attacks, square) * params.history_weight) >> HISTORY_RANGE.ilog2())
+                    + i32::from(square == *killer) * params.killer_bonus
+                    + i32::from(square == counter) * params.counter_bonus
+            },
+        );
+    }
+
+    /// Learns from `best` having refuted the last move where `failures` did not.
+    #[inline(always)]
+    pub fn reward(&mut self, best: Square, failures: &[Square], depth: i32) {
+        let colour = self.board.to_move();
+        self.frames[self.board.ply()].killer = best;
+        *self.history.counter(colour, self.board.last_move()) = best;
+        self.history.record(colour, self.attacks(best), best, depth, true);
+        for &square in failures {
+            self.history.record(colour, self.attacks(square), square, depth, false);
+        }
+    }
+}

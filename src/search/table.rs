@@ -1,0 +1,184 @@
+//! The transposition table, shared by all threads without a lock.
+//!
+//! An entry is two words: the data, and the whole hash XORed with the data. A torn write reads as
+//! a miss, and no other position's proof can be mistaken for this one's.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use memmap2::MmapMut;
+
+use super::PLY;
+use super::score::{is_loss, is_proven, is_win};
+use crate::board::Square;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Upper = 1,
+    Lower = 2,
+    Exact = 3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub score: i32,
+    pub depth: i32,
+    pub bound: Bound,
+    pub best: Square,
+}
+
+impl Entry {
+    /// Whether the true score lies on the same side of `threshold` as the stored one.
+    #[inline(always)]
+    pub fn settles(&self, threshold: i32) -> bool {
+        self.bound != if self.score >= threshold { Bound::Upper } else { Bound::Lower }
+    }
+
+    /// A proof holds at any depth.
+    #[inline(always)]
+    pub fn is_proof(&self) -> bool {
+        is_proven(self.score) && self.settles(0)
+    }
+
+    #[inline(always)]
+    fn pack(self, search: u16) -> u64 {
+        let move_and_bound = self.best.index() << 2 | self.bound as usize;
+        bytemuck::cast([self.score as u16, self.depth as u16, move_and_bound as u16, search])
+    }
+
+    #[inline(always)]
+    fn unpack(data: u64) -> (Entry, u16) {
+        let [score, depth, move_and_bound, search]: [u16; 4] = bytemuck::cast(data);
+        let entry = Entry {
+            score: (score as i16).into(),
+            depth: (depth as i16).into(),
+            bound: [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact][usize::from(move_and_bound & 3)],
+            best: Square::from_index(usize::from(move_and_bound >> 2)),
+        };
+        (entry, search)
+    }
+
+    /// Proven scores are stored as a distance from their own node, not from the root.
+    #[inline(always)]
+    fn moved_by(mut self, plies: i32) -> Entry {
+        self.score += plies * (i32::from(is_win(self.score)) - i32::from(is_loss(self.score)));
+        self
+    }
+}
+
+/// One cache line.
+type Bucket = [[AtomicU64; 2]; 4];
+
+pub struct Table {
+    /// Fresh pages are zero and cost nothing until touched, so a large table starts at once.
+    memory: MmapMut,
+    /// Searches are numbered from 1. Entries older than `oldest_valid` count as empty.
+    search: u16,
+    oldest_valid: u16,
+}
+
+impl Table {
+    pub const MIN_BYTES: usize = 1 << 18;
+
+    /// A table of `bytes`, or a smaller one if the system refuses that much.
+    pub fn new(mut bytes: usize) -> Table {
+        let memory = loop {
+            match MmapMut::map_anon(bytes.max(Table::MIN_BYTES)) {
+                Ok(memory) => break memory,
+                Err(error) if bytes <= Table::MIN_BYTES => panic!("no memory for the smallest table: {error}"),
+                Err(_) => bytes /= 2,
+            }
+        };
+        #[cfg(target_os = "linux")]
+        memory.advise(memmap2::Advice::HugePage).unwrap_or_else(|error| log::debug!("no huge pages: {error}"));
+        Table { memory, search: 0, oldest_valid: 1 }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.memory.len()
+    }
+
+    pub fn begin_search(&mut self) {
+        if self.search == u16::MAX - 1 {
+            *self = Table::new(self.bytes());
+        }
+        self.search += 1;
+    }
+
+    /// Empties the table without touching its memory.
+    pub fn forget(&mut self) {
+        self.oldest_valid = self.search + 1;
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn bucket(&self, hash: u64) -> &Bucket {
+        let count = self.memory.len() / size_of::<Bucket>();
+        let index = ((u128::from(hash) * count as u128) >> 64) as usize;
+        // SAFETY: `index` is below `count`; the mapping is writable, page-aligned and initialised,
+        // and it is only ever accessed as these atomics.
+        unsafe { &*self.memory.as_ptr().cast::<Bucket>().add(index) }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, hash: u64) {
+        crate::simd::prefetch(self.bucket(hash));
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, hash: u64, ply: i32) -> Option<Entry> {
+        self.bucket(hash).iter().find_map(|[check, data]| {
+            let data = data.load(Relaxed);
+            let (entry, search) = Entry::unpack(data);
+            (check.load(Relaxed) ^ data == hash && search >= self.oldest_valid).then(|| entry.moved_by(-ply))
+        })
+    }
+
+    #[inline(always)]
+    pub fn store(&self, hash: u64, ply: i32, mut entry: Entry) {
+        let bucket = self.bucket(hash);
+        let (mut victim, mut least_worth) = (&bucket[0], i32::MAX);
+        for slot in bucket {
+            let data = slot[1].load(Relaxed);
+            let (old, search) = Entry::unpack(data);
+            let valid = search >= self.oldest_valid;
+            if valid && slot[0].load(Relaxed) ^ data == hash {
+                let much_deeper = search == self.search && old.depth > entry.depth + 3 * PLY;
+                if !entry.is_proof() && (old.is_proof() || much_deeper && entry.bound != Bound::Exact) {
+                    return;
+                }
+                if entry.best == Square::NONE {
+                    entry.best = old.best;
+                }
+                victim = slot;
+                break;
+            }
+            let worth = if valid { old.depth - 4 * PLY * i32::from(self.search - search) } else { i32::MIN };
+            if worth < least_worth {
+                (victim, least_worth) = (slot, worth);
+            }
+        }
+        let data = entry.moved_by(ply).pack(self.search);
+        victim[0].store(hash ^ data, Relaxed);
+        victim[1].store(data, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::score::win_in;
+    use super::*;
+
+    #[test]
+    fn a_win_keeps_its_distance_from_the_node_until_it_is_forgotten() {
+        let mut table = Table::new(0);
+        table.begin_search();
+        let entry = Entry { score: win_in(9), depth: 300, bound: Bound::Lower, best: Square::from_index(858) };
+        table.store(77, 4, entry);
+        table.begin_search();
+        assert_eq!(table.probe(77, 2), Some(Entry { score: win_in(7), ..entry }));
+        assert_eq!(table.probe(78, 2), None);
+        table.forget();
+        table.begin_search();
+        assert_eq!(table.probe(77, 2), None);
+    }
+}

@@ -1,0 +1,119 @@
+//! The few vector kernels of the search, each with a scalar twin that gives the same bits.
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx2;
+
+#[cfg(target_arch = "x86_64")]
+pub use avx2::{Avx2, prefetch};
+
+#[cfg(not(target_arch = "x86_64"))]
+pub fn prefetch<T>(_: &T) {}
+
+/// A value of this type is proof that the processor can run its kernels.
+pub trait Simd: Copy + Send + Sync {
+    /// Runs `work` in a function compiled for this instruction set, so that kernels inline into it.
+    fn run<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// Bit `i` is set when byte `i` is not zero.
+    fn nonzero_bytes(self, bytes: &[u8; 16]) -> u32;
+
+    /// Bit `i` is set when either half of word `i` exceeds the same half of `floors`.
+    fn halves_above(self, words: &[u32; 8], floors: u32) -> u32;
+
+    /// The greatest key below `limit`. There must be one.
+    fn max_below(self, keys: &[[u32; 8]], limit: u32) -> u32;
+}
+
+#[derive(Clone, Copy)]
+pub struct Scalar;
+
+impl Simd for Scalar {
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[inline(always)]
+    fn nonzero_bytes(self, bytes: &[u8; 16]) -> u32 {
+        bytes.iter().rev().fold(0, |mask, &byte| mask << 1 | u32::from(byte != 0))
+    }
+
+    #[inline(always)]
+    fn halves_above(self, words: &[u32; 8], floors: u32) -> u32 {
+        let is_above = |word: u32| (word as u16 > floors as u16) | (word >> 16 > floors >> 16);
+        words.iter().rev().fold(0, |mask, &word| mask << 1 | u32::from(is_above(word)))
+    }
+
+    #[inline(always)]
+    fn max_below(self, keys: &[[u32; 8]], limit: u32) -> u32 {
+        keys.as_flattened().iter().fold(0, |best, &key| best.max(if key < limit { key } else { 0 }))
+    }
+}
+
+/// The instruction set chosen at run time.
+#[derive(Clone, Copy)]
+pub enum Backend {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+}
+
+impl Backend {
+    pub fn fastest() -> Backend {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = Avx2::detect() {
+            return Backend::Avx2(avx2);
+        }
+        Backend::Scalar
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Backend::Scalar => "scalar",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(_) => "avx2",
+        }
+    }
+}
+
+/// Evaluates `$body` with `$simd` bound to the backend's own type.
+macro_rules! with_simd {
+    ($backend:expr, $simd:ident => $body:expr) => {
+        match $backend {
+            $crate::simd::Backend::Scalar => {
+                let $simd = $crate::simd::Scalar;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Backend::Avx2($simd) => $body,
+        }
+    };
+}
+pub(crate) use with_simd;
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn the_fastest_kernels_match_their_scalar_twins() {
+        let mut rng = StdRng::seed_from_u64(1);
+        with_simd!(Backend::fastest(), simd => for _ in 0..5000 {
+            let bytes = [0; 16].map(|_| rng.random::<u8>() * rng.random_range(0..2));
+            assert_eq!(simd.nonzero_bytes(&bytes), Scalar.nonzero_bytes(&bytes));
+
+            let words: [u32; 8] = rng.random();
+            for floors in [rng.random(), words[3], words[5] | 0xffff] {
+                assert_eq!(simd.halves_above(&words, floors), Scalar.halves_above(&words, floors));
+            }
+
+            let keys: Vec<[u32; 8]> = (0..rng.random_range(1..6)).map(|_| rng.random()).collect();
+            for limit in [keys[0][0].max(keys[0][1]), u32::MAX] {
+                assert_eq!(simd.max_below(&keys, limit), Scalar.max_below(&keys, limit));
+            }
+        });
+    }
+}

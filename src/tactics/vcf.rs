@@ -1,0 +1,223 @@
+//! Victory by continuous fours, searched on the bare lines with no evaluation.
+//!
+//! It trades completeness for speed: the first four needs support, and each later one must share
+//! a live line with the one before. The main search finds what that misses.
+
+use crate::board::{
+    Board, Class, Cross, DIRECTIONS, FoulRisk, Lines, Rules, Square, SquareSet, Threat, foul_risk,
+};
+use crate::game::Colour;
+use crate::simd::Simd;
+
+/// Fours tried in one call before it gives up.
+const STEP_LIMIT: u32 = 96;
+const CAPACITY: usize = 256;
+
+/// A stack that drops what does not fit, which can only lose a win, never invent one.
+struct Stack {
+    squares: [Square; CAPACITY],
+    len: usize,
+}
+
+impl Stack {
+    const EMPTY: Stack = Stack { squares: [Square::NONE; CAPACITY], len: 0 };
+
+    #[inline(always)]
+    fn push(&mut self, square: Square) {
+        if let Some(slot) = self.squares.get_mut(self.len) {
+            *slot = square;
+            self.len += 1;
+        }
+    }
+}
+
+/// A win by fours. It still works after any defending move that is outside `zone` and no four.
+pub struct Menace {
+    pub plies: i32,
+    pub zone: SquareSet,
+}
+
+/// Scratch space, reused from call to call.
+pub struct Vcf {
+    attacker: Colour,
+    steps_left: u32,
+    /// Squares that made a four at some point of the current line.
+    known: Stack,
+    /// The fours still to try, at every level of the current line.
+    agenda: Stack,
+    zone: SquareSet,
+    /// The win rests on whether a cell is forbidden, which a stone far outside the zone can change.
+    fragile: bool,
+}
+
+impl Vcf {
+    pub fn new() -> Vcf {
+        Vcf {
+            attacker: Colour::Black,
+            steps_left: 0,
+            known: Stack::EMPTY,
+            agenda: Stack::EMPTY,
+            zone: SquareSet::default(),
+            fragile: false,
+        }
+    }
+
+    /// The first move and length of a win within `max_plies`. Nobody may have a four on the board.
+    #[inline(always)]
+    pub fn find_win<R: Rules>(&mut self, board: &mut Board<R, impl Simd>, max_plies: i32) -> Option<(Square, i32)> {
+        for first in 0..self.prepare(board, board.to_move()) {
+            let square = self.agenda.squares[first];
+            if let Some(plies) = self.attack(&mut board.lines, square, max_plies) {
+                return Some((square, plies));
+            }
+        }
+        None
+    }
+
+    /// Calls `found` with each win that the opponent would have if the side to move passed.
+    #[inline(always)]
+    pub fn find_menaces<R: Rules>(&mut self, board: &mut Board<R, impl Simd>, max_plies: i32, mut found: impl FnMut(Menace)) {
+        for first in 0..self.prepare(board, !board.to_move()) {
+            (self.zone, self.fragile) = (SquareSet::default(), false);
+            let win = self.attack(&mut board.lines, self.agenda.squares[first], max_plies);
+            if let Some(plies) = win.filter(|_| !self.fragile) {
+                found(Menace { plies, zone: self.zone });
+            }
+        }
+    }
+
+    /// Puts the first moves on the agenda, the strongest at the front, and counts them.
+    #[inline(always)]
+    fn prepare<R: Rules>(&mut self, board: &Board<R, impl Simd>, attacker: Colour) -> usize {
+        // Even a lone four wins if Black may not block it.
+        let weakest = if R::RENJU && attacker == Colour::White { Threat::Four } else { Threat::FourPlus };
+        if !board.threats(attacker).at_least(weakest) {
+            return 0;
+        }
+        (self.attacker, self.steps_left) = (attacker, STEP_LIMIT);
+        (self.known.len, self.agenda.len) = (0, 0);
+        for square in board.squares(attacker, Threat::Four).iter() {
+            self.known.push(square);
+            let shape = board.shape(square, attacker);
+            if shape.at_least(weakest) {
+                self.agenda.push(square);
+                if shape.rank() > board.shape(self.agenda.squares[0], attacker).rank() {
+                    self.agenda.squares.swap(0, self.agenda.len - 1);
+                }
+            }
+        }
+        self.agenda.len
+    }
+
+    /// The plies to a win that starts with a four on `square`.
+    fn attack<R: Rules>(&mut self, lines: &mut Lines<R>, square: Square, max_plies: i32) -> Option<i32> {
+        let cross = lines.cross(square, self.attacker);
+        let four = Four::of(&cross)?;
+        if lines.is_forbidden(square, self.attacker, &cross) {
+            return None;
+        }
+        let plies = match four {
+            Four::Unstoppable => 3,
+            Four::Along(direction) => {
+                let may_trap = R::RENJU && self.attacker == Colour::White;
+                if max_plies < 5 && !may_trap {
+                    return None;
+                }
+                lines.toggle(square, self.attacker);
+                let longest = square.along(direction, lines.spoilers(&cross, direction)).try_fold(0, |longest, block| {
+                    Some(longest.max(self.block(lines, square, block, max_plies)?))
+                });
+                lines.toggle(square, self.attacker);
+                longest?
+            }
+        };
+        self.zone.insert(square);
+        for direction in 0..DIRECTIONS {
+            self.zone.extend(square.along(direction, lines.spoilers(&cross, direction)));
+            // In caro a stone anywhere on a four's line can give it another answer.
+            if R::CARO && four == Four::Along(direction) {
+                self.zone.extend(square.along(direction, lines.boosters(&cross, direction)));
+            }
+        }
+        self.fragile |= R::RENJU && self.attacker == Colour::Black && foul_risk(cross.classes) != FoulRisk::None;
+        Some(plies)
+    }
+
+    /// The plies to a win, counted from the four on `attack`, when the defender answers on `block`.
+    #[inline(always)]
+    fn block<R: Rules>(&mut self, lines: &mut Lines<R>, attack: Square, block: Square, max_plies: i32) -> Option<i32> {
+        let defender = !self.attacker;
+        let cross = lines.cross(block, defender);
+        if lines.is_forbidden(block, defender, &cross) {
+            self.fragile = true;
+            return Some(3);
+        }
+        let counter = Four::of(&cross);
+        if counter == Some(Four::Unstoppable) || max_plies < 5 || self.steps_left == 0 {
+            return None;
+        }
+        self.steps_left -= 1;
+
+        lines.toggle(block, defender);
+        let (known, first) = (self.known.len, self.agenda.len);
+        self.list_next_fours(lines, attack);
+        if let Some(Four::Along(direction)) = counter {
+            self.agenda.len = first;
+            block.along(direction, lines.spoilers(&cross, direction)).for_each(|answer| self.agenda.push(answer));
+        }
+        let next = first..self.agenda.len;
+        let mut first_win = |max_plies| next.clone().find_map(|i| self.attack(lines, self.agenda.squares[i], max_plies));
+        let win = first_win(3).or_else(|| (max_plies >= 7).then(|| first_win(max_plies - 2)).flatten());
+        (self.known.len, self.agenda.len) = (known, first);
+        lines.toggle(block, defender);
+
+        let plies = win? + 2;
+        // A stone placed beforehand may turn this block into a four.
+        for direction in 0..DIRECTIONS {
+            self.zone.extend(block.along(direction, lines.boosters(&cross, direction)));
+        }
+        Some(plies)
+    }
+
+    /// The fours that `attack` created, and the older ones that it supports.
+    #[inline(always)]
+    fn list_next_fours<R: Rules>(&mut self, lines: &Lines<R>, attack: Square) {
+        let cross = lines.cross(attack, self.attacker);
+        let older = self.known.len;
+        for direction in 0..DIRECTIONS {
+            for square in attack.along(direction, lines.boosters(&cross, direction)) {
+                self.known.push(square);
+                self.agenda.push(square);
+            }
+        }
+        // On a line with a three or better, the supported fours are among those just listed.
+        let supports = |direction: usize| (Class::ClosedTwo..Class::ClosedThree).contains(&cross.classes[direction]);
+        for &square in &self.known.squares[..older] {
+            if attack.direction_to(square).is_some_and(supports) && lines.is_empty(square) {
+                self.agenda.push(square);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Four {
+    Along(usize),
+    Unstoppable,
+}
+
+impl Four {
+    #[inline(always)]
+    fn of(cross: &Cross) -> Option<Four> {
+        // A plain four sets its direction's bit; a better one sets a second bit as well.
+        let mut bits = 0_u32;
+        for (direction, &class) in cross.classes.iter().enumerate() {
+            bits |= u32::from(class >= Class::Four) << direction | u32::from(class > Class::Four) << DIRECTIONS;
+        }
+        match bits {
+            0 => None,
+            _ if bits.is_power_of_two() => Some(Four::Along(bits.trailing_zeros() as usize)),
+            _ => Some(Four::Unstoppable),
+        }
+    }
+}
