@@ -59,7 +59,7 @@ impl Class {
 #[derive(Clone, Copy, Debug)]
 pub struct Half {
     /// Own stones; bit 0 is next to the centre.
-    pub stones: u8,
+    pub stones: u16,
     /// Cells before the obstacle, or the whole reach.
     pub room: u8,
     /// Caro only: the obstacle is an enemy stone.
@@ -67,11 +67,18 @@ pub struct Half {
 }
 
 impl Half {
-    /// Code 0 is no half line's, so its row of a table is free to mean "occupied".
     pub const CODES: usize = 128;
 
     pub fn code(self) -> usize {
         usize::from(self.blocked) << 6 | 1 << self.room | usize::from(self.stones)
+    }
+
+    /// As seen by someone who looks no further than `length` cells.
+    pub fn within(self, length: usize) -> Half {
+        if usize::from(self.room) < length {
+            return self;
+        }
+        Half { stones: self.stones & ((1 << length) - 1), room: length as u8, blocked: false }
     }
 
     fn run(self) -> u8 {
@@ -109,8 +116,7 @@ impl Line {
 
     fn with_enemy(mut self, offset: isize, blocked: bool) -> Line {
         let half = &mut self.0[usize::from(offset > 0)];
-        let room = offset.unsigned_abs() as u8 - 1;
-        *half = Half { stones: half.stones & ((1 << room) - 1), room, blocked };
+        *half = Half { blocked, ..half.within(offset.unsigned_abs() - 1) };
         self
     }
 }
@@ -141,10 +147,10 @@ impl Classifier {
         line.gaps().filter(|&gap| class >= Four && self.class(line.with_enemy(gap, blocks)) < class).collect()
     }
 
-    /// Where an own stone makes a four or better with the centre.
+    /// Where an own stone makes a four with the centre; on a line that is one already, every gap.
     pub fn boosters(&mut self, line: Line) -> Span {
-        let may_rise = self.class(line) >= ClosedThree;
-        line.gaps().filter(|&gap| may_rise && self.class(line.with_own(gap)) >= Four).collect()
+        let class = self.class(line);
+        line.gaps().filter(|&gap| class >= Four || class >= ClosedThree && self.class(line.with_own(gap)) >= Four).collect()
     }
 
     fn enemy_blocks(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::class::Class;
-use super::patterns::{Patterns, WALL, half, stone_bits};
+use super::patterns::{Patterns, WALL, stone_bits};
 use super::rules::Rules;
 use super::shape::{FoulRisk, foul_risk};
 use super::square::{DIRECTIONS, STRIDE, Span, Square};
@@ -76,8 +76,7 @@ impl<R: Rules> Lines<R> {
     pub fn cross(&self, square: Square, colour: Colour) -> Cross {
         let mut cross = Cross { codes: [0; DIRECTIONS], classes: [Class::Dead; DIRECTIONS] };
         for direction in 0..DIRECTIONS {
-            let window = self.window(square, direction, R::REACH) & !(WALL << (2 * R::REACH));
-            let code = half(self.patterns.codes::<R>(window), colour);
+            let code = self.patterns.code::<R>(self.window(square, direction, R::REACH), colour);
             cross.codes[direction] = code;
             cross.classes[direction] = self.patterns.classes[usize::from(code)];
         }
@@ -90,7 +89,7 @@ impl<R: Rules> Lines<R> {
         self.patterns.spoilers[usize::from(cross.codes[direction])]
     }
 
-    /// Where one more own stone makes this line a four or better.
+    /// Where one more own stone makes this line a four; on a line that is one already, every gap.
     #[inline(always)]
     pub fn boosters(&self, cross: &Cross, direction: usize) -> Span {
         self.patterns.boosters[usize::from(cross.codes[direction])]

@@ -4,6 +4,7 @@
 mod class;
 mod lines;
 mod patterns;
+mod rays;
 mod rules;
 mod shape;
 mod square;

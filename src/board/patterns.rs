@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::class::{Class, Classifier, Half, Line};
+use super::rays::Rays;
 use super::rules::{Rules, with_rules};
 use super::shape::{FoulRisk, Shape, Threat, foul_risk};
 use super::square::{PAD, Span};
@@ -17,18 +18,11 @@ pub const fn stone_bits(colour: Colour) -> u64 {
 
 const KEYS: usize = 1 << 16;
 
-/// Halves of a `u32` hold one thing for each colour, Black's in the low half.
-#[inline(always)]
-pub fn half(pair: u32, colour: Colour) -> u16 {
-    (pair >> (16 * colour.index())) as u16
-}
-
 /// Tables indexed by a `u16` have `KEYS` entries, used or not, which spares the bounds checks.
 pub struct Patterns {
-    /// By the cells before a centre and the centre itself: both colours' share of the line code.
-    before: Box<[u32; 1 << (2 * PAD + 2)]>,
-    /// By the cells after it: the rest of the code.
-    after: Box<[u32; 1 << (2 * PAD)]>,
+    /// By colour, side and the cells on that side of a centre: their share of the line code.
+    halves: Box<[[[u16; 1 << (2 * PAD)]; 2]; 2]>,
+    pub rays: Rays,
     pub classes: Box<[Class; KEYS]>,
     pub spoilers: Box<[Span; KEYS]>,
     pub boosters: Box<[Span; KEYS]>,
@@ -49,27 +43,42 @@ impl Patterns {
         BUILT[rule as usize].get_or_init(|| with_rules!(rule, R => Patterns::build::<R>(rule)))
     }
 
-    /// Both colours' line codes for the cell `REACH` steps into `window`. Occupied cells are dead.
+    /// The line code of the cell that lies `REACH` steps into `window`.
     #[inline(always)]
-    pub fn codes<R: Rules>(&self, window: u64) -> u32 {
-        let before = window as usize & ((1 << (2 * R::REACH + 2)) - 1);
-        let after = (window >> (2 * R::REACH + 2)) as usize & ((1 << (2 * R::REACH)) - 1);
-        self.before[before] + self.after[after]
+    pub fn code<R: Rules>(&self, window: u64, colour: Colour) -> u16 {
+        let cells = |from: usize| (window >> (2 * from)) as usize & ((1 << (2 * R::REACH)) - 1);
+        let [before, after] = &self.halves[colour.index()];
+        before[cells(0)] + after[cells(R::REACH + 1)]
     }
 
     fn build<R: Rules>(rule: Rule) -> Patterns {
+        let (mut classes, mut spoilers, mut boosters) = (filled(Class::Dead), filled(Span::default()), filled(Span::default()));
+        for &colour in &Colour::BOTH[..1 + usize::from(R::RENJU)] {
+            let mut classifier = Classifier::new(rule, colour);
+            for before in half_lines::<R>(R::REACH) {
+                for line in half_lines::<R>(R::REACH).map(|after| Line([before, after])) {
+                    let code = first_code::<R>(colour) + line.code();
+                    classes[code] = classifier.class(line);
+                    spoilers[code] = classifier.spoilers(line);
+                    boosters[code] = classifier.boosters(line);
+                }
+            }
+        }
         let mut patterns = Patterns {
-            before: filled(0),
-            after: filled(0),
-            classes: filled(Class::Dead),
-            spoilers: filled(Span::default()),
-            boosters: filled(Span::default()),
+            halves: filled([[0; _]; 2]),
+            rays: Rays::build::<R>(&classes[..]),
+            classes,
+            spoilers,
+            boosters,
             shapes: filled([Shape::default(); KEYS]),
             suspect: filled(false),
         };
-        patterns.fill_halves::<R>();
-        for &colour in &Colour::BOTH[..1 + usize::from(R::RENJU)] {
-            patterns.fill_lines::<R>(rule, colour);
+        for colour in Colour::BOTH {
+            let [before, after] = &mut patterns.halves[colour.index()];
+            for cells in 0..1 << (2 * R::REACH) {
+                before[cells] = (first_code::<R>(colour) + read_half::<R>(cells, 0, colour).code() * Half::CODES) as u16;
+                after[cells] = read_half::<R>(cells, 1, colour).code() as u16;
+            }
         }
         for fouls in 0..=usize::from(R::RENJU) {
             patterns.fill_shapes(fouls);
@@ -78,40 +87,6 @@ impl Patterns {
             *suspect = foul_risk(classes) != FoulRisk::None;
         }
         patterns
-    }
-
-    fn fill_halves<R: Rules>(&mut self) {
-        for cells in 0..1 << (2 * R::REACH) {
-            let outwards = (0..R::REACH).map(|i| (cells >> (2 * i)) as u64 & WALL);
-            for colour in Colour::BOTH {
-                let before = read_half::<R>(outwards.clone().rev(), colour).code() * Half::CODES;
-                let after = read_half::<R>(outwards.clone(), colour).code();
-                self.before[cells] |= ((first_code::<R>(colour) + before) as u32) << (16 * colour.index());
-                self.after[cells] |= (after as u32) << (16 * colour.index());
-            }
-        }
-    }
-
-    fn fill_lines<R: Rules>(&mut self, rule: Rule, colour: Colour) {
-        let mut halves = Vec::new();
-        for room in 0..=R::REACH as u8 {
-            for stones in 0..1 << room {
-                halves.push(Half { stones, room, blocked: false });
-                if R::CARO && usize::from(room) < R::REACH {
-                    halves.push(Half { stones, room, blocked: true });
-                }
-            }
-        }
-        let mut classifier = Classifier::new(rule, colour);
-        for &before in &halves {
-            for &after in &halves {
-                let line = Line([before, after]);
-                let code = first_code::<R>(colour) + line.code();
-                self.classes[code] = classifier.class(line);
-                self.spoilers[code] = classifier.spoilers(line);
-                self.boosters[code] = classifier.boosters(line);
-            }
-        }
     }
 
     fn fill_shapes(&mut self, fouls: usize) {
@@ -124,18 +99,29 @@ impl Patterns {
 }
 
 /// The colours share one set of line codes unless the rule treats them differently.
-fn first_code<R: Rules>(colour: Colour) -> usize {
+pub fn first_code<R: Rules>(colour: Colour) -> usize {
     if R::RENJU { colour.index() * Line::CODES } else { 0 }
 }
 
-fn read_half<R: Rules>(outwards: impl Iterator<Item = u64>, colour: Colour) -> Half {
+/// Every half line of at most `length` cells.
+pub fn half_lines<R: Rules>(length: usize) -> impl Iterator<Item = Half> {
+    let all = (0..=length as u8).flat_map(|room| {
+        (0..1 << room).flat_map(move |stones| [false, true].map(|blocked| Half { stones, room, blocked }))
+    });
+    all.filter(move |half| !half.blocked || R::CARO && usize::from(half.room) < length)
+}
+
+/// Reads the `REACH` cells of a line word that lie before a centre (side 0) or after it.
+pub fn read_half<R: Rules>(cells: usize, side: usize, colour: Colour) -> Half {
     let mut half = Half { stones: 0, room: 0, blocked: false };
-    for cell in outwards {
+    for step in 0..R::REACH {
+        let place = if side == 0 { R::REACH - 1 - step } else { step };
+        let cell = (cells >> (2 * place)) as u64 & WALL;
         if cell != 0 && cell != stone_bits(colour) {
             half.blocked = R::CARO && cell != WALL;
             break;
         }
-        half.stones |= u8::from(cell != 0) << half.room;
+        half.stones |= u16::from(cell != 0) << step;
         half.room += 1;
     }
     half

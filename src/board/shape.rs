@@ -25,8 +25,6 @@ pub enum Threat {
 }
 
 impl Threat {
-    pub const COUNT: usize = Threat::Five as usize + 1;
-
     /// Where `fouls` apply, a cell that may be forbidden never ranks as a win.
     pub fn of(classes: [Class; 4], fouls: bool) -> Threat {
         let count = |test: fn(Class) -> bool| classes.into_iter().filter(|&class| test(class)).count();

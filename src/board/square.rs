@@ -49,6 +49,11 @@ impl Square {
         self.index() / STRIDE
     }
 
+    #[inline(always)]
+    pub fn offset(self, by: i16) -> Square {
+        Square(self.0.wrapping_add_signed(by))
+    }
+
     /// The direction in which `other` could share a five with this square.
     #[inline(always)]
     pub fn direction_to(self, other: Square) -> Option<usize> {
@@ -68,8 +73,7 @@ impl Square {
     #[inline(always)]
     pub fn along(self, direction: usize, span: Span) -> impl Iterator<Item = Square> {
         set_bits(span.0.into()).map(move |bit| {
-            let steps = bit as isize - PAD as isize;
-            Square::from_index(self.index().wrapping_add_signed(steps * STEPS[direction]))
+            self.offset(((bit as isize - PAD as isize) * STEPS[direction]) as i16)
         })
     }
 }
@@ -86,7 +90,7 @@ impl FromIterator<isize> for Span {
 }
 
 #[inline(always)]
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
         word &= word - 1;

@@ -1,10 +1,9 @@
 //! Make and undo, and what they keep current: shapes, tallies and the hash.
 
 use super::lines::Lines;
-use super::patterns::half;
 use super::rules::Rules;
 use super::shape::{Shape, Threat};
-use super::square::{DIRECTIONS, PAD, SQUARES, STEPS, STRIDE, Square, SquareSet};
+use super::square::{DIRECTIONS, PAD, SQUARES, STEPS, STRIDE, Square, SquareSet, set_bits};
 use super::tally::{Tally, TallyTables, Threats};
 use crate::game::{Colour, Position, Size, Stone};
 use crate::simd::Simd;
@@ -12,35 +11,44 @@ use crate::simd::Simd;
 /// The most moves that can be made on top of the starting position.
 pub const MAX_PLY: usize = 128;
 
-/// The furthest that a cell in reach lies from a move, as an index.
-const RADIUS: usize = PAD * (STRIDE + 1);
-type Neighbourhood = [u32; 2 * RADIUS + 1];
+/// One colour's view of every square: its shape, over its four line classes at a nibble each.
+/// Stones and walls are zero. The extra length keeps the two colours' squares from falling on the
+/// same page offset, which makes processors suspect that they alias.
+type Plane = [u32; SQUARES + 16];
 
-/// Each word holds a half for each colour. Stones and walls have zeros.
-struct Cells {
-    /// The four line classes, a nibble each.
-    keys: [u32; SQUARES],
-    shapes: [u32; SQUARES],
+const RAYS: usize = 2 * DIRECTIONS;
+
+/// For a cell of a ray, by its bit in a mask with a byte for each ray.
+#[derive(Clone, Copy)]
+struct Neighbour {
+    offset: i16,
+    /// Turns the cell's nibble of the ray's change to its direction's place in the classes.
+    rotation: u16,
+    nibble: u32,
 }
 
-impl Cells {
-    #[inline(always)]
-    fn around(&mut self, square: Square) -> [&mut Neighbourhood; 2] {
-        let first = square.index() - RADIUS;
-        let clipped = "the wall is as thick as the reach";
-        [
-            self.keys[first..].first_chunk_mut().expect(clipped),
-            self.shapes[first..].first_chunk_mut().expect(clipped),
-        ]
+static NEIGHBOURS: [Neighbour; 8 * RAYS] = {
+    let mut table = [Neighbour { offset: 0, rotation: 0, nibble: 0 }; 8 * RAYS];
+    let mut bit = 0;
+    while bit < table.len() {
+        let (direction, side, cell) = (bit / 16, bit / 8 % 2, bit % 8);
+        table[bit] = Neighbour {
+            offset: (STEPS[direction] * (cell as isize + 1) * (2 * side as isize - 1)) as i16,
+            rotation: (4 * (8 + cell - direction) % 32) as u16,
+            nibble: 15 << (4 * direction),
+        };
+        bit += 1;
     }
-}
+    table
+};
 
-/// What undo puts back: key and shapes of the played cell and of every cell in reach.
-#[derive(Clone, Copy, Default)]
+/// What undo puts back for one colour.
+#[derive(Clone, Copy)]
 struct Saved {
-    tallies: [Tally; 2],
-    centre: [u32; 2],
-    neighbours: [[[u32; 2]; 2 * PAD]; DIRECTIONS],
+    tally: Tally,
+    centre: u32,
+    changed: u64,
+    neighbours: [u32; 8 * RAYS],
 }
 
 pub struct Board<'a, R, S> {
@@ -49,7 +57,7 @@ pub struct Board<'a, R, S> {
     pub lines: Lines<R>,
     tables: &'a TallyTables,
     size: Size,
-    cells: Cells,
+    planes: [Plane; 2],
     tallies: [Tally; 2],
     playable: SquareSet,
     empty: SquareSet,
@@ -58,7 +66,7 @@ pub struct Board<'a, R, S> {
     ply: usize,
     /// The two moves before the starting position, then those made since.
     moves: [Square; MAX_PLY + 2],
-    saved: Box<[Saved; MAX_PLY]>,
+    saved: Box<[[Saved; 2]; MAX_PLY]>,
 }
 
 /// SplitMix64's finaliser stands in for a table of random keys.
@@ -80,23 +88,6 @@ fn stone_key(square: Square, stone: Stone) -> u64 {
     hash_key(kind * SQUARES + square.index())
 }
 
-/// Calls `$visit` for each direction and each neighbour in reach, unrolled so that every shift
-/// and offset is a constant. Visiting stones and walls too is cheaper than branching round them.
-macro_rules! for_each_neighbour {
-    ($R:ty, |$direction:ident, $slot:ident, $steps:ident| $visit:block) => {
-        for_each_neighbour!(@directions $R, $direction, $slot, $steps, $visit, 0 1 2 3)
-    };
-    (@directions $R:ty, $direction:ident, $slot:ident, $steps:ident, $visit:block, $($d:literal)*) => {$({
-        let $direction: usize = $d;
-        for_each_neighbour!(@slots $R, $slot, $steps, $visit, 0 1 2 3 4 5 6 7 8 9);
-    })*};
-    (@slots $R:ty, $slot:ident, $steps:ident, $visit:block, $($s:literal)*) => {$({
-        let $slot: usize = $s;
-        let $steps: isize = [-1, 1, -2, 2, -3, 3, -4, 4, -5, 5][$s];
-        if $slot < 2 * <$R>::REACH $visit
-    })*};
-}
-
 impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     pub fn new(position: &Position, tables: &'a TallyTables, simd: S) -> Board<'a, R, S> {
         let mut board = Board {
@@ -104,7 +95,7 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
             lines: Lines::new(position),
             tables,
             size: position.size(),
-            cells: Cells { keys: [0; SQUARES], shapes: [0; SQUARES] },
+            planes: [[0; _]; 2],
             tallies: [Tally::default(); 2],
             playable: position.size().cells().map(Square::from_cell).collect(),
             empty: position.empty_cells().map(Square::from_cell).collect(),
@@ -112,41 +103,31 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
             hash: if position.to_move == Colour::White { WHITE_TO_MOVE } else { 0 },
             ply: 0,
             moves: [Square::NONE; MAX_PLY + 2],
-            saved: super::filled(Saved::default()),
+            saved: super::filled([Saved { tally: Tally::default(), centre: 0, changed: 0, neighbours: [0; _] }; 2]),
         };
         for &(cell, stone) in position.stones() {
             board.hash ^= stone_key(Square::from_cell(cell), stone);
             board.moves[0] = board.moves[1];
             board.moves[1] = Square::from_cell(cell);
         }
-        for square in position.empty_cells().map(Square::from_cell) {
-            let key = Colour::BOTH.iter().rev().fold(0, |key, &colour| {
+        for colour in Colour::BOTH {
+            let (shapes, tallies) = board.tables_of(colour);
+            for square in board.empty.iter() {
                 let classes = board.lines.cross(square, colour).classes;
-                classes.iter().rev().fold(key, |key, &class| key << 4 | class as u32)
-            });
-            let shapes = Self::shapes_of(&board.lines, key);
-            Self::retally(tables, &mut board.tallies, 0, shapes);
-            board.cells.keys[square.index()] = key;
-            board.cells.shapes[square.index()] = shapes;
+                let key = classes.iter().rev().fold(0, |key, &class| key << 4 | class as u16);
+                let shape = shapes[usize::from(key)];
+                board.tallies[colour.index()].exchange(&tallies[0], &tallies[shape.index()]);
+                board.planes[colour.index()][square.index()] = u32::from(shape.0) << 16 | u32::from(key);
+            }
         }
         board
     }
 
+    /// Colours that the rule treats alike share tables, which halves their cache footprint.
     #[inline(always)]
-    fn shapes_of(lines: &Lines<R>, key: u32) -> u32 {
-        let black = lines.patterns.shapes[usize::from(R::RENJU)][usize::from(half(key, Colour::Black))];
-        let white = lines.patterns.shapes[0][usize::from(half(key, Colour::White))];
-        u32::from(black.0) | u32::from(white.0) << 16
-    }
-
-    #[inline(always)]
-    fn retally(tables: &TallyTables, tallies: &mut [Tally; 2], old: u32, new: u32) {
-        for colour in Colour::BOTH {
-            // Sharing one table where the colours are alike halves its cache footprint.
-            let table = &tables.0[if R::RENJU { colour.index() } else { 0 }];
-            let entry = |shapes: u32| &table[Shape(half(shapes, colour)).index()];
-            tallies[colour.index()].exchange(entry(old), entry(new));
-        }
+    fn tables_of(&self, colour: Colour) -> (&'static [Shape; 1 << 16], &'a [Tally; Shape::SLOTS]) {
+        let has_fouls = R::RENJU && colour == Colour::Black;
+        (&self.lines.patterns.shapes[usize::from(has_fouls)], &self.tables.0[if R::RENJU { colour.index() } else { 0 }])
     }
 
     #[inline(always)]
@@ -160,33 +141,42 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     #[inline(always)]
     fn make_inline(&mut self, square: Square) {
         debug_assert!(self.empty.contains(square));
-        self.flip(square, self.to_move);
-        let saved = &mut self.saved[self.ply];
+        let mover = self.to_move;
+        let (mut changes, mut changed) = ([[0; RAYS]; 2], [0; 2]);
+        for direction in 0..DIRECTIONS {
+            let window = self.lines.window(square, direction, 2 * R::REACH);
+            for (side, by_role) in self.lines.patterns.rays.changes::<R>(window, mover).into_iter().enumerate() {
+                for (role, change) in by_role.into_iter().enumerate() {
+                    changes[role][2 * direction + side] = change.0;
+                    changed[role] |= change.cells() << (8 * (2 * direction + side));
+                }
+            }
+        }
+        self.update_plane(mover, square, &changes[0], changed[0]);
+        self.update_plane(!mover, square, &changes[1], changed[1]);
+
+        self.flip(square, mover);
         self.moves[self.ply + 2] = square;
         self.ply += 1;
         self.empty.remove(square);
+    }
 
-        let (lines, tables) = (&self.lines, self.tables);
-        let [keys, shapes] = self.cells.around(square);
-        let mut tallies = self.tallies;
-        saved.tallies = tallies;
-        saved.centre = [keys[RADIUS], shapes[RADIUS]];
-        Self::retally(tables, &mut tallies, shapes[RADIUS], 0);
-        (keys[RADIUS], shapes[RADIUS]) = (0, 0);
-
-        let windows = [0, 1, 2, 3].map(|direction| lines.window(square, direction, 2 * R::REACH));
-        for_each_neighbour!(R, |direction, slot, steps| {
-            let at = RADIUS.wrapping_add_signed(steps * STEPS[direction]);
-            let codes = lines.patterns.codes::<R>(windows[direction] >> (2 * (R::REACH as isize + steps)));
-            let class = |colour| lines.patterns.classes[usize::from(half(codes, colour))] as u32;
-            let classes = class(Colour::Black) | class(Colour::White) << 16;
-            let key = keys[at] & !(0x000f_000f << (4 * direction)) | classes << (4 * direction);
-            let new_shapes = Self::shapes_of(lines, key);
-            saved.neighbours[direction][slot] = [keys[at], shapes[at]];
-            Self::retally(tables, &mut tallies, shapes[at], new_shapes);
-            (keys[at], shapes[at]) = (key, new_shapes);
-        });
-        self.tallies = tallies;
+    #[inline(always)]
+    fn update_plane(&mut self, colour: Colour, square: Square, changes: &[u32; RAYS], changed: u64) {
+        let (shapes, tallies) = self.tables_of(colour);
+        let (plane, saved) = (&mut self.planes[colour.index()], &mut self.saved[self.ply][colour.index()]);
+        let mut tally = self.tallies[colour.index()];
+        (saved.tally, saved.centre, saved.changed) = (tally, std::mem::take(&mut plane[square.index()]), changed);
+        tally.exchange(&tallies[shape_of(saved.centre).index()], &Tally::default());
+        for bit in set_bits(changed) {
+            let neighbour = NEIGHBOURS[bit];
+            let cell = &mut plane[square.offset(neighbour.offset).index()];
+            let key = (*cell ^ changes[bit / 8].rotate_right(neighbour.rotation.into()) & neighbour.nibble) as u16;
+            let shape = shapes[usize::from(key)];
+            tally.exchange(&tallies[shape_of(*cell).index()], &tallies[shape.index()]);
+            saved.neighbours[bit] = std::mem::replace(cell, u32::from(shape.0) << 16 | u32::from(key));
+        }
+        self.tallies[colour.index()] = tally;
     }
 
     #[inline(always)]
@@ -195,15 +185,12 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         self.flip(square, !self.to_move);
         self.ply -= 1;
         self.empty.insert(square);
-
-        let saved = &self.saved[self.ply];
-        let [keys, shapes] = self.cells.around(square);
-        self.tallies = saved.tallies;
-        [keys[RADIUS], shapes[RADIUS]] = saved.centre;
-        for_each_neighbour!(R, |direction, slot, steps| {
-            let at = RADIUS.wrapping_add_signed(steps * STEPS[direction]);
-            [keys[at], shapes[at]] = saved.neighbours[direction][slot];
-        });
+        for ((saved, plane), tally) in self.saved[self.ply].iter().zip(&mut self.planes).zip(&mut self.tallies) {
+            (*tally, plane[square.index()]) = (saved.tally, saved.centre);
+            for bit in set_bits(saved.changed) {
+                plane[square.offset(NEIGHBOURS[bit].offset).index()] = saved.neighbours[bit];
+            }
+        }
     }
 
     /// The part of a move that is its own inverse.
@@ -263,7 +250,7 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
 
     #[inline(always)]
     pub fn shape(&self, square: Square, colour: Colour) -> Shape {
-        Shape(half(self.cells.shapes[square.index()], colour))
+        shape_of(self.planes[colour.index()][square.index()])
     }
 
     #[inline(always)]
@@ -280,29 +267,25 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     /// Where `colour` would make `threat` or better. `Quiet` is no threat.
     #[inline(always)]
     pub fn squares(&self, colour: Colour, threat: Threat) -> SquareSet {
-        self.squares_above((0xffff_0000 | floor(threat)).rotate_left(16 * colour.index() as u32))
+        let floor = (threat as u32) << (16 + Shape::INDEX_BITS);
+        let mut set = SquareSet::default();
+        let rows = self.planes[colour.index()].as_chunks::<STRIDE>().0;
+        let wide = self.size.width() > 16;
+        for (y, row) in rows.iter().enumerate().skip(PAD).take(self.size.height()) {
+            let chunks = row[PAD..].as_chunks::<8>().0;
+            let mut columns = self.simd.at_least(&chunks[0], floor) | self.simd.at_least(&chunks[1], floor) << 8;
+            if wide {
+                columns |= self.simd.at_least(&chunks[2], floor) << 16;
+            }
+            set.insert_row(y, columns << PAD);
+        }
+        set
     }
 
     /// Where either colour would make `threat` or better.
     #[inline(always)]
     pub fn contested(&self, threat: Threat) -> SquareSet {
-        self.squares_above(floor(threat) * 0x0001_0001)
-    }
-
-    #[inline(always)]
-    fn squares_above(&self, floors: u32) -> SquareSet {
-        let mut set = SquareSet::default();
-        let rows = self.cells.shapes.as_chunks::<STRIDE>().0;
-        let wide = self.size.width() > 16;
-        for (y, row) in rows.iter().enumerate().skip(PAD).take(self.size.height()) {
-            let chunks = row[PAD..].as_chunks::<8>().0;
-            let mut columns = self.simd.halves_above(&chunks[0], floors) | self.simd.halves_above(&chunks[1], floors) << 8;
-            if wide {
-                columns |= self.simd.halves_above(&chunks[2], floors) << 16;
-            }
-            set.insert_row(y, columns << PAD);
-        }
-        set
+        self.squares(Colour::Black, threat) | self.squares(Colour::White, threat)
     }
 
     /// Whether the side to move may not play on the empty `square`.
@@ -315,8 +298,7 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     }
 }
 
-/// The greatest shape below `threat`.
 #[inline(always)]
-fn floor(threat: Threat) -> u32 {
-    ((threat as u32) << Shape::INDEX_BITS) - 1
+fn shape_of(cell: u32) -> Shape {
+    Shape((cell >> 16) as u16)
 }

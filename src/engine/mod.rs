@@ -121,8 +121,12 @@ impl Engine {
         let by_time = limits
             .budget(position.empty_cells().count())
             .map(|budget| budget.hard.as_millis().min(MAX_TABLE.into()) as u64 * threads * TABLE_BYTES_PER_MILLISECOND);
-        // With a node limit the clock must not matter, or the search would not be repeatable.
-        let useful = by_nodes.or(by_time).unwrap_or(MAX_TABLE).min(MAX_TABLE).next_power_of_two();
+        let useful = match (by_nodes, by_time) {
+            // If the nodes can be reached in time, the clock must not change the search.
+            (Some(by_nodes), Some(by_time)) if by_nodes / 8 > by_time => by_time,
+            _ => by_nodes.or(by_time).unwrap_or(MAX_TABLE),
+        };
+        let useful = useful.min(MAX_TABLE).next_power_of_two();
         let [wanted, allowed] = [useful.min(allowed), allowed]
             .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX).max(Table::MIN_BYTES));
 

@@ -16,7 +16,7 @@ pub struct Limits {
 /// Games are decided early, so each move takes this share of what is left.
 const MOVES_AHEAD: u32 = 16;
 /// Kept back for each move that the board still has room for.
-const MOVE_OVERHEAD: Duration = Duration::from_millis(2);
+const MOVE_OVERHEAD: Duration = Duration::from_micros(1500);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -42,8 +42,7 @@ impl Limits {
             return turn.map(|hard| Budget { soft: hard * 4, hard });
         };
         let moves_left = (empty_cells as u32).div_ceil(2).max(1);
-        let usable = less_reserve(clock);
-        let usable = usable - (MOVE_OVERHEAD * moves_left).min(usable / 4 * 3);
+        let usable = less_reserve(clock).saturating_sub(MOVE_OVERHEAD * moves_left);
         let share = usable / moves_left.min(MOVES_AHEAD);
         let hard = (share * 3).min(usable / 2).min(turn.unwrap_or(Duration::MAX));
         Some(Budget { soft: share / 3 * 2, hard })

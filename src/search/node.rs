@@ -69,7 +69,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         if own.has(Threat::Five) {
             return win_in(ply + 1);
         }
-        if ply as usize == self.shared.horizon {
+        if ply as usize == self.shared.horizon || self.stopped {
             return 0;
         }
         if enemy.has(Threat::Five) {
@@ -181,7 +181,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         if let Some(entry) = entry.filter(|entry| self.may_be_singular(entry, first, depth)) {
             let bar = entry.score - self.params.singular_per_ply * depth / PLY;
             let others = self.search(Request { excluded: first, ..Request::new(bar - 1, bar, depth / 2, expect_cut) });
-            if others < bar {
+            if self.stopped {
+                return 0;
+            } else if others < bar {
                 extension = self.params.singular_extension;
             } else if bar >= beta && !on_pv {
                 return bar;

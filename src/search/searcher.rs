@@ -11,7 +11,7 @@ use crate::eval::Stance;
 use crate::simd::Simd;
 use crate::tactics::Vcf;
 
-/// Nodes between two looks at the clock.
+/// Nodes between two looks at the clock. It starts lower, while each may fault a page of the table in.
 const POLL_INTERVAL: u64 = 128;
 
 #[derive(Clone)]
@@ -83,7 +83,7 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
     fn poll(&mut self) {
         let limits = &self.job.limits;
         let nodes_left = limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.publish_nodes());
-        self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
+        self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL).min(self.nodes / 32 + 1);
         // Two plies take microseconds, and see a win by fours for either side.
         let may_hurry = self.iteration > 2;
         let hurried = may_hurry

@@ -46,14 +46,12 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn halves_above(self, words: &[u32; 8], floors: u32) -> u32 {
+    fn at_least(self, words: &[u32; 8], floor: u32) -> u32 {
         // SAFETY: `self` proves AVX2, and these intrinsics touch no memory.
-        let not_above = unsafe {
-            let excess = _mm256_subs_epu16(cast(*words), _mm256_set1_epi32(floors as i32));
-            let none = _mm256_cmpeq_epi32(excess, _mm256_setzero_si256());
-            _mm256_movemask_ps(_mm256_castsi256_ps(none))
-        };
-        not_above as u32 ^ 0xff
+        unsafe {
+            let raised = _mm256_max_epu32(cast(*words), _mm256_set1_epi32(floor as i32));
+            _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(raised, cast(*words)))) as u32
+        }
     }
 
     #[inline(always)]

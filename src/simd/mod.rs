@@ -18,8 +18,8 @@ pub trait Simd: Copy + Send + Sync {
     /// Bit `i` is set when byte `i` is not zero.
     fn nonzero_bytes(self, bytes: &[u8; 16]) -> u32;
 
-    /// Bit `i` is set when either half of word `i` exceeds the same half of `floors`.
-    fn halves_above(self, words: &[u32; 8], floors: u32) -> u32;
+    /// Bit `i` is set when word `i` is `floor` or more.
+    fn at_least(self, words: &[u32; 8], floor: u32) -> u32;
 
     /// The greatest key below `limit`. There must be one.
     fn max_below(self, keys: &[[u32; 8]], limit: u32) -> u32;
@@ -40,9 +40,8 @@ impl Simd for Scalar {
     }
 
     #[inline(always)]
-    fn halves_above(self, words: &[u32; 8], floors: u32) -> u32 {
-        let is_above = |word: u32| (word as u16 > floors as u16) | (word >> 16 > floors >> 16);
-        words.iter().rev().fold(0, |mask, &word| mask << 1 | u32::from(is_above(word)))
+    fn at_least(self, words: &[u32; 8], floor: u32) -> u32 {
+        words.iter().rev().fold(0, |mask, &word| mask << 1 | u32::from(word >= floor))
     }
 
     #[inline(always)]
@@ -106,8 +105,8 @@ mod tests {
             assert_eq!(simd.nonzero_bytes(&bytes), Scalar.nonzero_bytes(&bytes));
 
             let words: [u32; 8] = rng.random();
-            for floors in [rng.random(), words[3], words[5] | 0xffff] {
-                assert_eq!(simd.halves_above(&words, floors), Scalar.halves_above(&words, floors));
+            for floor in [rng.random(), words[3]] {
+                assert_eq!(simd.at_least(&words, floor), Scalar.at_least(&words, floor));
             }
 
             let keys: Vec<[u32; 8]> = (0..rng.random_range(1..6)).map(|_| rng.random()).collect();
