@@ -20,6 +20,10 @@ mod engine;
 
 mod protocol;
 
+mod batch;
+
+mod train;
+
 mod cli;
 
 pub use cli::{brain_main, tools_main};

@@ -19,6 +19,6 @@ pub use patterns::filled;
 pub(crate) use rules::with_rules;
 pub use rules::{Caro, Freestyle, Renju, Rules, Standard};
 pub use shape::{FoulRisk, Shape, Threat, foul_risk};
-pub use square::{DIRECTIONS, SQUARES, STRIDE, Span, Square, SquareSet};
+pub use square::{DIRECTIONS, SQUARES, STRIDE, Square, SquareSet};
 pub use state::{Board, MAX_PLY};
 pub use tally::{TallyTables, Threats};

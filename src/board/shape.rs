@@ -93,9 +93,7 @@ pub fn foul_risk(classes: [Class; 4]) -> FoulRisk {
 pub struct Shape(pub(super) u16);
 
 impl Shape {
-    /// Multisets of four classes out of sixteen.
-    pub const COUNT: usize = 3876;
-    /// The length of a table that `index` can never overrun.
+    /// Room for the 3876 multisets of four classes out of sixteen; `index` is always below it.
     pub const SLOTS: usize = 1 << Shape::INDEX_BITS;
     pub(super) const INDEX_BITS: u32 = 12;
 

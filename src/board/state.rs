@@ -288,6 +288,12 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         self.squares(Colour::Black, threat) | self.squares(Colour::White, threat)
     }
 
+    /// The empty squares that have anything to do with the stones.
+    #[inline(always)]
+    pub fn candidates(&self) -> SquareSet {
+        self.contested(Threat::ClosedTwo) | self.near_stones()
+    }
+
     /// Whether the side to move may not play on the empty `square`.
     #[inline(always)]
     pub fn is_forbidden(&mut self, square: Square) -> bool {

@@ -9,6 +9,7 @@ use clap::Parser;
 use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
 
 use crate::engine::{Engine, STACK_BYTES};
+use crate::eval::{Evaluator, Weights};
 use crate::protocol::{Settings, serve};
 
 const SETTINGS_FILE: &str = "pbrain-fivefold.cfg";
@@ -24,6 +25,9 @@ pub struct Arguments {
     /// Append all protocol traffic and any warnings to this file
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
+    /// Use these weights for their rule, in place of the embedded ones; may be repeated
+    #[arg(long, value_name = "FILE")]
+    weights: Vec<PathBuf>,
     /// Some managers add arguments of their own.
     #[arg(hide = true, allow_hyphen_values = true, num_args = 1, action = clap::ArgAction::Append)]
     ignored: Vec<OsString>,
@@ -43,9 +47,14 @@ impl Arguments {
         notes.iter().for_each(|note| log::warn!("{note}"));
         self.ignored.iter().for_each(|argument| log::warn!("the argument {argument:?} is ignored"));
 
+        let mut engine = Engine::new();
+        for path in &self.weights {
+            engine.set_evaluator(Evaluator::new(Weights::load(path)?).into());
+        }
+
         // Piskvork reads stderr as part of the dialogue.
         std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
-        let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| serve(Engine::new(), settings, notes))?;
+        let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| serve(engine, settings, notes))?;
         worker.join().map_err(|_| anyhow!("the brain failed; --log records why"))
     }
 }

@@ -1,12 +1,16 @@
 //! The command lines of the two programs.
 
 mod bench;
+mod book;
 mod brain;
+mod train;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+
+use crate::game::{Rule, Size};
 
 /// A five-in-a-row engine, and the tools around it.
 #[derive(Parser)]
@@ -22,6 +26,21 @@ enum Tool {
     Brain(brain::Arguments),
     /// Measure speed on a fixed workload, and print its signature
     Bench(bench::Arguments),
+    /// Make a book of varied, level openings
+    Book(book::Arguments),
+    /// Learn the evaluator's weights from self-play, and tune the search
+    #[command(subcommand)]
+    Train(train::Step),
+}
+
+#[derive(clap::Args)]
+struct BoardArguments {
+    /// freestyle, standard, renju, caro, caro-overline, or a protocol number
+    #[arg(long, default_value_t)]
+    rule: Rule,
+    /// The board, as 15 or 20x15
+    #[arg(long, default_value_t = Size::DEFAULT)]
+    size: Size,
 }
 
 /// Runs `pbrain-fivefold` with the process's arguments.
@@ -34,6 +53,8 @@ pub fn tools_main() -> ExitCode {
     exit_code(match Tools::parse().tool {
         Tool::Brain(arguments) => arguments.run(),
         Tool::Bench(arguments) => arguments.run(),
+        Tool::Book(arguments) => arguments.run(),
+        Tool::Train(step) => step.run(),
     })
 }
 

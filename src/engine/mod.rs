@@ -12,7 +12,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Position, Rule};
 use crate::search::{History, Job, Table};
-pub use crate::search::{Limits, Params, Report, Score, Watcher};
+pub use crate::search::{Limits, Params, Report, Tunable, Watcher};
 use crate::simd::Backend;
 
 pub const MAX_THREADS: usize = 256;
@@ -57,6 +57,12 @@ impl Engine {
             pool: None,
             previous: None,
         }
+    }
+
+    pub fn with_evaluator(evaluator: &Arc<Evaluator>) -> Engine {
+        let mut engine = Engine::new();
+        engine.set_evaluator(Arc::clone(evaluator));
+        engine
     }
 
     /// Replaces the embedded weights of the evaluator's rule.

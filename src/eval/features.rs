@@ -47,6 +47,13 @@ pub const FOLLOWS: Table = EXCHANGE.then(RANKS, OFFSETS);
 pub const ANSWERS: Table = FOLLOWS.then(RANKS, OFFSETS);
 
 pub const COUNT: usize = ANSWERS.end();
+/// The weights that add up to one move's score.
+pub const MOVE_FEATURES: usize = 5;
+
+/// Whether a weight is part of the value, not of the move scores.
+pub fn is_value(feature: usize) -> bool {
+    feature < INITIATIVE.end()
+}
 
 /// What the side to move is up against.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,7 +91,7 @@ pub fn initiative(own: Threats, enemy: Threats) -> usize {
 }
 
 #[inline(always)]
-pub fn of_move(board: &Board<impl Rules, impl Simd>, square: Square, stance: Stance) -> [usize; 5] {
+pub fn of_move(board: &Board<impl Rules, impl Simd>, square: Square, stance: Stance) -> [usize; MOVE_FEATURES] {
     let (own, enemy) = (board.shape(square, board.to_move()), board.shape(square, !board.to_move()));
     [
         MAKES.at(own.index(), 0),

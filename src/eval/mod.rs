@@ -1,6 +1,7 @@
 //! The pattern evaluator: a position's value and a move's score are both sums of table entries.
 
 pub mod features;
+mod file;
 mod weights;
 
 pub use features::Stance;

@@ -19,6 +19,16 @@ impl Weights {
         if rule == Rule::Renju { 2 } else { 1 }
     }
 
+    /// `weight` is given the side and the feature.
+    pub fn from_fn(rule: Rule, weight: impl Fn(usize, usize) -> i16) -> Weights {
+        let side = |side| std::array::from_fn(|feature| weight(side, feature));
+        Weights { rule, sides: (0..Weights::side_count(rule)).map(side).collect() }
+    }
+
+    pub fn sides(&self) -> &[Side] {
+        &self.sides
+    }
+
     pub fn rule(&self) -> Rule {
         self.rule
     }
@@ -40,9 +50,5 @@ impl Weights {
             side[DENIES.at(shape, 0)] = 18 * worth;
         }
         Weights { rule, sides: vec![side; Weights::side_count(rule)] }
-    }
-
-    pub fn embedded(rule: Rule) -> Weights {
-        Weights::seed(rule)
     }
 }

@@ -1,8 +1,9 @@
 //! Cells, board sizes and pos notation (`h8i9g7`).
 
 use std::fmt;
+use std::str::FromStr;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 
 /// A point of the board, counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -66,6 +67,17 @@ impl Size {
 
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Cell { x, y }))
+    }
+}
+
+impl FromStr for Size {
+    type Err = Error;
+
+    /// Reads `15`, or `20x15` for width and height.
+    fn from_str(text: &str) -> Result<Size> {
+        let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+        let side = |side: &str| side.trim().parse().ok().with_context(|| format!("expected a size such as 15 or 20x15, found {text:?}"));
+        Size::new(side(width)?, side(height)?)
     }
 }
 

@@ -13,7 +13,7 @@ mod threads;
 
 pub use clock::Limits;
 pub use history::History;
-pub use params::Params;
+pub use params::{Params, Tunable};
 pub use score::Score;
 pub use table::Table;
 pub use threads::{Job, Report, Watcher};

@@ -339,7 +339,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         match defences(&mut self.board, &mut self.vcf) {
             Some(defences) => (defences.squares, Some(defences.plies)),
             None if depth < self.params.narrow_depth && self.board.ply() > 0 => (self.board.contested(Threat::OpenTwo), None),
-            None => (self.board.contested(Threat::ClosedTwo) | self.board.near_stones(), None),
+            None => (self.board.candidates(), None),
         }
     }
 }

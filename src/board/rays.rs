@@ -1,0 +1,134 @@
+//! What a new stone changes along each of its eight rays, in one lookup a ray and colour.
+//!
+//! The class of a cell in reach depends on the ray out to twice the reach, and on the opposite ray
+//! to one short of the reach. As everywhere, nothing past a colour's first obstacle matters.
+
+use super::class::{Class, Half, Line};
+use super::patterns::{filled, first_code, half_lines, read_half};
+use super::rules::Rules;
+use super::square::PAD;
+use crate::game::Colour;
+
+/// The cells of a ray that are in reach, as a half of each word for each colour.
+#[derive(Clone, Copy, Default)]
+struct Inner {
+    /// Their share of their own ray's code.
+    ahead: u32,
+    /// All ones where no obstacle hides the cells further out.
+    sees_further: u32,
+    /// Their code when they are the opposite ray.
+    behind: u32,
+}
+
+/// A nibble for each cell in reach, to XOR into its class, under a bit for each that is not zero.
+#[derive(Clone, Copy)]
+pub struct Change(pub u32);
+
+impl Change {
+    #[inline(always)]
+    pub fn cells(self) -> u64 {
+        (self.0 >> (4 * PAD)).into()
+    }
+}
+
+const WINDOWS: usize = 1 << (2 * PAD);
+const ENTRIES: usize = 1 << 18;
+
+pub struct Rays {
+    /// By side (before the stone, after it) and the contents of the cells.
+    inner: Box<[[Inner; WINDOWS]; 2]>,
+    outer: Box<[[u32; WINDOWS]; 2]>,
+    /// By both codes: the change for the stone's own colour, and for its enemy.
+    changes: Box<[[u32; 2]; ENTRIES]>,
+}
+
+/// Halves of a `u32` hold one thing for each colour, Black's in the low half.
+#[inline(always)]
+fn half(pair: u32, colour: Colour) -> u16 {
+    (pair >> (16 * colour.index())) as u16
+}
+
+/// A half line of at most `length` cells as a number below `codes(length)`.
+fn code(half: Half, length: usize) -> usize {
+    usize::from(half.blocked) << (length + 1) | 1 << half.room | usize::from(half.stones)
+}
+
+const fn codes<R: Rules>(length: usize) -> usize {
+    1 << (length + 1 + R::CARO as usize)
+}
+
+impl Rays {
+    /// For the two sides of one line, the changes for `mover` and for its enemy. The new stone is
+    /// twice the reach into `window`.
+    #[inline(always)]
+    pub fn changes<R: Rules>(&self, window: u64, mover: Colour) -> [[Change; 2]; 2] {
+        let cells = |from: usize| (window >> (2 * from)) as usize & ((1 << (2 * R::REACH)) - 1);
+        let inner = [self.inner[0][cells(R::REACH)], self.inner[1][cells(2 * R::REACH + 1)]];
+        let outer = [self.outer[0][cells(0)], self.outer[1][cells(3 * R::REACH + 1)]];
+        let mut changes = [[Change(0); 2]; 2];
+        for side in 0..2 {
+            let ahead = inner[side].ahead | outer[side] & inner[side].sees_further;
+            for (role, colour) in [mover, !mover].into_iter().enumerate() {
+                let index = Rays::index::<R>(half(inner[1 - side].behind, colour).into(), half(ahead, colour).into());
+                changes[side][role] = Change(self.changes[index][role]);
+            }
+        }
+        changes
+    }
+
+    #[inline(always)]
+    fn index<R: Rules>(behind: usize, ahead: usize) -> usize {
+        (behind * codes::<R>(2 * R::REACH) + ahead) % ENTRIES
+    }
+
+    fn behind_code<R: Rules>(behind: Half, colour: Colour) -> usize {
+        usize::from(R::RENJU) * colour.index() * codes::<R>(R::REACH - 1) + code(behind, R::REACH - 1)
+    }
+
+    pub fn build<R: Rules>(classes: &[Class]) -> Rays {
+        let mut rays = Rays { inner: filled([Inner::default(); WINDOWS]), outer: filled([0; WINDOWS]), changes: filled([0; 2]) };
+        for colour in Colour::BOTH {
+            rays.fill_codes::<R>(colour);
+            if R::RENJU || colour == Colour::Black {
+                rays.fill_changes::<R>(colour, &classes[first_code::<R>(colour)..]);
+            }
+        }
+        rays
+    }
+
+    fn fill_codes<R: Rules>(&mut self, colour: Colour) {
+        let for_colour = |code: usize| (code as u32) << (16 * colour.index());
+        for side in 0..2 {
+            for cells in 0..1 << (2 * R::REACH) {
+                let seen = read_half::<R>(cells, side, colour);
+                let is_open = usize::from(seen.room) == R::REACH;
+                let inner = &mut self.inner[side][cells];
+                inner.ahead |= for_colour(if is_open { seen.stones.into() } else { code(seen, 2 * R::REACH) });
+                inner.sees_further |= for_colour(if is_open { 0xffff } else { 0 });
+                inner.behind |= for_colour(Rays::behind_code::<R>(seen.within(R::REACH - 1), colour));
+                self.outer[side][cells] |= for_colour(code(seen, R::REACH) << R::REACH);
+            }
+        }
+    }
+
+    fn fill_changes<R: Rules>(&mut self, colour: Colour, classes: &[Class]) {
+        let behinds: Vec<Half> = half_lines::<R>(R::REACH - 1).collect();
+        for ahead in half_lines::<R>(2 * R::REACH) {
+            for cell in (0..ahead.room.min(R::REACH as u8)).filter(|cell| ahead.stones >> cell & 1 == 0) {
+                // The line as that cell sees it: outwards, and back through the new stone.
+                let outwards = Half { stones: ahead.stones >> (cell + 1), room: ahead.room - cell - 1, ..ahead };
+                let class = |back: Half| classes[Line([outwards.within(R::REACH), back.within(R::REACH)]).code()] as u32;
+                let between = (u32::from(ahead.stones.reverse_bits()) >> (16 - cell)) as u16;
+                let cut_off = class(Half { stones: between, room: cell, blocked: R::CARO });
+                for &behind in &behinds {
+                    let back = Half { stones: between | behind.stones << (cell + 1), room: cell + 1 + behind.room, ..behind };
+                    let (before, joined) = (class(back), class(Half { stones: back.stones | 1 << cell, ..back }));
+                    let index = Rays::index::<R>(Rays::behind_code::<R>(behind, colour), code(ahead, 2 * R::REACH));
+                    for (change, after) in self.changes[index].iter_mut().zip([joined, cut_off]) {
+                        *change |= (before ^ after) << (4 * cell) | u32::from(before != after) << (4 * PAD as u8 + cell);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! `fivefold book`.
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::BoardArguments;
+use crate::game::format_cells;
+use crate::train::book::Balance;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    board: BoardArguments,
+    /// Openings to find
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    count: usize,
+    /// The fewest stones in an opening
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    min_stones: usize,
+    /// The most stones in an opening
+    #[arg(long, value_name = "N", default_value_t = 7)]
+    max_stones: usize,
+    /// Nodes of the search that judges an opening
+    #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// The most that either side may lead by; 50 points is a 56% chance
+    #[arg(long, value_name = "POINTS", default_value_t = 50)]
+    margin: u16,
+    /// The same seed gives the same book
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Write the book to this file [default: stdout]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        ensure!(self.min_stones <= self.max_stones, "--min-stones is more than --max-stones");
+        let balance = Balance { stones: self.min_stones..=self.max_stones, nodes: self.nodes, margin: self.margin.into() };
+        let book = balance.book(self.board.rule, self.board.size, self.count, self.seed)?;
+        let text: String = book.iter().map(|moves| format_cells(moves, "") + "\n").collect();
+        match self.out {
+            Some(path) => std::fs::write(&path, text).with_context(|| format!("cannot write {}", path.display())),
+            None => Ok(stdout().write_all(text.as_bytes())?),
+        }
+    }
+}

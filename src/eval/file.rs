@@ -1,0 +1,101 @@
+//! Weight files: a header, the weights, and a checksum. The format is in `docs/training.md`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::features;
+use super::weights::{Side, Weights};
+use crate::game::Rule;
+
+const MAGIC: &[u8; 8] = b"5FWEIGHT";
+const VERSION: u8 = 1;
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+impl Weights {
+    pub fn embedded(rule: Rule) -> Weights {
+        let bytes: &[u8] = match rule {
+            Rule::Freestyle => include_bytes!("../../weights/freestyle.weights"),
+            Rule::Standard => include_bytes!("../../weights/standard.weights"),
+            Rule::Renju => include_bytes!("../../weights/renju.weights"),
+            Rule::Caro => include_bytes!("../../weights/caro.weights"),
+            Rule::CaroOverline => include_bytes!("../../weights/caro-overline.weights"),
+        };
+        Weights::from_bytes(bytes).unwrap_or_else(|_| Weights::seed(rule))
+    }
+
+    pub fn load(path: &Path) -> Result<Weights> {
+        let read = || {
+            ensure!(path.metadata()?.len() <= MAX_FILE_BYTES, "it is too large to be a weight file");
+            Weights::from_bytes(&std::fs::read(path)?)
+        };
+        read().with_context(|| format!("cannot use the weights {}", path.display()))
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        std::fs::write(path, self.to_bytes()).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = self.body();
+        bytes.extend(self.checksum().to_le_bytes());
+        bytes
+    }
+
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(&self.body())
+    }
+
+    fn body(&self) -> Vec<u8> {
+        let weights = self.sides().as_flattened().iter().flat_map(|weight| weight.to_le_bytes());
+        MAGIC.iter().copied().chain([VERSION, self.rule().number()]).chain(weights).collect()
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Weights> {
+        let rest = bytes.strip_prefix(MAGIC).context("it is not a fivefold weight file")?;
+        let (&[version, rule], rest) = rest.split_first_chunk().context("it is cut short")?;
+        ensure!(version == VERSION, "it has format version {version}, and this program reads {VERSION}");
+        let (weights, checksum) = rest.split_last_chunk().context("it is cut short")?;
+        ensure!(
+            crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) == u32::from_le_bytes(*checksum),
+            "it is damaged or cut short: the checksum is wrong"
+        );
+        let rule = Rule::from_number(rule).with_context(|| format!("it is for an unknown rule, {rule}"))?;
+        ensure!(weights.len() == Weights::side_count(rule) * size_of::<Side>(), "it has the wrong number of weights");
+        let pairs = weights.as_chunks().0;
+        Ok(Weights::from_fn(rule, |side, feature| i16::from_le_bytes(pairs[side * features::COUNT + feature])))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_embedded_file_is_for_its_rule_and_round_trips() {
+        for rule in Rule::ALL {
+            let weights = Weights::embedded(rule);
+            assert_eq!(weights.rule(), rule);
+            assert!(Weights::from_bytes(&weights.to_bytes()).unwrap() == weights);
+        }
+    }
+
+    #[test]
+    fn a_wrong_file_is_refused_with_the_cause() {
+        let good = Weights::seed(Rule::Renju).to_bytes();
+        let changed = |index: usize| {
+            let mut bytes = good.clone();
+            bytes[index] ^= 2;
+            bytes
+        };
+        for (bytes, cause) in [
+            (changed(0), "not a fivefold weight file"),
+            (changed(8), "format version 3"),
+            (changed(5000), "checksum"),
+            (good[..5000].to_vec(), "checksum"),
+            (good[..11].to_vec(), "cut short"),
+        ] {
+            assert!(Weights::from_bytes(&bytes).err().unwrap().to_string().contains(cause), "{cause}");
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Self-play files: a header, then whole games with each move's score. See `docs/training.md`.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::game::{Cell, Colour, Rule, Size};
+
+const MAGIC: &[u8; 8] = b"5FSLFPLY";
+const VERSION: u8 = 1;
+
+/// Everything that decides which game a number stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Recipe {
+    pub rule: Rule,
+    pub size: Size,
+    pub nodes: u64,
+    pub seed: u64,
+    pub weights_checksum: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlayedGame {
+    pub number: u64,
+    pub winner: Option<Colour>,
+    pub opening: Vec<Cell>,
+    /// Each with the search's score for the side that played it.
+    pub moves: Vec<(Cell, i16)>,
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+    let (taken, rest) = bytes.split_first_chunk()?;
+    *bytes = rest;
+    Some(*taken)
+}
+
+impl Recipe {
+    fn to_bytes(self) -> Vec<u8> {
+        let small = [VERSION, self.rule.number(), self.size.width() as u8, self.size.height() as u8];
+        [&MAGIC[..], &small, &self.nodes.to_le_bytes(), &self.seed.to_le_bytes(), &self.weights_checksum.to_le_bytes()].concat()
+    }
+
+    fn read(bytes: &mut &[u8]) -> Result<Recipe> {
+        ensure!(take(bytes) == Some(*MAGIC), "it is not a fivefold self-play file");
+        let short = "its header is cut short";
+        let [version, rule, width, height] = take(bytes).context(short)?;
+        ensure!(version == VERSION, "it has format version {version}, and this program reads {VERSION}");
+        Ok(Recipe {
+            rule: Rule::from_number(rule).with_context(|| format!("it is for an unknown rule, {rule}"))?,
+            size: Size::new(width.into(), height.into())?,
+            nodes: u64::from_le_bytes(take(bytes).context(short)?),
+            seed: u64::from_le_bytes(take(bytes).context(short)?),
+            weights_checksum: u32::from_le_bytes(take(bytes).context(short)?),
+        })
+    }
+}
+
+impl PlayedGame {
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = self.number.to_le_bytes().to_vec();
+        bytes.extend([self.winner.map_or(0, |winner| 1 + winner as u8), self.opening.len() as u8]);
+        bytes.extend((self.moves.len() as u16).to_le_bytes());
+        bytes.extend(self.opening.iter().flat_map(|cell| [cell.x, cell.y]));
+        bytes.extend(self.moves.iter().flat_map(|(cell, score)| [[cell.x, cell.y], score.to_le_bytes()]).flatten());
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// `None` if the bytes end inside the game, as they do when its writer was killed.
+    fn read(bytes: &mut &[u8]) -> Option<Result<PlayedGame>> {
+        let whole = *bytes;
+        let number = u64::from_le_bytes(take(bytes)?);
+        let [result, opening] = take(bytes)?;
+        let moves = u16::from_le_bytes(take(bytes)?);
+        if usize::from(moves) > Size::MAX_AREA {
+            return Some(Err(anyhow!("it has too many moves")));
+        }
+        let cell = |bytes: &mut &[u8]| take(bytes).map(|[x, y]| Cell { x, y });
+        let game = PlayedGame {
+            number,
+            winner: Colour::BOTH.get(usize::from(result).wrapping_sub(1)).copied(),
+            opening: (0..opening).map(|_| cell(bytes)).collect::<Option<_>>()?,
+            moves: (0..moves).map(|_| Some((cell(bytes)?, i16::from_le_bytes(take(bytes)?)))).collect::<Option<_>>()?,
+        };
+        let checksum = crc32fast::hash(&whole[..whole.len() - bytes.len()]);
+        Some(if take(bytes)? == checksum.to_le_bytes() { Ok(game) } else { Err(anyhow!("its checksum is wrong")) })
+    }
+}
+
+/// The recipe, the games, and how many bytes they fill.
+fn parse(mut bytes: &[u8]) -> Result<(Recipe, Vec<PlayedGame>, usize)> {
+    let length = bytes.len();
+    let recipe = Recipe::read(&mut bytes)?;
+    let mut games = Vec::new();
+    loop {
+        let whole = length - bytes.len();
+        match PlayedGame::read(&mut bytes) {
+            Some(game) => games.push(game.with_context(|| format!("the game at byte {whole} is damaged"))?),
+            None => return Ok((recipe, games, whole)),
+        }
+    }
+}
+
+/// In order of their numbers, whichever thread finished first.
+pub fn read(path: &Path) -> Result<(Recipe, Vec<PlayedGame>)> {
+    let parsed = std::fs::read(path).map_err(Into::into).and_then(|bytes| parse(&bytes));
+    let (recipe, mut games, _) = parsed.with_context(|| format!("cannot read {}", path.display()))?;
+    games.sort_by_key(|game| game.number);
+    Ok((recipe, games))
+}
+
+pub struct Writer(File);
+
+impl Writer {
+    /// Starts the file or resumes it, and returns the games that it holds.
+    pub fn open(path: &Path, recipe: Recipe) -> Result<(Writer, Vec<PlayedGame>)> {
+        let open = || {
+            let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+            file.try_lock().context("another run is writing it")?;
+            let mut bytes = Vec::new();
+            if file.read_to_end(&mut bytes)? == 0 {
+                file.write_all(&recipe.to_bytes())?;
+                return Ok((Writer(file), Vec::new()));
+            }
+            let (found, games, whole) = parse(&bytes)?;
+            if found != recipe {
+                let Recipe { rule, size, nodes, seed, weights_checksum } = found;
+                bail!("it was started with other settings: {rule}, {size}, {nodes} nodes, seed {seed}, weights {weights_checksum:08x}");
+            }
+            file.set_len(whole as u64)?;
+            std::io::Seek::seek(&mut file, std::io::SeekFrom::End(0))?;
+            Ok((Writer(file), games))
+        };
+        open().with_context(|| format!("cannot write games to {}", path.display()))
+    }
+
+    pub fn append(&mut self, game: &PlayedGame) -> Result<()> {
+        self.0.write_all(&game.to_bytes()).context("cannot write a game")
+    }
+}
