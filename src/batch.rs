@@ -13,6 +13,10 @@ pub struct Shard {
 }
 
 impl Shard {
+    pub fn is_whole(self) -> bool {
+        self.count == 1
+    }
+
     /// Items are dealt round like cards, so that a share stays the same when the job grows.
     pub fn owns(self, item: u64) -> bool {
         item % self.count == self.index
@@ -25,7 +29,8 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Shard> {
         let parse = || {
             let (number, count) = text.split_once('/')?;
-            let (number, count): (u64, u64) = (number.trim().parse().ok()?, count.trim().parse().ok()?);
+            let (number, count): (u64, u64) =
+                (number.trim().parse().ok()?, count.trim().parse().ok()?);
             (1..=count).contains(&number).then(|| Shard { index: number - 1, count })
         };
         parse().context("expected I/N with I from 1 to N, such as 2/8")
@@ -34,7 +39,8 @@ impl FromStr for Shard {
 
 /// Drawn on stderr, and only if that is a terminal.
 pub fn progress_bar(done: u64, total: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {eta} left  {wide_msg}").expect("the template is valid");
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {eta} left  {wide_msg}")
+        .expect("the template is valid");
     let bar = ProgressBar::new(total).with_style(style).with_position(done);
     bar.reset_eta();
     bar

@@ -4,6 +4,8 @@
 //! their entry points. Each module below uses only those above it.
 
 // In order of dependency, which blank lines keep rustfmt from sorting.
+mod text;
+
 mod game;
 
 mod simd;
@@ -20,7 +22,13 @@ mod engine;
 
 mod protocol;
 
+mod record;
+
+mod view;
+
 mod batch;
+
+mod tournament;
 
 mod train;
 

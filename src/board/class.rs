@@ -31,8 +31,22 @@ use Class::*;
 
 impl Class {
     pub const ALL: [Class; 16] = [
-        Dead, Foul, ClosedOne, OpenOne, WideOne, WidestOne, ClosedTwo, OpenTwo, WideTwo, WidestTwo,
-        ClosedThree, OpenThree, WideThree, Four, OpenFour, Five,
+        Dead,
+        Foul,
+        ClosedOne,
+        OpenOne,
+        WideOne,
+        WidestOne,
+        ClosedTwo,
+        OpenTwo,
+        WideTwo,
+        WidestTwo,
+        ClosedThree,
+        OpenThree,
+        WideThree,
+        Four,
+        OpenFour,
+        Five,
     ];
 
     pub fn is_open_two(self) -> bool {
@@ -144,13 +158,19 @@ impl Classifier {
     /// Where an enemy stone takes a four or five down from its class.
     pub fn spoilers(&mut self, line: Line) -> Span {
         let (class, blocks) = (self.class(line), self.enemy_blocks());
-        line.gaps().filter(|&gap| class >= Four && self.class(line.with_enemy(gap, blocks)) < class).collect()
+        line.gaps()
+            .filter(|&gap| class >= Four && self.class(line.with_enemy(gap, blocks)) < class)
+            .collect()
     }
 
     /// Where an own stone makes a four with the centre; on a line that is one already, every gap.
     pub fn boosters(&mut self, line: Line) -> Span {
         let class = self.class(line);
-        line.gaps().filter(|&gap| class >= Four || class >= ClosedThree && self.class(line.with_own(gap)) >= Four).collect()
+        line.gaps()
+            .filter(|&gap| {
+                class >= Four || class >= ClosedThree && self.class(line.with_own(gap)) >= Four
+            })
+            .collect()
     }
 
     fn enemy_blocks(&self) -> bool {

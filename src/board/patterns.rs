@@ -39,7 +39,8 @@ pub fn filled<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
 
 impl Patterns {
     pub fn of(rule: Rule) -> &'static Patterns {
-        static BUILT: [OnceLock<Patterns>; Rule::ALL.len()] = [const { OnceLock::new() }; Rule::ALL.len()];
+        static BUILT: [OnceLock<Patterns>; Rule::ALL.len()] =
+            [const { OnceLock::new() }; Rule::ALL.len()];
         BUILT[rule as usize].get_or_init(|| with_rules!(rule, R => Patterns::build::<R>(rule)))
     }
 
@@ -52,7 +53,8 @@ impl Patterns {
     }
 
     fn build<R: Rules>(rule: Rule) -> Patterns {
-        let (mut classes, mut spoilers, mut boosters) = (filled(Class::Dead), filled(Span::default()), filled(Span::default()));
+        let (mut classes, mut spoilers, mut boosters) =
+            (filled(Class::Dead), filled(Span::default()), filled(Span::default()));
         for &colour in &Colour::BOTH[..1 + usize::from(R::RENJU)] {
             let mut classifier = Classifier::new(rule, colour);
             for before in half_lines::<R>(R::REACH) {
@@ -76,7 +78,9 @@ impl Patterns {
         for colour in Colour::BOTH {
             let [before, after] = &mut patterns.halves[colour.index()];
             for cells in 0..1 << (2 * R::REACH) {
-                before[cells] = (first_code::<R>(colour) + read_half::<R>(cells, 0, colour).code() * Half::CODES) as u16;
+                before[cells] = (first_code::<R>(colour)
+                    + read_half::<R>(cells, 0, colour).code() * Half::CODES)
+                    as u16;
                 after[cells] = read_half::<R>(cells, 1, colour).code() as u16;
             }
         }
@@ -90,7 +94,8 @@ impl Patterns {
     }
 
     fn fill_shapes(&mut self, fouls: usize) {
-        let threats: Vec<Threat> = Shape::all_classes().map(|classes| Threat::of(classes, fouls == 1)).collect();
+        let threats: Vec<Threat> =
+            Shape::all_classes().map(|classes| Threat::of(classes, fouls == 1)).collect();
         for (key, shape) in self.shapes[fouls].iter_mut().enumerate() {
             let index = Shape::index_of([key & 15, key >> 4 & 15, key >> 8 & 15, key >> 12]);
             *shape = Shape((threats[index] as u16) << Shape::INDEX_BITS | index as u16);
@@ -106,7 +111,8 @@ pub fn first_code<R: Rules>(colour: Colour) -> usize {
 /// Every half line of at most `length` cells.
 pub fn half_lines<R: Rules>(length: usize) -> impl Iterator<Item = Half> {
     let all = (0..=length as u8).flat_map(|room| {
-        (0..1 << room).flat_map(move |stones| [false, true].map(|blocked| Half { stones, room, blocked }))
+        (0..1 << room)
+            .flat_map(move |stones| [false, true].map(|blocked| Half { stones, room, blocked }))
     });
     all.filter(move |half| !half.blocked || R::CARO && usize::from(half.room) < length)
 }

@@ -69,7 +69,10 @@ impl Rays {
         for side in 0..2 {
             let ahead = inner[side].ahead | outer[side] & inner[side].sees_further;
             for (role, colour) in [mover, !mover].into_iter().enumerate() {
-                let index = Rays::index::<R>(half(inner[1 - side].behind, colour).into(), half(ahead, colour).into());
+                let index = Rays::index::<R>(
+                    half(inner[1 - side].behind, colour).into(),
+                    half(ahead, colour).into(),
+                );
                 changes[side][role] = Change(self.changes[index][role]);
             }
         }
@@ -82,11 +85,16 @@ impl Rays {
     }
 
     fn behind_code<R: Rules>(behind: Half, colour: Colour) -> usize {
-        usize::from(R::RENJU) * colour.index() * codes::<R>(R::REACH - 1) + code(behind, R::REACH - 1)
+        usize::from(R::RENJU) * colour.index() * codes::<R>(R::REACH - 1)
+            + code(behind, R::REACH - 1)
     }
 
     pub fn build<R: Rules>(classes: &[Class]) -> Rays {
-        let mut rays = Rays { inner: filled([Inner::default(); WINDOWS]), outer: filled([0; WINDOWS]), changes: filled([0; 2]) };
+        let mut rays = Rays {
+            inner: filled([Inner::default(); WINDOWS]),
+            outer: filled([0; WINDOWS]),
+            changes: filled([0; 2]),
+        };
         for colour in Colour::BOTH {
             rays.fill_codes::<R>(colour);
             if R::RENJU || colour == Colour::Black {
@@ -103,9 +111,11 @@ impl Rays {
                 let seen = read_half::<R>(cells, side, colour);
                 let is_open = usize::from(seen.room) == R::REACH;
                 let inner = &mut self.inner[side][cells];
-                inner.ahead |= for_colour(if is_open { seen.stones.into() } else { code(seen, 2 * R::REACH) });
+                inner.ahead |=
+                    for_colour(if is_open { seen.stones.into() } else { code(seen, 2 * R::REACH) });
                 inner.sees_further |= for_colour(if is_open { 0xffff } else { 0 });
-                inner.behind |= for_colour(Rays::behind_code::<R>(seen.within(R::REACH - 1), colour));
+                inner.behind |=
+                    for_colour(Rays::behind_code::<R>(seen.within(R::REACH - 1), colour));
                 self.outer[side][cells] |= for_colour(code(seen, R::REACH) << R::REACH);
             }
         }
@@ -114,18 +124,35 @@ impl Rays {
     fn fill_changes<R: Rules>(&mut self, colour: Colour, classes: &[Class]) {
         let behinds: Vec<Half> = half_lines::<R>(R::REACH - 1).collect();
         for ahead in half_lines::<R>(2 * R::REACH) {
-            for cell in (0..ahead.room.min(R::REACH as u8)).filter(|cell| ahead.stones >> cell & 1 == 0) {
+            for cell in
+                (0..ahead.room.min(R::REACH as u8)).filter(|cell| ahead.stones >> cell & 1 == 0)
+            {
                 // The line as that cell sees it: outwards, and back through the new stone.
-                let outwards = Half { stones: ahead.stones >> (cell + 1), room: ahead.room - cell - 1, ..ahead };
-                let class = |back: Half| classes[Line([outwards.within(R::REACH), back.within(R::REACH)]).code()] as u32;
+                let outwards = Half {
+                    stones: ahead.stones >> (cell + 1),
+                    room: ahead.room - cell - 1,
+                    ..ahead
+                };
+                let class = |back: Half| {
+                    classes[Line([outwards.within(R::REACH), back.within(R::REACH)]).code()] as u32
+                };
                 let between = (u32::from(ahead.stones.reverse_bits()) >> (16 - cell)) as u16;
                 let cut_off = class(Half { stones: between, room: cell, blocked: R::CARO });
                 for &behind in &behinds {
-                    let back = Half { stones: between | behind.stones << (cell + 1), room: cell + 1 + behind.room, ..behind };
-                    let (before, joined) = (class(back), class(Half { stones: back.stones | 1 << cell, ..back }));
-                    let index = Rays::index::<R>(Rays::behind_code::<R>(behind, colour), code(ahead, 2 * R::REACH));
+                    let back = Half {
+                        stones: between | behind.stones << (cell + 1),
+                        room: cell + 1 + behind.room,
+                        ..behind
+                    };
+                    let (before, joined) =
+                        (class(back), class(Half { stones: back.stones | 1 << cell, ..back }));
+                    let index = Rays::index::<R>(
+                        Rays::behind_code::<R>(behind, colour),
+                        code(ahead, 2 * R::REACH),
+                    );
                     for (change, after) in self.changes[index].iter_mut().zip([joined, cut_off]) {
-                        *change |= (before ^ after) << (4 * cell) | u32::from(before != after) << (4 * PAD as u8 + cell);
+                        *change |= (before ^ after) << (4 * cell)
+                            | u32::from(before != after) << (4 * PAD as u8 + cell);
                     }
                 }
             }

@@ -27,7 +27,8 @@ pub enum Threat {
 impl Threat {
     /// Where `fouls` apply, a cell that may be forbidden never ranks as a win.
     pub fn of(classes: [Class; 4], fouls: bool) -> Threat {
-        let count = |test: fn(Class) -> bool| classes.into_iter().filter(|&class| test(class)).count();
+        let count =
+            |test: fn(Class) -> bool| classes.into_iter().filter(|&class| test(class)).count();
         let fours = count(|class| class >= Class::Four);
         let threes = count(Class::is_open_three);
         let closed_threes = count(|class| class == Class::ClosedThree);

@@ -11,7 +11,8 @@ pub const SQUARES: usize = STRIDE * STRIDE;
 
 /// Row, column, diagonal and anti-diagonal.
 pub const DIRECTIONS: usize = 4;
-pub const STEPS: [isize; DIRECTIONS] = [1, STRIDE as isize, STRIDE as isize + 1, 1 - STRIDE as isize];
+pub const STEPS: [isize; DIRECTIONS] =
+    [1, STRIDE as isize, STRIDE as isize + 1, 1 - STRIDE as isize];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Square(u16);
@@ -72,16 +73,14 @@ impl Square {
     /// The squares of `span`, laid along `direction` with this square at its centre.
     #[inline(always)]
     pub fn along(self, direction: usize, span: Span) -> impl Iterator<Item = Square> {
-        set_bits(span.0.into()).map(move |bit| {
-            self.offset(((bit as isize - PAD as isize) * STEPS[direction]) as i16)
-        })
+        set_bits(span.0.into())
+            .map(move |bit| self.offset(((bit as isize - PAD as isize) * STEPS[direction]) as i16))
     }
 }
 
 /// Some cells of one line, up to `PAD` steps either way from a centre.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span(u16);
-
 
 impl FromIterator<isize> for Span {
     fn from_iter<I: IntoIterator<Item = isize>>(offsets: I) -> Span {
@@ -124,11 +123,6 @@ impl SquareSet {
     }
 
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
-    }
-
-    #[inline(always)]
     pub fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
@@ -150,7 +144,10 @@ impl SquareSet {
             *wide = word | word << 1 | word >> 1;
         }
         SquareSet(std::array::from_fn(|i| {
-            wide[i] >> STRIDE | wide[i + 1] | wide[i + 1].rotate_left(STRIDE as u32) | wide[i + 2] << STRIDE
+            wide[i] >> STRIDE
+                | wide[i + 1]
+                | wide[i + 1].rotate_left(STRIDE as u32)
+                | wide[i + 2] << STRIDE
         }))
     }
 
@@ -241,10 +238,14 @@ mod tests {
         for cell in Size::new(22, 22).unwrap().cells() {
             let centre = Square::from_cell(cell);
             let is_near = |square: &Square| {
-                square.row().abs_diff(centre.row()) <= 1 && square.column().abs_diff(centre.column()) <= 1
+                square.row().abs_diff(centre.row()) <= 1
+                    && square.column().abs_diff(centre.column()) <= 1
             };
             let expected: Vec<_> = (0..SQUARES).map(Square::from_index).filter(is_near).collect();
-            assert_eq!(SquareSet::from_iter([centre]).widened().iter().collect::<Vec<_>>(), expected);
+            assert_eq!(
+                SquareSet::from_iter([centre]).widened().iter().collect::<Vec<_>>(),
+                expected
+            );
         }
     }
 }

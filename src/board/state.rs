@@ -103,7 +103,9 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
             hash: if position.to_move == Colour::White { WHITE_TO_MOVE } else { 0 },
             ply: 0,
             moves: [Square::NONE; MAX_PLY + 2],
-            saved: super::filled([Saved { tally: Tally::default(), centre: 0, changed: 0, neighbours: [0; _] }; 2]),
+            saved: super::filled(
+                [Saved { tally: Tally::default(), centre: 0, changed: 0, neighbours: [0; _] }; 2],
+            ),
         };
         for &(cell, stone) in position.stones() {
             board.hash ^= stone_key(Square::from_cell(cell), stone);
@@ -117,7 +119,8 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
                 let key = classes.iter().rev().fold(0, |key, &class| key << 4 | class as u16);
                 let shape = shapes[usize::from(key)];
                 board.tallies[colour.index()].exchange(&tallies[0], &tallies[shape.index()]);
-                board.planes[colour.index()][square.index()] = u32::from(shape.0) << 16 | u32::from(key);
+                board.planes[colour.index()][square.index()] =
+                    u32::from(shape.0) << 16 | u32::from(key);
             }
         }
         board
@@ -127,7 +130,10 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     #[inline(always)]
     fn tables_of(&self, colour: Colour) -> (&'static [Shape; 1 << 16], &'a [Tally; Shape::SLOTS]) {
         let has_fouls = R::RENJU && colour == Colour::Black;
-        (&self.lines.patterns.shapes[usize::from(has_fouls)], &self.tables.0[if R::RENJU { colour.index() } else { 0 }])
+        (
+            &self.lines.patterns.shapes[usize::from(has_fouls)],
+            &self.tables.0[if R::RENJU { colour.index() } else { 0 }],
+        )
     }
 
     #[inline(always)]
@@ -145,7 +151,9 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         let (mut changes, mut changed) = ([[0; RAYS]; 2], [0; 2]);
         for direction in 0..DIRECTIONS {
             let window = self.lines.window(square, direction, 2 * R::REACH);
-            for (side, by_role) in self.lines.patterns.rays.changes::<R>(window, mover).into_iter().enumerate() {
+            for (side, by_role) in
+                self.lines.patterns.rays.changes::<R>(window, mover).into_iter().enumerate()
+            {
                 for (role, change) in by_role.into_iter().enumerate() {
                     changes[role][2 * direction + side] = change.0;
                     changed[role] |= change.cells() << (8 * (2 * direction + side));
@@ -162,19 +170,30 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     }
 
     #[inline(always)]
-    fn update_plane(&mut self, colour: Colour, square: Square, changes: &[u32; RAYS], changed: u64) {
+    fn update_plane(
+        &mut self,
+        colour: Colour,
+        square: Square,
+        changes: &[u32; RAYS],
+        changed: u64,
+    ) {
         let (shapes, tallies) = self.tables_of(colour);
-        let (plane, saved) = (&mut self.planes[colour.index()], &mut self.saved[self.ply][colour.index()]);
+        let (plane, saved) =
+            (&mut self.planes[colour.index()], &mut self.saved[self.ply][colour.index()]);
         let mut tally = self.tallies[colour.index()];
-        (saved.tally, saved.centre, saved.changed) = (tally, std::mem::take(&mut plane[square.index()]), changed);
+        (saved.tally, saved.centre, saved.changed) =
+            (tally, std::mem::take(&mut plane[square.index()]), changed);
         tally.exchange(&tallies[shape_of(saved.centre).index()], &Tally::default());
         for bit in set_bits(changed) {
             let neighbour = NEIGHBOURS[bit];
             let cell = &mut plane[square.offset(neighbour.offset).index()];
-            let key = (*cell ^ changes[bit / 8].rotate_right(neighbour.rotation.into()) & neighbour.nibble) as u16;
+            let key = (*cell
+                ^ changes[bit / 8].rotate_right(neighbour.rotation.into()) & neighbour.nibble)
+                as u16;
             let shape = shapes[usize::from(key)];
             tally.exchange(&tallies[shape_of(*cell).index()], &tallies[shape.index()]);
-            saved.neighbours[bit] = std::mem::replace(cell, u32::from(shape.0) << 16 | u32::from(key));
+            saved.neighbours[bit] =
+                std::mem::replace(cell, u32::from(shape.0) << 16 | u32::from(key));
         }
         self.tallies[colour.index()] = tally;
     }
@@ -185,7 +204,9 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         self.flip(square, !self.to_move);
         self.ply -= 1;
         self.empty.insert(square);
-        for ((saved, plane), tally) in self.saved[self.ply].iter().zip(&mut self.planes).zip(&mut self.tallies) {
+        for ((saved, plane), tally) in
+            self.saved[self.ply].iter().zip(&mut self.planes).zip(&mut self.tallies)
+        {
             (*tally, plane[square.index()]) = (saved.tally, saved.centre);
             for bit in set_bits(saved.changed) {
                 plane[square.offset(NEIGHBOURS[bit].offset).index()] = saved.neighbours[bit];
@@ -273,7 +294,8 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         let wide = self.size.width() > 16;
         for (y, row) in rows.iter().enumerate().skip(PAD).take(self.size.height()) {
             let chunks = row[PAD..].as_chunks::<8>().0;
-            let mut columns = self.simd.at_least(&chunks[0], floor) | self.simd.at_least(&chunks[1], floor) << 8;
+            let mut columns =
+                self.simd.at_least(&chunks[0], floor) | self.simd.at_least(&chunks[1], floor) << 8;
             if wide {
                 columns |= self.simd.at_least(&chunks[2], floor) << 16;
             }
@@ -300,7 +322,11 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         R::RENJU
             && self.to_move == Colour::Black
             && self.lines.patterns.suspect[self.shape(square, Colour::Black).index()]
-            && self.lines.is_forbidden(square, Colour::Black, &self.lines.cross(square, Colour::Black))
+            && self.lines.is_forbidden(
+                square,
+                Colour::Black,
+                &self.lines.cross(square, Colour::Black),
+            )
     }
 }
 

@@ -77,7 +77,8 @@ impl TallyTables {
         for colour in Colour::BOTH {
             let fouls = rule == Rule::Renju && colour == Colour::Black;
             for (index, classes) in Shape::all_classes().enumerate().skip(1) {
-                tables[colour.index()][index] = Tally::of_one_cell(values(colour, index), Threat::of(classes, fouls));
+                tables[colour.index()][index] =
+                    Tally::of_one_cell(values(colour, index), Threat::of(classes, fouls));
             }
         }
         TallyTables(tables)

@@ -17,17 +17,23 @@ fn cells(set: SquareSet) -> Vec<Cell> {
 
 fn assert_same<R: Rules>(board: &Board<R, impl Simd>, position: &Position, tables: &TallyTables) {
     let fresh = Board::<R, _>::new(position, tables, Scalar);
-    assert_eq!((board.hash(), board.balance(), board.empty()), (fresh.hash(), fresh.balance(), fresh.empty()));
+    assert_eq!(
+        (board.hash(), board.balance(), board.empty()),
+        (fresh.hash(), fresh.balance(), fresh.empty())
+    );
     for colour in Colour::BOTH {
         assert_eq!(board.threats(colour), fresh.threats(colour));
         for square in position.size().cells().map(Square::from_cell) {
             assert_eq!(board.shape(square, colour), fresh.shape(square, colour));
         }
         for threat in [Threat::ClosedThree, Threat::Three, Threat::Four, Threat::Five] {
-            let expected: SquareSet =
-                board.empty().iter().filter(|&square| board.shape(square, colour).at_least(threat)).collect();
+            let expected: SquareSet = board
+                .empty()
+                .iter()
+                .filter(|&square| board.shape(square, colour).at_least(threat))
+                .collect();
             assert_eq!(board.squares(colour, threat), expected);
-            assert_eq!(board.threats(colour).at_least(threat), !expected.is_empty());
+            assert_eq!(board.threats(colour).at_least(threat), expected.iter().next().is_some());
         }
     }
 }
@@ -83,11 +89,9 @@ fn fives_and_forbidden_cells_match_the_referee() {
 
 #[test]
 fn caro_fours_have_the_answers_that_the_rule_gives_them() {
-    for (white, class, answers) in [
-        ("", Class::OpenFour, ""),
-        ("d8", Class::Four, "i8 j8"),
-        ("c8", Class::Four, "i8"),
-    ] {
+    for (white, class, answers) in
+        [("", Class::OpenFour, ""), ("d8", Class::Four, "i8 j8"), ("c8", Class::Four, "i8")]
+    {
         let lines = Lines::<Caro>::new(&set_up(Rule::Caro, "e8 f8 g8", white));
         let square = Square::from_cell(cell("h8"));
         let cross = lines.cross(square, Colour::Black);

@@ -39,11 +39,16 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         ensure!(self.min_stones <= self.max_stones, "--min-stones is more than --max-stones");
-        let balance = Balance { stones: self.min_stones..=self.max_stones, nodes: self.nodes, margin: self.margin.into() };
+        let balance = Balance {
+            stones: self.min_stones..=self.max_stones,
+            nodes: self.nodes,
+            margin: self.margin.into(),
+        };
         let book = balance.book(self.board.rule, self.board.size, self.count, self.seed)?;
         let text: String = book.iter().map(|moves| format_cells(moves, "") + "\n").collect();
         match self.out {
-            Some(path) => std::fs::write(&path, text).with_context(|| format!("cannot write {}", path.display())),
+            Some(path) => std::fs::write(&path, text)
+                .with_context(|| format!("cannot write {}", path.display())),
             None => Ok(stdout().write_all(text.as_bytes())?),
         }
     }

@@ -54,7 +54,9 @@ impl Arguments {
 
         // Piskvork reads stderr as part of the dialogue.
         std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
-        let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| serve(engine, settings, notes))?;
+        let worker = std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(|| serve(engine, settings, notes))?;
         worker.join().map_err(|_| anyhow!("the brain failed; --log records why"))
     }
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod book;
 mod brain;
+mod tournament;
 mod train;
 
 use std::process::ExitCode;
@@ -26,6 +27,10 @@ enum Tool {
     Brain(brain::Arguments),
     /// Measure speed on a fixed workload, and print its signature
     Bench(bench::Arguments),
+    /// Play brains against each other; the same command again resumes
+    Tournament(Box<tournament::Arguments>),
+    /// Merge tournament folders, or rebuild one from its journal
+    Report(tournament::ReportArguments),
     /// Make a book of varied, level openings
     Book(book::Arguments),
     /// Learn the evaluator's weights from self-play, and tune the search
@@ -53,6 +58,8 @@ pub fn tools_main() -> ExitCode {
     exit_code(match Tools::parse().tool {
         Tool::Brain(arguments) => arguments.run(),
         Tool::Bench(arguments) => arguments.run(),
+        Tool::Tournament(arguments) => arguments.run(),
+        Tool::Report(arguments) => arguments.run(),
         Tool::Book(arguments) => arguments.run(),
         Tool::Train(step) => step.run(),
     })

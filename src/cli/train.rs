@@ -20,6 +20,9 @@ pub enum Step {
         /// The rule, by name or protocol number
         #[arg(long, default_value_t)]
         rule: Rule,
+        /// Carry over these weights, of any rule, in place of the rough guess
+        #[arg(long, value_name = "FILE")]
+        from: Option<PathBuf>,
         /// The weight file to write
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
@@ -102,11 +105,16 @@ pub struct TuneArguments {
 impl Step {
     pub fn run(self) -> Result<()> {
         match self {
-            Step::Seed { rule, out } => Weights::seed(rule).save(&out),
+            Step::Seed { rule, from: None, out } => Weights::seed(rule).save(&out),
+            Step::Seed { rule, from: Some(path), out } => {
+                Weights::load(&path)?.carried_to(rule).save(&out)
+            }
             Step::Selfplay(arguments) => arguments.run(),
             Step::Fit(arguments) => arguments.run(),
             Step::Tune(TuneArguments { names, rules, size, pairs, nodes, rate, seed }) => {
-                for (tunable, value) in (Tuning { rules, size, nodes, pairs, seed, rate }).run(&names)? {
+                for (tunable, value) in
+                    (Tuning { rules, size, nodes, pairs, seed, rate }).run(&names)?
+                {
                     writeln!(stdout(), "{} = {value}  # was {}", tunable.name, tunable.default)?;
                 }
                 Ok(())
@@ -118,11 +126,18 @@ impl Step {
 impl SelfPlayArguments {
     fn run(self) -> Result<()> {
         let BoardArguments { rule, size } = self.board;
-        let weights = self.weights.as_deref().map_or_else(|| Ok(Weights::embedded(rule)), Weights::load)?;
+        let weights =
+            self.weights.as_deref().map_or_else(|| Ok(Weights::embedded(rule)), Weights::load)?;
         if let Some(path) = &self.weights {
-            ensure!(weights.rule() == rule, "{} holds weights for {}, not {rule}", path.display(), weights.rule());
+            ensure!(
+                weights.rule() == rule,
+                "{} holds weights for {}, not {rule}",
+                path.display(),
+                weights.rule()
+            );
         }
-        let games = SelfPlay { weights, size, nodes: self.nodes, seed: self.seed }.run(self.games, self.shard, &self.out)?;
+        let games = SelfPlay { weights, size, nodes: self.nodes, seed: self.seed }
+            .run(self.games, self.shard, &self.out)?;
         Ok(writeln!(stdout(), "{} holds {games} games", self.out.display())?)
     }
 }
@@ -135,7 +150,13 @@ impl FitArguments {
         fitted.save(&self.out)?;
 
         let mut out = stdout();
-        writeln!(out, "{} positions of {}, and {} held out", data.training.len(), data.rule, data.held_out.len())?;
+        writeln!(
+            out,
+            "{} positions of {}, and {} held out",
+            data.training.len(),
+            data.rule,
+            data.held_out.len()
+        )?;
         writeln!(out, "held-out loss   value    move")?;
         for (name, weights) in [("embedded", &Weights::embedded(data.rule)), ("fitted", &fitted)] {
             let loss = data.held_out_loss(weights);

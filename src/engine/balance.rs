@@ -14,10 +14,14 @@ pub fn random_opening(rng: &mut impl Rng, rule: Rule, size: Size, stones: usize)
     loop {
         let centre = size.cells().choose(rng).expect("a board has cells");
         let spread = rng.random_range(SPREAD - 1..=SPREAD + 1) + stones as i64 / 8;
-        let is_near = |cell: &Cell| i64::from(cell.x.abs_diff(centre.x).max(cell.y.abs_diff(centre.y))) <= spread;
+        let is_near = |cell: &Cell| {
+            i64::from(cell.x.abs_diff(centre.x).max(cell.y.abs_diff(centre.y))) <= spread
+        };
         let mut cells: Vec<Cell> = size.cells().filter(is_near).collect();
         cells.shuffle(rng);
-        if let Some(Ok(game)) = cells.get(..stones).map(|moves| Game::from_opening(rule, size, moves)) {
+        if let Some(Ok(game)) =
+            cells.get(..stones).map(|moves| Game::from_opening(rule, size, moves))
+        {
             return game;
         }
     }
@@ -35,20 +39,29 @@ impl Watcher for Quiet<'_> {
 impl Engine {
     /// The most level of `candidates` that the limits let us find. Each round searches the more
     /// level half again with three times the nodes, so most of the effort goes to the finalists.
-    pub fn most_level(&mut self, candidates: Vec<Game>, limits: Limits, watcher: &mut dyn Watcher) -> Option<Game> {
+    pub fn most_level(
+        &mut self,
+        candidates: Vec<Game>,
+        limits: Limits,
+        watcher: &mut dyn Watcher,
+    ) -> Option<Game> {
         let budget = limits.budget(candidates.first()?.position().empty_cells().count());
         let mut nodes_left = limits.nodes.unwrap_or(u64::MAX);
-        let mut ranked: Vec<(i32, Game)> = candidates.into_iter().map(|game| (i32::MAX, game)).collect();
+        let mut ranked: Vec<(i32, Game)> =
+            candidates.into_iter().map(|game| (i32::MAX, game)).collect();
         let mut nodes = FIRST_NODES;
         'rounds: while ranked.len() > 1 {
             for (imbalance, game) in &mut ranked {
                 let turn = budget.map(|budget| budget.hard);
-                let trial = Limits { turn, clock: None, nodes: Some(nodes.min(nodes_left)), ..limits };
+                let trial =
+                    Limits { turn, clock: None, nodes: Some(nodes.min(nodes_left)), ..limits };
                 let report = self.search(game.position(), trial, &mut Quiet(watcher))?;
                 nodes_left = nodes_left.saturating_sub(report.nodes);
                 // Earlier rounds keep a say, so that one lucky search does not decide.
-                *imbalance = report.score.0.abs() + if *imbalance == i32::MAX { 0 } else { *imbalance / 3 };
-                let late = trial.budget(1).is_some_and(|budget| limits.started.elapsed() >= budget.hard);
+                *imbalance =
+                    report.score.0.abs() + if *imbalance == i32::MAX { 0 } else { *imbalance / 3 };
+                let late =
+                    trial.budget(1).is_some_and(|budget| limits.started.elapsed() >= budget.hard);
                 if late || nodes_left == 0 || watcher.interrupted() {
                     break 'rounds;
                 }

@@ -10,12 +10,8 @@ use crate::game::{Game, Position, Rule, Size, parse_cells};
 use crate::simd::{Backend, Simd, with_simd};
 
 /// Each is searched under every rule.
-const POSITIONS: [(i64, &str); 4] = [
-    (15, "c4e5d7f3"),
-    (15, "m11k12l9j10k8"),
-    (15, "h3j4g5i5h6h4f4g3i7"),
-    (20, "q5o6r8p4n3p7"),
-];
+const POSITIONS: [(i64, &str); 4] =
+    [(15, "c4e5d7f3"), (15, "m11k12l9j10k8"), (15, "h3j4g5i5h6h4f4g3i7"), (20, "q5o6r8p4n3p7")];
 pub const DEFAULT_NODES: u64 = 200_000;
 const MAKE_UNDO_ROUNDS: u64 = 400;
 
@@ -37,8 +33,13 @@ pub fn run(backend: Backend, threads: usize, nodes_each: u64) -> Bench {
             let game = Size::new(side, side)
                 .and_then(|size| Game::from_opening(rule, size, &parse_cells(moves)?))
                 .expect("the bench positions are legal");
-            let report = engine.search(game.position(), Limits::nodes(nodes_each), &mut ()).expect("and not full");
-            signature.update(format!("{} {} {} {:?}", report.depth, report.score, report.nodes, report.pv).as_bytes());
+            let report = engine
+                .search(game.position(), Limits::nodes(nodes_each), &mut ())
+                .expect("and not full");
+            signature.update(
+                format!("{} {} {} {:?}", report.depth, report.score, report.nodes, report.pv)
+                    .as_bytes(),
+            );
             nodes += report.nodes;
             search_time += report.time;
 

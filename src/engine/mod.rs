@@ -78,16 +78,25 @@ impl Engine {
     }
 
     /// `None` only on a full board. If every empty cell is forbidden, the move is one of them.
-    pub fn search(&mut self, position: &Position, limits: Limits, watcher: &mut dyn Watcher) -> Option<Report> {
+    pub fn search(
+        &mut self,
+        position: &Position,
+        limits: Limits,
+        watcher: &mut dyn Watcher,
+    ) -> Option<Report> {
         let any_cell = position.empty_cells().next()?;
-        let continues = self.previous.replace(position.clone()).is_some_and(|previous| leads_to(&previous, position));
+        let continues = self
+            .previous
+            .replace(position.clone())
+            .is_some_and(|previous| leads_to(&previous, position));
         self.prepare_threads(continues);
         let table = self.prepare_table(position, &limits, continues);
         let table = self.table.insert(table);
         let evaluator = self.evaluators[position.rule as usize]
             .get_or_insert_with(|| Arc::new(Evaluator::new(Weights::embedded(position.rule))));
 
-        let job = Job { position, limits, evaluator, params: &self.params, table, backend: self.backend };
+        let job =
+            Job { position, limits, evaluator, params: &self.params, table, backend: self.backend };
         let mut report = job.run(&mut self.histories, self.pool.as_ref(), watcher);
         if report.pv.is_empty() {
             report.pv.push(any_cell);
@@ -102,7 +111,12 @@ impl Engine {
         if helpers != self.helpers() {
             let builder = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES);
             self.pool = (helpers > 0)
-                .then(|| builder.build().inspect_err(|error| log::warn!("searching on one thread: {error}")).ok())
+                .then(|| {
+                    builder
+                        .build()
+                        .inspect_err(|error| log::warn!("searching on one thread: {error}"))
+                        .ok()
+                })
                 .flatten();
         }
         if !continues {
@@ -122,11 +136,14 @@ impl Engine {
     /// Sized by what the limits can fill: a larger table would only cost page faults and cache misses.
     fn prepare_table(&mut self, position: &Position, limits: &Limits, continues: bool) -> Table {
         let threads = self.histories.len() as u64;
-        let allowed = (self.free_memory().saturating_sub(threads * THREAD_MEMORY) / 16 * 15).min(MAX_TABLE);
+        let allowed =
+            (self.free_memory().saturating_sub(threads * THREAD_MEMORY) / 16 * 15).min(MAX_TABLE);
         let by_nodes = limits.nodes.map(|nodes| nodes.saturating_mul(TABLE_BYTES_PER_NODE));
-        let by_time = limits
-            .budget(position.empty_cells().count())
-            .map(|budget| budget.hard.as_millis().min(MAX_TABLE.into()) as u64 * threads * TABLE_BYTES_PER_MILLISECOND);
+        let by_time = limits.budget(position.empty_cells().count()).map(|budget| {
+            budget.hard.as_millis().min(MAX_TABLE.into()) as u64
+                * threads
+                * TABLE_BYTES_PER_MILLISECOND
+        });
         let useful = match (by_nodes, by_time) {
             // If the nodes can be reached in time, the clock must not change the search.
             (Some(by_nodes), Some(by_time)) if by_nodes / 8 > by_time => by_time,
@@ -136,7 +153,9 @@ impl Engine {
         let [wanted, allowed] = [useful.min(allowed), allowed]
             .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX).max(Table::MIN_BYTES));
 
-        let fits = |table: &Table| table.bytes() == wanted || continues && (wanted / 2..=allowed).contains(&table.bytes());
+        let fits = |table: &Table| {
+            table.bytes() == wanted || continues && (wanted / 2..=allowed).contains(&table.bytes())
+        };
         let mut table = self.table.take().filter(fits).unwrap_or_else(|| Table::new(wanted));
         if !continues {
             table.forget();

@@ -37,7 +37,9 @@ fn announced_wins_are_delivered_against_every_reply() {
         while checked < 8 {
             let position = crowd(&mut rng, rule, 8);
             let score = think(&mut engine, &position, 3000).score.to_string();
-            if let Some(plies @ 5..=7) = score.strip_prefix("+M").map(|plies| plies.parse().unwrap()) {
+            if let Some(plies @ 5..=7) =
+                score.strip_prefix("+M").map(|plies| plies.parse().unwrap())
+            {
                 assert!(delivers(&mut engine, &position, plies), "{score} {position:?}");
                 checked += 1;
             }
@@ -61,7 +63,9 @@ fn whoever_announces_a_win_wins_and_every_move_is_allowed() {
                 assert_eq!(*announced.get_or_insert(position.to_move), position.to_move);
             }
             let allowed = position.verdict(report.pv[0], position.to_move) != Verdict::Forbidden;
-            assert!(allowed || cells_judged(position, position.to_move, Verdict::Ordinary).is_empty());
+            assert!(
+                allowed || cells_judged(position, position.to_move, Verdict::Ordinary).is_empty()
+            );
             game.play(report.pv[0]).unwrap();
         }
         if announced.is_some() {
@@ -98,7 +102,8 @@ fn a_lost_side_resists_longest() {
 
 #[test]
 fn the_signature_is_the_same_on_both_paths() {
-    let [scalar, fastest] = [Backend::Scalar, Backend::fastest()].map(|backend| bench::run(backend, 1, 5000));
+    let [scalar, fastest] =
+        [Backend::Scalar, Backend::fastest()].map(|backend| bench::run(backend, 1, 5000));
     assert_eq!(scalar.signature, fastest.signature);
     assert_ne!(scalar.signature, bench::run(Backend::Scalar, 1, 1000).signature);
 }

@@ -87,12 +87,20 @@ impl Stance {
 /// Stronger threats than the table has room for end the game, and are never evaluated.
 #[inline(always)]
 pub fn initiative(own: Threats, enemy: Threats) -> usize {
-    INITIATIVE.at(own.from(Threat::Three) % INITIATIVE.rows, enemy.from(Threat::Three) % INITIATIVE.columns)
+    INITIATIVE.at(
+        own.from(Threat::Three) % INITIATIVE.rows,
+        enemy.from(Threat::Three) % INITIATIVE.columns,
+    )
 }
 
 #[inline(always)]
-pub fn of_move(board: &Board<impl Rules, impl Simd>, square: Square, stance: Stance) -> [usize; MOVE_FEATURES] {
-    let (own, enemy) = (board.shape(square, board.to_move()), board.shape(square, !board.to_move()));
+pub fn of_move(
+    board: &Board<impl Rules, impl Simd>,
+    square: Square,
+    stance: Stance,
+) -> [usize; MOVE_FEATURES] {
+    let (own, enemy) =
+        (board.shape(square, board.to_move()), board.shape(square, !board.to_move()));
     [
         MAKES.at(own.index(), 0),
         DENIES.at(enemy.index(), 0),
@@ -111,7 +119,8 @@ fn offset(square: Square, from: Square) -> usize {
         while i < 81 {
             let (dx, dy) = ((i % 9).abs_diff(4), (i / 9).abs_diff(4));
             let (far, near) = if dx > dy { (dx, dy) } else { (dy, dx) };
-            table[(SQUARES + i / 9 * STRIDE + i % 9 - 4 * (STRIDE + 1)) % SQUARES] = (far * (far + 1) / 2 + near) as u8;
+            table[(SQUARES + i / 9 * STRIDE + i % 9 - 4 * (STRIDE + 1)) % SQUARES] =
+                (far * (far + 1) / 2 + near) as u8;
             i += 1;
         }
         table

@@ -21,19 +21,23 @@ impl Weights {
             Rule::Caro => include_bytes!("../../weights/caro.weights"),
             Rule::CaroOverline => include_bytes!("../../weights/caro-overline.weights"),
         };
-        Weights::from_bytes(bytes).unwrap_or_else(|_| Weights::seed(rule))
+        Weights::from_bytes(bytes).expect("the embedded weights are tested")
     }
 
     pub fn load(path: &Path) -> Result<Weights> {
         let read = || {
-            ensure!(path.metadata()?.len() <= MAX_FILE_BYTES, "it is too large to be a weight file");
+            ensure!(
+                path.metadata()?.len() <= MAX_FILE_BYTES,
+                "it is too large to be a weight file"
+            );
             Weights::from_bytes(&std::fs::read(path)?)
         };
         read().with_context(|| format!("cannot use the weights {}", path.display()))
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        std::fs::write(path, self.to_bytes()).with_context(|| format!("cannot write {}", path.display()))
+        std::fs::write(path, self.to_bytes())
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 
     fn to_bytes(&self) -> Vec<u8> {
@@ -54,16 +58,26 @@ impl Weights {
     fn from_bytes(bytes: &[u8]) -> Result<Weights> {
         let rest = bytes.strip_prefix(MAGIC).context("it is not a fivefold weight file")?;
         let (&[version, rule], rest) = rest.split_first_chunk().context("it is cut short")?;
-        ensure!(version == VERSION, "it has format version {version}, and this program reads {VERSION}");
+        ensure!(
+            version == VERSION,
+            "it has format version {version}, and this program reads {VERSION}"
+        );
         let (weights, checksum) = rest.split_last_chunk().context("it is cut short")?;
         ensure!(
-            crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) == u32::from_le_bytes(*checksum),
+            crc32fast::hash(&bytes[..bytes.len() - checksum.len()])
+                == u32::from_le_bytes(*checksum),
             "it is damaged or cut short: the checksum is wrong"
         );
-        let rule = Rule::from_number(rule).with_context(|| format!("it is for an unknown rule, {rule}"))?;
-        ensure!(weights.len() == Weights::side_count(rule) * size_of::<Side>(), "it has the wrong number of weights");
+        let rule = Rule::from_number(rule)
+            .with_context(|| format!("it is for an unknown rule, {rule}"))?;
+        ensure!(
+            weights.len() == Weights::side_count(rule) * size_of::<Side>(),
+            "it has the wrong number of weights"
+        );
         let pairs = weights.as_chunks().0;
-        Ok(Weights::from_fn(rule, |side, feature| i16::from_le_bytes(pairs[side * features::COUNT + feature])))
+        Ok(Weights::from_fn(rule, |side, feature| {
+            i16::from_le_bytes(pairs[side * features::COUNT + feature])
+        }))
     }
 }
 
@@ -95,7 +109,10 @@ mod tests {
             (good[..5000].to_vec(), "checksum"),
             (good[..11].to_vec(), "cut short"),
         ] {
-            assert!(Weights::from_bytes(&bytes).err().unwrap().to_string().contains(cause), "{cause}");
+            assert!(
+                Weights::from_bytes(&bytes).err().unwrap().to_string().contains(cause),
+                "{cause}"
+            );
         }
     }
 }

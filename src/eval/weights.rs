@@ -25,6 +25,11 @@ impl Weights {
         Weights { rule, sides: (0..Weights::side_count(rule)).map(side).collect() }
     }
 
+    /// The same numbers, as a starting point for another rule.
+    pub fn carried_to(&self, rule: Rule) -> Weights {
+        Weights::from_fn(rule, |side, feature| self.side(Colour::BOTH[side])[feature])
+    }
+
     pub fn sides(&self) -> &[Side] {
         &self.sides
     }
@@ -43,7 +48,8 @@ impl Weights {
         let mut side = [0; features::COUNT];
         for (shape, classes) in Shape::all_classes().enumerate() {
             let line_worth = |class: Class| (class as i16 - Class::WidestOne as i16).max(0);
-            let worth = classes.map(line_worth).iter().sum::<i16>() + Threat::of(classes, false) as i16;
+            let worth =
+                classes.map(line_worth).iter().sum::<i16>() + Threat::of(classes, false) as i16;
             side[OWN_CELL.at(shape, 0)] = worth * worth / 2 + worth;
             side[ENEMY_CELL.at(shape, 0)] = -(worth * worth / 3 + worth);
             side[MAKES.at(shape, 0)] = 24 * worth;

@@ -76,7 +76,12 @@ impl FromStr for Size {
     /// Reads `15`, or `20x15` for width and height.
     fn from_str(text: &str) -> Result<Size> {
         let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
-        let side = |side: &str| side.trim().parse().ok().with_context(|| format!("expected a size such as 15 or 20x15, found {text:?}"));
+        let side = |side: &str| {
+            side.trim()
+                .parse()
+                .ok()
+                .with_context(|| format!("expected a size such as 15 or 20x15, found {text:?}"))
+        };
         Size::new(side(width)?, side(height)?)
     }
 }

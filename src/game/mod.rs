@@ -15,6 +15,6 @@ pub mod samples;
 pub use cell::{Cell, Size, format_cells, parse_cells};
 pub use colour::Colour;
 pub use position::{Position, Stone};
-pub use replay::{Ending, Game};
 pub use referee::Verdict;
+pub use replay::{Ending, Game};
 pub use rule::Rule;

@@ -22,7 +22,13 @@ pub struct Position {
 
 impl Position {
     pub fn new(rule: Rule, size: Size) -> Position {
-        Position { rule, to_move: Colour::Black, size, grid: vec![None; size.area()], placed: Vec::new() }
+        Position {
+            rule,
+            to_move: Colour::Black,
+            size,
+            grid: vec![None; size.area()],
+            placed: Vec::new(),
+        }
     }
 
     pub fn size(&self) -> Size {

@@ -111,7 +111,9 @@ impl Trial<'_> {
     }
 
     fn completions(&self, point: Point, direction: Direction) -> usize {
-        self.open_ends(point, direction).filter(|&end| self.with(end).wins(point, direction)).count()
+        self.open_ends(point, direction)
+            .filter(|&end| self.with(end).wins(point, direction))
+            .count()
     }
 
     fn is_straight_four(&self, point: Point, direction: Direction) -> bool {
@@ -122,16 +124,22 @@ impl Trial<'_> {
         if self.is_straight_four(point, direction) { 1 } else { self.completions(point, direction) }
     }
 
-    fn straight_four_points(&self, point: Point, direction: Direction) -> impl Iterator<Item = Point> {
+    fn straight_four_points(
+        &self,
+        point: Point,
+        direction: Direction,
+    ) -> impl Iterator<Item = Point> {
         self.open_ends(point, direction)
             .filter(move |&end| self.with(end).is_straight_four(point, direction))
     }
 
     /// A three is real when an ordinary move turns it into a straight four.
     fn has_two_threes(&self, point: Point) -> bool {
-        let looks_like_three = |&direction: &Direction| self.straight_four_points(point, direction).next().is_some();
+        let looks_like_three =
+            |&direction: &Direction| self.straight_four_points(point, direction).next().is_some();
         let is_real = |&direction: &Direction| {
-            self.straight_four_points(point, direction).any(|end| self.verdict(end) == Verdict::Ordinary)
+            self.straight_four_points(point, direction)
+                .any(|end| self.verdict(end) == Verdict::Ordinary)
         };
         DIRECTIONS.into_iter().filter(looks_like_three).count() >= 2
             && DIRECTIONS.into_iter().filter(is_real).count() >= 2

@@ -53,6 +53,10 @@ impl Game {
         &self.position
     }
 
+    pub fn len(&self) -> usize {
+        self.position.stones().len()
+    }
+
     pub fn moves(&self) -> Vec<Cell> {
         self.position.stones().iter().map(|&(cell, _)| cell).collect()
     }

@@ -22,7 +22,13 @@ const SWAP2_CANDIDATES: usize = 128;
 /// `notes` are start-up problems, which are passed on with the first reply that may carry them.
 pub fn serve(engine: Engine, settings: Settings, notes: Vec<String>) {
     let (letters, signals) = inbox::open();
-    let link = Link { output: Output::default(), signals: &signals, request: 0, started: Instant::now(), announced_win: false };
+    let link = Link {
+        output: Output::default(),
+        signals: &signals,
+        request: 0,
+        started: Instant::now(),
+        announced_win: false,
+    };
     let mut brain = Brain { engine, settings, link, stones: None, notes, has_thought: false };
     for letter in letters {
         brain.handle(letter);
@@ -98,7 +104,10 @@ impl Brain<'_> {
             }
             Command::Play(point) => self.commit(self.stones()?, point)?,
             Command::About => {
-                format!(r#"name="fivefold", version="{}", author="The fivefold authors""#, env!("CARGO_PKG_VERSION"))
+                format!(
+                    r#"name="fivefold", version="{}", author="The fivefold authors""#,
+                    env!("CARGO_PKG_VERSION")
+                )
             }
             Command::Info { key, value } => {
                 if let Err(error) = self.settings.set(&key, &value) {
@@ -156,7 +165,8 @@ impl Brain<'_> {
     fn think(&mut self, stones: &Stones) -> Result<Report> {
         let (position, limits) = (stones.position(self.settings.rule)?, self.prepare());
         self.link.announced_win = false;
-        let report = self.engine.search(&position, limits, &mut self.link).context("the board is full")?;
+        let report =
+            self.engine.search(&position, limits, &mut self.link).context("the board is full")?;
         // A helper thread, or an unfinished depth, may have found it.
         if report.score.is_win() && !self.link.announced_win {
             self.link.progress(&report);
@@ -167,7 +177,11 @@ impl Brain<'_> {
     /// Opens with three level stones, or takes the colour that the search prefers.
     fn swap2(&mut self, mut moves: Vec<Point>) -> Result<String> {
         let size = self.stones()?.size;
-        ensure!([0, 3, 5].contains(&moves.len()), "SWAP2BOARD takes 0, 3 or 5 stones, not {}", moves.len());
+        ensure!(
+            [0, 3, 5].contains(&moves.len()),
+            "SWAP2BOARD takes 0, 3 or 5 stones, not {}",
+            moves.len()
+        );
         let placed = if moves.is_empty() {
             self.level_opening(size)?
         } else {
@@ -184,7 +198,13 @@ impl Brain<'_> {
         // A node or depth limit asks for repeatable play; otherwise openings should vary.
         let repeatable = limits.nodes.is_some() || limits.depth.is_some();
         let mut rng = StdRng::seed_from_u64(if repeatable { 0 } else { rand::random() });
-        let candidates = (0..SWAP2_CANDIDATES).map(|_| random_opening(&mut rng, self.settings.rule, size, 3)).collect();
-        Ok(self.engine.most_level(candidates, limits, &mut self.link).context("found no opening")?.moves())
+        let candidates = (0..SWAP2_CANDIDATES)
+            .map(|_| random_opening(&mut rng, self.settings.rule, size, 3))
+            .collect();
+        Ok(self
+            .engine
+            .most_level(candidates, limits, &mut self.link)
+            .context("found no opening")?
+            .moves())
     }
 }

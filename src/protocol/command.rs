@@ -1,10 +1,11 @@
 //! The manager's lines as types.
 
-use std::io::{BufRead, Read};
+use std::io::BufRead;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::game::Size;
+use crate::text::{Line, excerpt, read_line};
 
 /// Longer lines are refused, and skipped without being kept.
 const MAX_LINE_BYTES: usize = 8192;
@@ -25,7 +26,10 @@ pub enum Command {
     Start(Size),
     Restart,
     /// The key is in lower case.
-    Info { key: String, value: String },
+    Info {
+        key: String,
+        value: String,
+    },
     Begin,
     Turn(Point),
     Board(Vec<(Point, Owner)>),
@@ -51,15 +55,13 @@ fn split_word(line: &str) -> (String, &str) {
     (word.to_ascii_lowercase(), rest.trim())
 }
 
-/// Short and on one line, whatever the manager sent.
-fn excerpt(text: &str) -> String {
-    format!("{:?}", text.chars().take(40).collect::<String>())
-}
-
 fn integers<const N: usize>(text: &str, form: &str) -> Result<[i64; N]> {
-    let fields = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|field| !field.is_empty());
+    let fields =
+        text.split(|c: char| c == ',' || c.is_whitespace()).filter(|field| !field.is_empty());
     let numbers: Option<Vec<i64>> = fields.map(|field| field.parse().ok()).collect();
-    numbers.and_then(|numbers| numbers.try_into().ok()).with_context(|| format!("expected {form}, found {}", excerpt(text)))
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .with_context(|| format!("expected {form}, found {}", excerpt(text)))
 }
 
 fn point(text: &str) -> Result<Point> {
@@ -90,11 +92,6 @@ fn board_size(text: &str) -> Result<Size> {
     }
 }
 
-struct Line {
-    text: String,
-    too_long: bool,
-}
-
 /// The commands in a stream of bytes. A read error counts as the end of input.
 pub struct Commands<R> {
     input: R,
@@ -110,16 +107,10 @@ impl<R: BufRead> Commands<R> {
     /// The next line that is not blank.
     fn line(&mut self) -> Option<Line> {
         loop {
-            let mut bytes = Vec::new();
-            self.input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes).ok().filter(|&n| n > 0)?;
-            let too_long = bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n");
-            if too_long {
-                self.input.skip_until(b'\n').ok()?;
-            }
-            let text = encoding_rs::UTF_8.decode(&bytes).0.trim().to_owned();
-            if too_long || !text.is_empty() {
-                log::info!("> {text}");
-                return Some(Line { text, too_long });
+            let line = read_line(&mut self.input, MAX_LINE_BYTES).ok()??;
+            if line.too_long || !line.text.is_empty() {
+                log::info!("> {}", line.text);
+                return Some(line);
             }
         }
     }
@@ -157,7 +148,10 @@ impl<R: BufRead> Iterator for Commands<R> {
             // Any reply to INFO forfeits, so even an overlong one gets none.
             "info" => {
                 let (key, value) = split_word(rest);
-                Ok(Command::Info { key, value: if line.too_long { String::new() } else { value.to_owned() } })
+                Ok(Command::Info {
+                    key,
+                    value: if line.too_long { String::new() } else { value.to_owned() },
+                })
             }
             _ if line.too_long => Err(anyhow!("the line is longer than {MAX_LINE_BYTES} bytes")),
             "start" => board_size(rest).map(Command::Start),

@@ -16,7 +16,8 @@ impl Output {
     pub fn send(&mut self, line: &str) {
         log::info!("< {line}");
         let mut stdout = stdout().lock();
-        self.closed |= stdout.write_all(format!("{line}\n").as_bytes()).and_then(|()| stdout.flush()).is_err();
+        self.closed |=
+            stdout.write_all(format!("{line}\n").as_bytes()).and_then(|()| stdout.flush()).is_err();
     }
 
     pub fn progress(&mut self, Report { depth, score, nodes, time, pv }: &Report) {

@@ -7,11 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::engine::{Limits, MAX_THREADS, Params};
 use crate::game::Rule;
+use crate::text;
 
 /// The time for a move when no limit of any kind is given.
 pub const DEFAULT_TURN: Duration = Duration::from_secs(2);
 /// Managers send this many milliseconds for "unlimited".
 const UNLIMITED: i64 = i32::MAX as i64;
+const MAX_FILE_BYTES: u64 = 1 << 16;
 
 #[derive(Default)]
 pub struct Settings {
@@ -50,8 +52,10 @@ fn millis(number: i64) -> Duration {
 impl Settings {
     /// An error leaves the settings as they were.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        let signed = || value.parse::<i64>().with_context(|| format!("{value:?} is not a whole number"));
-        let unsigned = || signed().and_then(|number| u64::try_from(number).context("it must not be negative"));
+        let signed =
+            || value.parse::<i64>().with_context(|| format!("{value:?} is not a whole number"));
+        let unsigned =
+            || signed().and_then(|number| u64::try_from(number).context("it must not be negative"));
         let limit = || signed().map(|number| u64::try_from(number).ok().filter(|&limit| limit > 0));
         match key {
             "rule" => self.rule = signed().map_or_else(|_| value.parse(), rule_from_bits)?,
@@ -63,7 +67,8 @@ impl Settings {
             }
             "time_left" => {
                 let left = signed()?;
-                (self.clock, self.clock_is_fresh) = ((left < UNLIMITED).then(|| millis(left)), true);
+                (self.clock, self.clock_is_fresh) =
+                    ((left < UNLIMITED).then(|| millis(left)), true);
             }
             "max_memory" => self.memory = Some(unsigned()?).filter(|&bytes| bytes > 0),
             "max_node" => self.nodes = limit()?,
@@ -78,13 +83,12 @@ impl Settings {
 
     /// Applies a file of `key value` lines, if it exists, and returns what was wrong with it.
     pub fn read_file(&mut self, path: &Path) -> Vec<String> {
-        let bytes = match std::fs::read(path) {
-            Ok(bytes) => bytes,
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Vec::new(),
-            Err(error) => return vec![format!("cannot read {}: {error}", path.display())],
+        let text = match path.exists().then(|| text::read_file(path, MAX_FILE_BYTES)).transpose() {
+            Ok(text) => text.unwrap_or_default(),
+            Err(error) => return vec![format!("{error:#}")],
         };
         let mut complaints = Vec::new();
-        for (number, line) in (1..).zip(encoding_rs::UTF_8.decode(&bytes).0.lines()) {
+        for (number, line) in (1..).zip(text::lines(&text)) {
             let line = line.trim();
             if line.is_empty() || line.starts_with('#') {
                 continue;
@@ -96,7 +100,10 @@ impl Settings {
                 "log" => self.log = Some(path.with_file_name("").join(value.trim_matches('"'))),
                 _ => {
                     if let Err(error) = self.set(&key, value) {
-                        complaints.push(format!("{} line {number}: {key:?} is ignored: {error}", path.display()));
+                        complaints.push(format!(
+                            "{} line {number}: {key:?} is ignored: {error}",
+                            path.display()
+                        ));
                     }
                 }
             }
@@ -112,7 +119,8 @@ impl Settings {
     }
 
     pub fn charge_clock(&mut self, used: Duration) {
-        (self.clock, self.clock_is_fresh) = (self.clock.map(|clock| clock.saturating_sub(used)), false);
+        (self.clock, self.clock_is_fresh) =
+            (self.clock.map(|clock| clock.saturating_sub(used)), false);
     }
 
     pub fn limits(&self, started: Instant) -> Limits {

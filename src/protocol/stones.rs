@@ -32,7 +32,10 @@ impl Stones {
     }
 
     fn find(&self, (x, y): Point) -> Result<(Cell, Option<usize>)> {
-        let cell = self.size.cell(x, y).with_context(|| format!("{x},{y} is off the {} board", self.size))?;
+        let cell = self
+            .size
+            .cell(x, y)
+            .with_context(|| format!("{x},{y} is off the {} board", self.size))?;
         Ok((cell, self.placed.iter().position(|&(placed, _)| placed == cell)))
     }
 
@@ -45,7 +48,8 @@ impl Stones {
 
     pub fn remove(&mut self, point: Point) -> Result<()> {
         let (cell, index) = self.find(point)?;
-        self.placed.remove(index.with_context(|| format!("there is no stone on {},{}", cell.x, cell.y))?);
+        self.placed
+            .remove(index.with_context(|| format!("there is no stone on {},{}", cell.x, cell.y))?);
         Ok(())
     }
 

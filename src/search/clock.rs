@@ -64,9 +64,15 @@ mod tests {
         for millis in [900, 2000, 180_000] {
             let mut clock = Duration::from_millis(millis);
             for empty_cells in (1..=400).rev().step_by(2) {
-                let limits = Limits { turn: Some(Duration::from_secs(30)), clock: Some(clock), ..Limits::none() };
+                let limits = Limits {
+                    turn: Some(Duration::from_secs(30)),
+                    clock: Some(clock),
+                    ..Limits::none()
+                };
                 let spent = limits.budget(empty_cells).unwrap().hard + Duration::from_micros(500);
-                clock = clock.checked_sub(spent).unwrap_or_else(|| panic!("{millis} ms ran out at {empty_cells}"));
+                clock = clock
+                    .checked_sub(spent)
+                    .unwrap_or_else(|| panic!("{millis} ms ran out at {empty_cells}"));
             }
         }
     }

@@ -19,11 +19,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     pub fn deepen(mut self) -> Report {
         let colour = self.board.to_move();
         if let Some(five) = self.board.squares(colour, Threat::Five).iter().next() {
-            self.best = Report { depth: 1, score: Score(win_in(1)), pv: vec![five.cell()], ..self.best };
+            self.best =
+                Report { depth: 1, score: Score(win_in(1)), pv: vec![five.cell()], ..self.best };
             self.report();
             return self.best;
         }
-        let forced = self.board.threats(!colour).has(Threat::Five) && answers_to_four(&self.board).len() <= 1;
+        let forced = self.board.threats(!colour).has(Threat::Five)
+            && answers_to_four(&self.board).len() <= 1;
         let (mut proven_for, mut stable_for) = (0, 0);
 
         for depth in 1..=self.job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
@@ -42,9 +44,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
             let score = self.best.score.0;
             proven_for = if is_proven(score) { proven_for + 1 } else { 0 };
-            stable_for = if self.best.pv.first().copied() == move_before { stable_for + 1 } else { 0 };
+            stable_for =
+                if self.best.pv.first().copied() == move_before { stable_for + 1 } else { 0 };
             let patience = if is_win(score) { ITERATIONS_AFTER_WIN } else { ITERATIONS_AFTER_LOSS };
-            if proven_for > patience || plies_to_end(score) <= 3 || self.is_late(forced, stable_for, score_before - score) {
+            if proven_for > patience
+                || plies_to_end(score) <= 3
+                || self.is_late(forced, stable_for, score_before - score)
+            {
                 break;
             }
         }
@@ -59,7 +65,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             self.search(Request::new(guess, INFINITE, depth, false));
             return;
         }
-        let mut width = if depth < 4 * PLY || is_loss(guess) { 2 * INFINITE } else { self.params.aspiration };
+        let mut width =
+            if depth < 4 * PLY || is_loss(guess) { 2 * INFINITE } else { self.params.aspiration };
         let (mut alpha, mut beta) = (guess - width, guess + width);
         loop {
             (alpha, beta) = (alpha.max(-INFINITE), beta.min(INFINITE));
@@ -89,7 +96,11 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         self.watcher.is_some()
             && self.shared.budget.is_some_and(|budget| {
                 let percent = 140 - 10 * stable_for.min(7) + fall.clamp(0, 120) as u32 / 2;
-                let limit = if forced { budget.soft.min(budget.hard) / 16 } else { budget.soft / 100 * percent };
+                let limit = if forced {
+                    budget.soft.min(budget.hard) / 16
+                } else {
+                    budget.soft / 100 * percent
+                };
                 self.job.limits.started.elapsed() >= limit
             })
     }

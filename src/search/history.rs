@@ -26,10 +26,18 @@ impl History {
     }
 
     #[inline(always)]
-    pub(super) fn record(&mut self, colour: Colour, attacks: bool, square: Square, depth: i32, succeeded: bool) {
+    pub(super) fn record(
+        &mut self,
+        colour: Colour,
+        attacks: bool,
+        square: Square,
+        depth: i32,
+        succeeded: bool,
+    ) {
         let size = (depth + PLY).min(HISTORY_RANGE / 4);
         let entry = &mut self.success[colour.index()][usize::from(attacks)][square.index()];
-        *entry += (if succeeded { size } else { -size } - i32::from(*entry) * size / HISTORY_RANGE) as i16;
+        *entry += (if succeeded { size } else { -size } - i32::from(*entry) * size / HISTORY_RANGE)
+            as i16;
     }
 
     #[inline(always)]

@@ -87,7 +87,11 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
         let mut value = self.job.evaluator.value(&self.board, own, enemy);
         if depth <= 0 {
-            return if value >= beta { value } else { self.win_by_fours(alpha).map_or(value, |(_, score)| score) };
+            return if value >= beta {
+                value
+            } else {
+                self.win_by_fours(alpha).map_or(value, |(_, score)| score)
+            };
         }
         if request.excluded != Square::NONE {
             return self.expand(request, value, Square::NONE, None);
@@ -96,7 +100,10 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let entry = self.job.table.probe(self.board.hash(), ply);
         if let Some(entry) = entry {
             let outside = entry.score >= beta || entry.score <= alpha;
-            if outside && entry.settles(beta) && (entry.is_proof() || !on_pv && entry.depth >= depth) {
+            if outside
+                && entry.settles(beta)
+                && (entry.is_proof() || !on_pv && entry.depth >= depth)
+            {
                 return entry.score;
             }
             if !is_proven(entry.score) && entry.settles(value) {
@@ -107,18 +114,23 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let params = &self.params;
         if !on_pv && !is_proven(beta) && !enemy.has(Threat::OpenFour) {
             let risk = i32::from(enemy.at_least(Threat::FourPlus)) * params.standing_risk;
-            if value - params.standing_margin - risk - params.standing_per_ply * depth / PLY >= beta {
+            if value - params.standing_margin - risk - params.standing_per_ply * depth / PLY >= beta
+            {
                 return (value + beta) / 2;
             }
         }
-        let hopeless = !on_pv && !is_win(alpha) && value + params.razor_margin + params.razor_per_ply * depth / PLY <= alpha;
+        let hopeless = !on_pv
+            && !is_win(alpha)
+            && value + params.razor_margin + params.razor_per_ply * depth / PLY <= alpha;
 
         let mut first = entry.map_or(Square::NONE, |entry| entry.best);
         if first == Square::NONE && depth >= 4 * PLY {
             request.depth -= params.unvisited_reduction;
         }
         // A node that is in the table has had its fours searched, though perhaps not for so short a win.
-        if (entry.is_none() || is_win(alpha)) && let Some((square, score)) = self.win_by_fours(alpha) {
+        if (entry.is_none() || is_win(alpha))
+            && let Some((square, score)) = self.win_by_fours(alpha)
+        {
             if score >= beta {
                 return score;
             }
@@ -134,7 +146,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     fn win_by_fours(&mut self, alpha: i32) -> Option<(Square, i32)> {
         let ply = self.board.ply() as i32;
         let max_plies = if is_win(alpha) { plies_to_end(alpha) - ply - 1 } else { MAX_PLY as i32 };
-        self.vcf.find_win(&mut self.board, max_plies).map(|(square, plies)| (square, win_in(ply + plies)))
+        self.vcf
+            .find_win(&mut self.board, max_plies)
+            .map(|(square, plies)| (square, win_in(ply + plies)))
     }
 
     /// A forced answer is neither evaluated nor charged any depth.
@@ -171,7 +185,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     }
 
     #[inline(always)]
-    fn search_moves(&mut self, request: Request, value: i32, first: Square, entry: Option<Entry>) -> i32 {
+    fn search_moves(
+        &mut self,
+        request: Request,
+        value: i32,
+        first: Square,
+        entry: Option<Entry>,
+    ) -> i32 {
         let Request { mut alpha, beta, depth, expect_cut, excluded } = request;
         let (ply, colour) = (self.board.ply(), self.board.to_move());
         let (on_pv, at_root) = (beta - alpha > 1, ply == 0);
@@ -180,7 +200,10 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let mut extension = 0;
         if let Some(entry) = entry.filter(|entry| self.may_be_singular(entry, first, depth)) {
             let bar = entry.score - self.params.singular_per_ply * depth / PLY;
-            let others = self.search(Request { excluded: first, ..Request::new(bar - 1, bar, depth / 2, expect_cut) });
+            let others = self.search(Request {
+                excluded: first,
+                ..Request::new(bar - 1, bar, depth / 2, expect_cut)
+            });
             if self.stopped {
                 return 0;
             } else if others < bar {
@@ -193,7 +216,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let (mut best, mut best_move) = (-INFINITE, Square::NONE);
         let mut stance = Stance::new(enemy, false);
         let mut stage = Stage::TableMove;
-        let mut pending = self.board.empty().contains(first).then_some(Pick { square: first, surprise: 0 });
+        let mut pending =
+            self.board.empty().contains(first).then_some(Pick { square: first, surprise: 0 });
         let mut unlisted = SquareSet::default();
         // What the moves that `tactics` left out would score at best.
         let mut floor = loss_in(ply as i32 + 2);
@@ -224,7 +248,10 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 self.list_moves(&squares, stance);
                 continue;
             };
-            if square == excluded || square == first && stage != Stage::TableMove || self.board.is_forbidden(square) {
+            if square == excluded
+                || square == first && stage != Stage::TableMove
+                || self.board.is_forbidden(square)
+            {
                 continue;
             }
 
@@ -242,7 +269,10 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
             let mut reduction = 0;
             if tried > 0 {
-                reduction = params.late_reduction * log2((depth + PLY) as u32 / PLY as u32) * log2(tried as u32 + 1) / (64 * 64)
+                reduction = params.late_reduction
+                    * log2((depth + PLY) as u32 / PLY as u32)
+                    * log2(tried as u32 + 1)
+                    / (64 * 64)
                     + params.surprise_reduction * (surprise - params.surprise_allowance) / 64
                     + i32::from(expect_cut) * params.cut_reduction
                     + i32::from(is_four && threatened) * params.delay_reduction
@@ -258,7 +288,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 {
                     break;
                 }
-                let hope = value + params.futility_margin + params.futility_per_ply * reduced_depth.max(0) / PLY;
+                let hope = value
+                    + params.futility_margin
+                    + params.futility_per_ply * reduced_depth.max(0) / PLY;
                 if !attacks && !threatened && hope <= alpha {
                     continue;
                 }
@@ -313,7 +345,11 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 _ if best > request.alpha => Bound::Exact,
                 _ => Bound::Upper,
             };
-            self.job.table.store(self.board.hash(), ply as i32, Entry { score: best, depth, bound, best: best_move });
+            self.job.table.store(
+                self.board.hash(),
+                ply as i32,
+                Entry { score: best, depth, bound, best: best_move },
+            );
         }
         best
     }
@@ -338,7 +374,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
         match defences(&mut self.board, &mut self.vcf) {
             Some(defences) => (defences.squares, Some(defences.plies)),
-            None if depth < self.params.narrow_depth && self.board.ply() > 0 => (self.board.contested(Threat::OpenTwo), None),
+            None if depth < self.params.narrow_depth && self.board.ply() > 0 => {
+                (self.board.contested(Threat::OpenTwo), None)
+            }
             None => (self.board.candidates(), None),
         }
     }

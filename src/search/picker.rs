@@ -56,7 +56,8 @@ impl Picker {
         let mut total = 0;
         for &key in self.keys[..len.div_ceil(LANES)].as_flattened() {
             let gap = (score_of(best) - score_of(key)).min(20 * SCORE_PER_BIT) as u32;
-            total += (2 * SCORE_PER_BIT as u32 - gap % SCORE_PER_BIT as u32) << 9 >> (gap / SCORE_PER_BIT as u32);
+            total += (2 * SCORE_PER_BIT as u32 - gap % SCORE_PER_BIT as u32) << 9
+                >> (gap / SCORE_PER_BIT as u32);
         }
         self.certainty = score_of(best) + log2(total) - 16 * SCORE_PER_BIT;
     }
@@ -84,8 +85,9 @@ mod tests {
         let scores = [-100, 28, -100, -36];
         let mut picker = Picker::new();
         picker.fill(&(0..4).map(Square::from_index).collect(), |square| scores[square.index()]);
-        let picks: Vec<_> =
-            std::iter::from_fn(|| picker.next(Scalar)).map(|pick| (pick.square.index(), pick.surprise)).collect();
+        let picks: Vec<_> = std::iter::from_fn(|| picker.next(Scalar))
+            .map(|pick| (pick.square.index(), pick.surprise))
+            .collect();
         assert_eq!(picks, [(1, 64), (3, 128), (2, 192), (0, 192)]);
     }
 }

@@ -41,10 +41,6 @@ impl Score {
     pub fn is_win(self) -> bool {
         is_win(self.0)
     }
-
-    pub fn is_proven(self) -> bool {
-        is_proven(self.0)
-    }
 }
 
 impl fmt::Display for Score {

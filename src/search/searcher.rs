@@ -44,8 +44,19 @@ pub struct Searcher<'a, R, S> {
 }
 
 impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
-    pub fn new(job: &'a Job, shared: &'a Shared, history: &'a mut History, watcher: Option<&'a mut dyn Watcher>, simd: S) -> Self {
-        let frame = Frame { picker: Picker::new(), killer: Square::NONE, pv: [Square::NONE; MAX_PLY], pv_len: 0 };
+    pub fn new(
+        job: &'a Job,
+        shared: &'a Shared,
+        history: &'a mut History,
+        watcher: Option<&'a mut dyn Watcher>,
+        simd: S,
+    ) -> Self {
+        let frame = Frame {
+            picker: Picker::new(),
+            killer: Square::NONE,
+            pv: [Square::NONE; MAX_PLY],
+            pv_len: 0,
+        };
         Searcher {
             job,
             shared,
@@ -88,7 +99,8 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
         let may_hurry = self.iteration > 2;
         let hurried = may_hurry
             && self.watcher.as_mut().is_some_and(|watcher| {
-                self.shared.budget.is_some_and(|budget| limits.started.elapsed() >= budget.hard) || watcher.interrupted()
+                self.shared.budget.is_some_and(|budget| limits.started.elapsed() >= budget.hard)
+                    || watcher.interrupted()
             });
         self.stopped |= nodes_left == 0 || hurried || self.shared.stop.load(Relaxed);
     }
@@ -134,7 +146,8 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
             |square| {
                 let attacks = board.shape(square, colour).at_least(Threat::Three);
                 scorer.score(board, square)
-                    + ((self.history.success(colour, attacks, square) * params.history_weight) >> HISTORY_RANGE.ilog2())
+                    + ((self.history.success(colour, attacks, square) * params.history_weight)
+                        >> HISTORY_RANGE.ilog2())
                     + i32::from(square == *killer) * params.killer_bonus
                     + i32::from(square == counter) * params.counter_bonus
             },

@@ -51,7 +51,8 @@ impl Entry {
         let entry = Entry {
             score: (score as i16).into(),
             depth: (depth as i16).into(),
-            bound: [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact][usize::from(move_and_bound & 3)],
+            bound: [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact]
+                [usize::from(move_and_bound & 3)],
             best: Square::from_index(usize::from(move_and_bound >> 2)),
         };
         (entry, search)
@@ -84,12 +85,16 @@ impl Table {
         let memory = loop {
             match MmapMut::map_anon(bytes.max(Table::MIN_BYTES)) {
                 Ok(memory) => break memory,
-                Err(error) if bytes <= Table::MIN_BYTES => panic!("no memory for the smallest table: {error}"),
+                Err(error) if bytes <= Table::MIN_BYTES => {
+                    panic!("no memory for the smallest table: {error}")
+                }
                 Err(_) => bytes /= 2,
             }
         };
         #[cfg(target_os = "linux")]
-        memory.advise(memmap2::Advice::HugePage).unwrap_or_else(|error| log::debug!("no huge pages: {error}"));
+        memory
+            .advise(memmap2::Advice::HugePage)
+            .unwrap_or_else(|error| log::debug!("no huge pages: {error}"));
         Table { memory, search: 0, oldest_valid: 1 }
     }
 
@@ -129,7 +134,8 @@ impl Table {
         self.bucket(hash).iter().find_map(|[check, data]| {
             let data = data.load(Relaxed);
             let (entry, search) = Entry::unpack(data);
-            (check.load(Relaxed) ^ data == hash && search >= self.oldest_valid).then(|| entry.moved_by(-ply))
+            (check.load(Relaxed) ^ data == hash && search >= self.oldest_valid)
+                .then(|| entry.moved_by(-ply))
         })
     }
 
@@ -143,7 +149,9 @@ impl Table {
             let valid = search >= self.oldest_valid;
             if valid && slot[0].load(Relaxed) ^ data == hash {
                 let much_deeper = search == self.search && old.depth > entry.depth + 3 * PLY;
-                if !entry.is_proof() && (old.is_proof() || much_deeper && entry.bound != Bound::Exact) {
+                if !entry.is_proof()
+                    && (old.is_proof() || much_deeper && entry.bound != Bound::Exact)
+                {
                     return;
                 }
                 if entry.best == Square::NONE {
@@ -152,7 +160,11 @@ impl Table {
                 victim = slot;
                 break;
             }
-            let worth = if valid { old.depth - 4 * PLY * i32::from(self.search - search) } else { i32::MIN };
+            let worth = if valid {
+                old.depth - 4 * PLY * i32::from(self.search - search)
+            } else {
+                i32::MIN
+            };
             if worth < least_worth {
                 (victim, least_worth) = (slot, worth);
             }
@@ -172,7 +184,12 @@ mod tests {
     fn a_win_keeps_its_distance_from_the_node_until_it_is_forgotten() {
         let mut table = Table::new(0);
         table.begin_search();
-        let entry = Entry { score: win_in(9), depth: 300, bound: Bound::Lower, best: Square::from_index(858) };
+        let entry = Entry {
+            score: win_in(9),
+            depth: 300,
+            bound: Bound::Lower,
+            best: Square::from_index(858),
+        };
         table.store(77, 4, entry);
         table.begin_search();
         assert_eq!(table.probe(77, 2), Some(Entry { score: win_in(7), ..entry }));

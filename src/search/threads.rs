@@ -64,7 +64,12 @@ impl Drop for StopOnDrop<'_> {
 
 impl Job<'_> {
     /// Searches on this thread with the first history, and in `pool` with each of the others.
-    pub fn run(&self, histories: &mut [History], pool: Option<&ThreadPool>, watcher: &mut dyn Watcher) -> Report {
+    pub fn run(
+        &self,
+        histories: &mut [History],
+        pool: Option<&ThreadPool>,
+        watcher: &mut dyn Watcher,
+    ) -> Report {
         let empty_cells = self.position.empty_cells().count();
         let shared = &Shared {
             budget: self.limits.budget(empty_cells),
@@ -72,7 +77,8 @@ impl Job<'_> {
             nodes: AtomicU64::new(0),
             stop: AtomicBool::new(false),
         };
-        let (own_history, helper_histories) = histories.split_first_mut().expect("at least one thread");
+        let (own_history, helper_histories) =
+            histories.split_first_mut().expect("at least one thread");
         let mut lead = || {
             let _stop = StopOnDrop(&shared.stop);
             self.run_thread(shared, own_history, Some(watcher))
@@ -98,7 +104,12 @@ impl Job<'_> {
         Report { nodes: shared.nodes.load(Relaxed), time: self.limits.started.elapsed(), ..best }
     }
 
-    fn run_thread<'a>(&'a self, shared: &'a Shared, history: &'a mut History, watcher: Option<&'a mut dyn Watcher>) -> Report {
+    fn run_thread<'a>(
+        &'a self,
+        shared: &'a Shared,
+        history: &'a mut History,
+        watcher: Option<&'a mut dyn Watcher>,
+    ) -> Report {
         with_rules!(self.position.rule, R => with_simd!(self.backend, simd => {
             Searcher::<R, _>::new(self, shared, history, watcher, simd).deepen()
         }))
@@ -107,6 +118,10 @@ impl Job<'_> {
 
 impl Report {
     fn outranks(&self, other: &Report) -> bool {
-        if self.score.is_win() || other.score.is_win() { self.score > other.score } else { self.depth > other.depth }
+        if self.score.is_win() || other.score.is_win() {
+            self.score > other.score
+        } else {
+            self.depth > other.depth
+        }
     }
 }

@@ -64,7 +64,8 @@ impl Simd for Avx2 {
             for &chunk in keys {
                 eight = _mm256_max_epu32(eight, _mm256_sub_epi32(cast(chunk), limit));
             }
-            let four = _mm_max_epu32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1));
+            let four =
+                _mm_max_epu32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1));
             let two = _mm_max_epu32(four, _mm_shuffle_epi32(four, 0b1110));
             _mm_cvtsi128_si32(_mm_max_epu32(two, _mm_shuffle_epi32(two, 0b0001)))
         };

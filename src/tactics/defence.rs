@@ -15,8 +15,14 @@ pub fn answers_to_four<R: Rules>(board: &Board<R, impl Simd>) -> SquareSet {
     let mut answers = *board.empty();
     for five in fives.iter() {
         let cross = board.lines.cross(five, enemy);
-        for direction in (0..DIRECTIONS).filter(|&direction| cross.classes[direction] == Class::Five) {
-            answers = answers & five.along(direction, board.lines.spoilers(&cross, direction)).chain([five]).collect();
+        for direction in
+            (0..DIRECTIONS).filter(|&direction| cross.classes[direction] == Class::Five)
+        {
+            answers = answers
+                & five
+                    .along(direction, board.lines.spoilers(&cross, direction))
+                    .chain([five])
+                    .collect();
         }
     }
     answers

@@ -34,8 +34,13 @@ fn the_answers_to_a_four_are_exactly_the_moves_that_stop_it() {
     for_positions!(300, |position, board| {
         let enemy = !position.to_move;
         has_four(position, enemy) && {
-            let expected = position.empty_cells().filter(|&cell| !has_four(&after(position, cell), enemy));
-            assert_eq!(answers_to_four(board), expected.map(Square::from_cell).collect(), "{position:?}");
+            let expected =
+                position.empty_cells().filter(|&cell| !has_four(&after(position, cell), enemy));
+            assert_eq!(
+                answers_to_four(board),
+                expected.map(Square::from_cell).collect(),
+                "{position:?}"
+            );
             true
         }
     });
@@ -44,7 +49,9 @@ fn the_answers_to_a_four_are_exactly_the_moves_that_stop_it() {
 #[test]
 fn every_win_by_fours_is_real() {
     for_positions!(150, |position, board| {
-        let win = (!has_four(position, !position.to_move)).then(|| Vcf::new().find_win(board, 9)).flatten();
+        let win = (!has_four(position, !position.to_move))
+            .then(|| Vcf::new().find_win(board, 9))
+            .flatten();
         win.is_some_and(|(_, plies)| {
             assert!(wins_by_fours(position, plies), "{position:?}");
             plies > 3
@@ -56,11 +63,16 @@ fn every_win_by_fours_is_real() {
 fn every_move_left_out_of_the_defences_loses() {
     for lengths in [4..=4, 6..=6, 8..=10] {
         for_positions!(25, |position, board| {
-            let found = (!has_four(position, !position.to_move)).then(|| defences(board, &mut Vcf::new())).flatten();
+            let found = (!has_four(position, !position.to_move))
+                .then(|| defences(board, &mut Vcf::new()))
+                .flatten();
             found.filter(|found| lengths.contains(&found.plies)).is_some_and(|found| {
                 for cell in cells_judged(position, position.to_move, Verdict::Ordinary) {
                     let kept = found.squares.contains(Square::from_cell(cell));
-                    assert!(kept || wins_by_fours(&after(position, cell), found.plies - 1), "{cell} {position:?}");
+                    assert!(
+                        kept || wins_by_fours(&after(position, cell), found.plies - 1),
+                        "{cell} {position:?}"
+                    );
                 }
                 true
             })

@@ -64,7 +64,11 @@ impl Vcf {
 
     /// The first move and length of a win within `max_plies`. Nobody may have a four on the board.
     #[inline(always)]
-    pub fn find_win<R: Rules>(&mut self, board: &mut Board<R, impl Simd>, max_plies: i32) -> Option<(Square, i32)> {
+    pub fn find_win<R: Rules>(
+        &mut self,
+        board: &mut Board<R, impl Simd>,
+        max_plies: i32,
+    ) -> Option<(Square, i32)> {
         for first in 0..self.prepare(board, board.to_move()) {
             let square = self.agenda.squares[first];
             if let Some(plies) = self.attack(&mut board.lines, square, max_plies) {
@@ -76,7 +80,12 @@ impl Vcf {
 
     /// Calls `found` with each win that the opponent would have if the side to move passed.
     #[inline(always)]
-    pub fn find_menaces<R: Rules>(&mut self, board: &mut Board<R, impl Simd>, max_plies: i32, mut found: impl FnMut(Menace)) {
+    pub fn find_menaces<R: Rules>(
+        &mut self,
+        board: &mut Board<R, impl Simd>,
+        max_plies: i32,
+        mut found: impl FnMut(Menace),
+    ) {
         for first in 0..self.prepare(board, !board.to_move()) {
             (self.zone, self.fragile) = (SquareSet::default(), false);
             let win = self.attack(&mut board.lines, self.agenda.squares[first], max_plies);
@@ -90,7 +99,8 @@ impl Vcf {
     #[inline(always)]
     fn prepare<R: Rules>(&mut self, board: &Board<R, impl Simd>, attacker: Colour) -> usize {
         // Even a lone four wins if Black may not block it.
-        let weakest = if R::RENJU && attacker == Colour::White { Threat::Four } else { Threat::FourPlus };
+        let weakest =
+            if R::RENJU && attacker == Colour::White { Threat::Four } else { Threat::FourPlus };
         if !board.threats(attacker).at_least(weakest) {
             return 0;
         }
@@ -110,7 +120,12 @@ impl Vcf {
     }
 
     /// The plies to a win that starts with a four on `square`.
-    fn attack<R: Rules>(&mut self, lines: &mut Lines<R>, square: Square, max_plies: i32) -> Option<i32> {
+    fn attack<R: Rules>(
+        &mut self,
+        lines: &mut Lines<R>,
+        square: Square,
+        max_plies: i32,
+    ) -> Option<i32> {
         let cross = lines.cross(square, self.attacker);
         let four = Four::of(&cross)?;
         if lines.is_forbidden(square, self.attacker, &cross) {
@@ -124,9 +139,12 @@ impl Vcf {
                     return None;
                 }
                 lines.toggle(square, self.attacker);
-                let longest = square.along(direction, lines.spoilers(&cross, direction)).try_fold(0, |longest, block| {
-                    Some(longest.max(self.block(lines, square, block, max_plies)?))
-                });
+                let longest = square.along(direction, lines.spoilers(&cross, direction)).try_fold(
+                    0,
+                    |longest, block| {
+                        Some(longest.max(self.block(lines, square, block, max_plies)?))
+                    },
+                );
                 lines.toggle(square, self.attacker);
                 longest?
             }
@@ -139,13 +157,21 @@ impl Vcf {
                 self.zone.extend(square.along(direction, lines.boosters(&cross, direction)));
             }
         }
-        self.fragile |= R::RENJU && self.attacker == Colour::Black && foul_risk(cross.classes) != FoulRisk::None;
+        self.fragile |= R::RENJU
+            && self.attacker == Colour::Black
+            && foul_risk(cross.classes) != FoulRisk::None;
         Some(plies)
     }
 
     /// The plies to a win, counted from the four on `attack`, when the defender answers on `block`.
     #[inline(always)]
-    fn block<R: Rules>(&mut self, lines: &mut Lines<R>, attack: Square, block: Square, max_plies: i32) -> Option<i32> {
+    fn block<R: Rules>(
+        &mut self,
+        lines: &mut Lines<R>,
+        attack: Square,
+        block: Square,
+        max_plies: i32,
+    ) -> Option<i32> {
         let defender = !self.attacker;
         let cross = lines.cross(block, defender);
         if lines.is_forbidden(block, defender, &cross) {
@@ -163,11 +189,16 @@ impl Vcf {
         self.list_next_fours(lines, attack);
         if let Some(Four::Along(direction)) = counter {
             self.agenda.len = first;
-            block.along(direction, lines.spoilers(&cross, direction)).for_each(|answer| self.agenda.push(answer));
+            block
+                .along(direction, lines.spoilers(&cross, direction))
+                .for_each(|answer| self.agenda.push(answer));
         }
         let next = first..self.agenda.len;
-        let mut first_win = |max_plies| next.clone().find_map(|i| self.attack(lines, self.agenda.squares[i], max_plies));
-        let win = first_win(3).or_else(|| (max_plies >= 7).then(|| first_win(max_plies - 2)).flatten());
+        let mut first_win = |max_plies| {
+            next.clone().find_map(|i| self.attack(lines, self.agenda.squares[i], max_plies))
+        };
+        let win =
+            first_win(3).or_else(|| (max_plies >= 7).then(|| first_win(max_plies - 2)).flatten());
         (self.known.len, self.agenda.len) = (known, first);
         lines.toggle(block, defender);
 
@@ -191,7 +222,9 @@ impl Vcf {
             }
         }
         // On a line with a three or better, the supported fours are among those just listed.
-        let supports = |direction: usize| (Class::ClosedTwo..Class::ClosedThree).contains(&cross.classes[direction]);
+        let supports = |direction: usize| {
+            (Class::ClosedTwo..Class::ClosedThree).contains(&cross.classes[direction])
+        };
         for &square in &self.known.squares[..older] {
             if attack.direction_to(square).is_some_and(supports) && lines.is_empty(square) {
                 self.agenda.push(square);
@@ -212,7 +245,8 @@ impl Four {
         // A plain four sets its direction's bit; a better one sets a second bit as well.
         let mut bits = 0_u32;
         for (direction, &class) in cross.classes.iter().enumerate() {
-            bits |= u32::from(class >= Class::Four) << direction | u32::from(class > Class::Four) << DIRECTIONS;
+            bits |= u32::from(class >= Class::Four) << direction
+                | u32::from(class > Class::Four) << DIRECTIONS;
         }
         match bits {
             0 => None,

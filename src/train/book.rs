@@ -27,10 +27,17 @@ pub struct Balance {
 impl Balance {
     /// A level opening or, on a board that seems to have none, any opening.
     pub fn find(&self, engine: &mut Engine, rng: &mut StdRng, rule: Rule, size: Size) -> Game {
-        self.try_find(engine, rng, rule, size).unwrap_or_else(|| random_opening(rng, rule, size, *self.stones.start()))
+        self.try_find(engine, rng, rule, size)
+            .unwrap_or_else(|| random_opening(rng, rule, size, *self.stones.start()))
     }
 
-    fn try_find(&self, engine: &mut Engine, rng: &mut StdRng, rule: Rule, size: Size) -> Option<Game> {
+    fn try_find(
+        &self,
+        engine: &mut Engine,
+        rng: &mut StdRng,
+        rule: Rule,
+        size: Size,
+    ) -> Option<Game> {
         let mut candidates = (0..ATTEMPTS).map(|_| {
             let stones = rng.random_range(self.stones.clone());
             random_opening(rng, rule, size, stones)
@@ -38,11 +45,15 @@ impl Balance {
         // Cheap searches with wider margins weed out most candidates first.
         let trials = [(self.nodes / 100, 3), (self.nodes / 10, 2), (self.nodes, 1)];
         candidates.find(|game| {
-            trials.iter().filter(|&&(nodes, slack)| nodes >= 500 || slack == 1).all(|&(nodes, slack)| {
-                engine.new_game();
-                let report = engine.search(game.position(), Limits::nodes(nodes), &mut ());
-                report.is_some_and(|report| report.score.0.abs() <= self.margin.saturating_mul(slack))
-            })
+            trials.iter().filter(|&&(nodes, slack)| nodes >= 500 || slack == 1).all(
+                |&(nodes, slack)| {
+                    engine.new_game();
+                    let report = engine.search(game.position(), Limits::nodes(nodes), &mut ());
+                    report.is_some_and(|report| {
+                        report.score.0.abs() <= self.margin.saturating_mul(slack)
+                    })
+                },
+            )
         })
     }
 
@@ -56,9 +67,11 @@ impl Balance {
             let batch = drawn..drawn + (count - book.len()) as u64;
             drawn = batch.end;
             let find = |engine: &mut Engine, number| {
-                self.try_find(engine, &mut rng_for(seed, number), rule, size).inspect(|_| bar.inc(1))
+                self.try_find(engine, &mut rng_for(seed, number), rule, size)
+                    .inspect(|_| bar.inc(1))
             };
-            let found: Option<Vec<Game>> = batch.into_par_iter().map_init(Engine::new, find).collect();
+            let found: Option<Vec<Game>> =
+                batch.into_par_iter().map_init(Engine::new, find).collect();
             ensure!(
                 found.is_some() && repeats < ATTEMPTS,
                 "cannot find {count} distinct level openings: allow more stones or a wider margin"
@@ -86,7 +99,8 @@ fn canonical(moves: &[Cell], size: Size) -> Vec<(usize, Cell)> {
             let y = if symmetry & 2 == 0 { y } else { size.height() as u8 - 1 - y };
             if symmetry & 4 == 0 { Cell { x, y } } else { Cell { x: y, y: x } }
         };
-        let mut stones: Vec<_> = (0..).map(|i| Colour::after(i).index()).zip(moves.iter().map(transform)).collect();
+        let mut stones: Vec<_> =
+            (0..).map(|i| Colour::after(i).index()).zip(moves.iter().map(transform)).collect();
         stones.sort_unstable();
         stones
     };
@@ -109,7 +123,8 @@ mod tests {
 
     #[test]
     fn a_board_runs_out_of_distinct_openings() {
-        let (balance, size) = (Balance { stones: 1..=1, nodes: 1, margin: 30_000 }, Size::new(5, 5).unwrap());
+        let (balance, size) =
+            (Balance { stones: 1..=1, nodes: 1, margin: 30_000 }, Size::new(5, 5).unwrap());
         assert_eq!(balance.book(Rule::Freestyle, size, 6, 0).unwrap().len(), 6);
         assert!(balance.book(Rule::Freestyle, size, 7, 0).is_err());
     }

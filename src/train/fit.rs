@@ -35,27 +35,54 @@ impl Dataset {
         let mut loaded: Option<Dataset> = None;
         for path in files {
             let (recipe, games) = games::read(path)?;
-            let data = loaded.get_or_insert(Dataset { rule: recipe.rule, training: Vec::new(), held_out: Vec::new() });
-            ensure!(recipe.rule == data.rule, "{} holds {} games, and the first file {}", path.display(), recipe.rule, data.rule);
+            let data = loaded.get_or_insert(Dataset {
+                rule: recipe.rule,
+                training: Vec::new(),
+                held_out: Vec::new(),
+            });
+            ensure!(
+                recipe.rule == data.rule,
+                "{} holds {} games, and the first file {}",
+                path.display(),
+                recipe.rule,
+                data.rule
+            );
             let tables = TallyTables::new(recipe.rule, |_, _| [0, 0]);
-            let samples: Result<Vec<_>> = games.par_iter().map(|game| extract(&recipe, game, &tables, result_share)).collect();
-            for (game, samples) in games.iter().zip(samples.with_context(|| format!("cannot use {}", path.display()))?) {
-                if game.number % HELD_OUT_EVERY == 0 { &mut data.held_out } else { &mut data.training }.extend(samples);
+            let samples: Result<Vec<_>> = games
+                .par_iter()
+                .map(|game| extract(&recipe, game, &tables, result_share))
+                .collect();
+            for (game, samples) in
+                games.iter().zip(samples.with_context(|| format!("cannot use {}", path.display()))?)
+            {
+                if game.number % HELD_OUT_EVERY == 0 {
+                    &mut data.held_out
+                } else {
+                    &mut data.training
+                }
+                .extend(samples);
             }
         }
-        loaded.filter(|data| !data.training.is_empty() && !data.held_out.is_empty()).context("there are too few games to fit and to hold some out")
+        loaded
+            .filter(|data| !data.training.is_empty() && !data.held_out.is_empty())
+            .context("there are too few games to fit and to hold some out")
     }
 
     pub fn held_out_loss(&self, weights: &Weights) -> Loss {
-        gradient(&self.held_out, &to_logits(weights, self.rule)).1
+        gradient(&self.held_out, &to_logits(weights)).1
     }
 
     /// Learns a correction to `start`, which may be another rule's weights; by default, to zeros.
     pub fn fit(&mut self, start: Option<&Weights>, epochs: usize) -> Weights {
         let sides = Weights::side_count(self.rule);
-        let start = start.map_or_else(|| vec![0.0; sides * features::COUNT], |start| to_logits(start, self.rule));
+        let start = start.map_or_else(
+            || vec![0.0; sides * features::COUNT],
+            |start| to_logits(&start.carried_to(self.rule)),
+        );
         let basis = Basis::new(sides);
-        let weights = |adam: &Adam| -> Vec<f32> { basis.weights(&adam.parameters).iter().zip(&start).map(|(a, b)| a + b).collect() };
+        let weights = |adam: &Adam| -> Vec<f32> {
+            basis.weights(&adam.parameters).iter().zip(&start).map(|(a, b)| a + b).collect()
+        };
 
         let mut adam = Adam::new(self.rates(&basis));
         let mut rng = StdRng::seed_from_u64(0);
@@ -66,7 +93,9 @@ impl Dataset {
             self.training.shuffle(&mut rng);
             for batch in self.training.chunks(BATCH) {
                 let mut slopes = basis.gather(&gradient(batch, &weights(&adam)).0);
-                for ((slope, parameter), precision) in slopes.iter_mut().zip(&adam.parameters).zip(&basis.precisions) {
+                for ((slope, parameter), precision) in
+                    slopes.iter_mut().zip(&adam.parameters).zip(&basis.precisions)
+                {
                     *slope = *slope / batch.len() as f32 + parameter * precision / samples as f32;
                 }
                 adam.step(&slopes, 0.5 + 0.5 * (PI * adam.steps as f32 / steps as f32).cos());
@@ -75,7 +104,9 @@ impl Dataset {
         }
         bar.finish_and_clear();
         let logits = weights(&adam);
-        Weights::from_fn(self.rule, |side, feature| (logits[side * features::COUNT + feature] * per_logit(feature)).round() as i16)
+        Weights::from_fn(self.rule, |side, feature| {
+            (logits[side * features::COUNT + feature] * per_logit(feature)).round() as i16
+        })
     }
 
     /// A parameter that counts many times in a position takes steps that much smaller.
@@ -85,20 +116,37 @@ impl Dataset {
         for &(feature, count) in self.training.iter().flat_map(|sample| &sample.terms) {
             uses[usize::from(feature)] += f64::from(count);
         }
-        let uses = basis.gather(&uses.iter().map(|&uses| uses as f32 / self.training.len() as f32).collect::<Vec<_>>());
-        let in_values = basis.gather(&(0..weights).map(|i| f32::from(features::is_value(i % features::COUNT))).collect::<Vec<_>>());
-        let rate = |(uses, in_values): (f32, f32)| LEARNING_RATE * if in_values > 0.0 { VALUE_RATE / uses.max(1.0) } else { 1.0 };
+        let uses = basis.gather(
+            &uses.iter().map(|&uses| uses as f32 / self.training.len() as f32).collect::<Vec<_>>(),
+        );
+        let in_values = basis.gather(
+            &(0..weights)
+                .map(|i| f32::from(features::is_value(i % features::COUNT)))
+                .collect::<Vec<_>>(),
+        );
+        let rate = |(uses, in_values): (f32, f32)| {
+            LEARNING_RATE * if in_values > 0.0 { VALUE_RATE / uses.max(1.0) } else { 1.0 }
+        };
         uses.into_iter().zip(in_values).map(rate).collect()
     }
 }
 
 fn per_logit(feature: usize) -> f32 {
-    if features::is_value(feature) { (POINTS_PER_LOGIT * WEIGHTS_PER_POINT) as f32 } else { SCORE_PER_BIT as f32 / LN_2 }
+    if features::is_value(feature) {
+        (POINTS_PER_LOGIT * WEIGHTS_PER_POINT) as f32
+    } else {
+        SCORE_PER_BIT as f32 / LN_2
+    }
 }
 
-fn to_logits(weights: &Weights, rule: Rule) -> Vec<f32> {
-    let sides = weights.sides().iter().cycle().take(Weights::side_count(rule));
-    sides.flat_map(|side| side.iter().enumerate().map(|(feature, &weight)| f32::from(weight) / per_logit(feature))).collect()
+fn to_logits(weights: &Weights) -> Vec<f32> {
+    weights
+        .sides()
+        .iter()
+        .flat_map(|side| {
+            side.iter().enumerate().map(|(feature, &weight)| f32::from(weight) / per_logit(feature))
+        })
+        .collect()
 }
 
 /// Sums of cross-entropies, in nats.
@@ -122,7 +170,8 @@ impl Loss {
 
 /// The slope of the summed loss for each weight, and that loss.
 fn gradient(samples: &[Sample], weights: &[f32]) -> (Vec<f32>, Loss) {
-    let pieces: Vec<_> = samples.par_chunks(PIECE).map(|piece| piece_gradient(piece, weights)).collect();
+    let pieces: Vec<_> =
+        samples.par_chunks(PIECE).map(|piece| piece_gradient(piece, weights)).collect();
     let (mut slopes, mut total) = (vec![0.0; weights.len()], Loss::default());
     for (piece, loss) in pieces {
         slopes.iter_mut().zip(piece).for_each(|(slope, part)| *slope += part);
@@ -138,14 +187,21 @@ fn piece_gradient(samples: &[Sample], weights: &[f32]) -> (Vec<f32>, Loss) {
     let (mut slopes, mut loss) = (vec![0.0; weights.len()], Loss::default());
     let mut odds = Vec::new();
     for Sample { terms, target, moves } in samples {
-        let logit: f32 = terms.iter().map(|&(feature, count)| weights[usize::from(feature)] * f32::from(count)).sum();
+        let logit: f32 = terms
+            .iter()
+            .map(|&(feature, count)| weights[usize::from(feature)] * f32::from(count))
+            .sum();
         let error = sigmoid(logit) - target;
-        terms.iter().for_each(|&(feature, count)| slopes[usize::from(feature)] += error * f32::from(count));
+        terms
+            .iter()
+            .for_each(|&(feature, count)| slopes[usize::from(feature)] += error * f32::from(count));
         loss.values += f64::from(logit.max(0.0) + (-logit.abs()).exp().ln_1p() - target * logit);
         loss.positions += 1;
 
         odds.clear();
-        odds.extend(moves.iter().map(|features| features.iter().map(|&feature| weights[usize::from(feature)]).sum::<f32>().exp()));
+        odds.extend(moves.iter().map(|features| {
+            features.iter().map(|&feature| weights[usize::from(feature)]).sum::<f32>().exp()
+        }));
         let total: f32 = odds.iter().sum();
         for (index, (features, odds)) in moves.iter().zip(&odds).enumerate() {
             let error = odds / total - f32::from(index == 0);
@@ -171,16 +227,24 @@ impl Adam {
     const DECAYS: [f32; 2] = [0.9, 0.999];
 
     fn new(rates: Vec<f32>) -> Adam {
-        Adam { parameters: vec![0.0; rates.len()], moments: vec![(0.0, 0.0); rates.len()], rates, steps: 0 }
+        Adam {
+            parameters: vec![0.0; rates.len()],
+            moments: vec![(0.0, 0.0); rates.len()],
+            rates,
+            steps: 0,
+        }
     }
 
     fn step(&mut self, slopes: &[f32], pace: f32) {
         self.steps += 1;
         let [mean_bias, square_bias] = Adam::DECAYS.map(|decay| 1.0 - decay.powi(self.steps));
-        for (((parameter, (mean, square)), rate), slope) in self.parameters.iter_mut().zip(&mut self.moments).zip(&self.rates).zip(slopes) {
+        for (((parameter, (mean, square)), rate), slope) in
+            self.parameters.iter_mut().zip(&mut self.moments).zip(&self.rates).zip(slopes)
+        {
             *mean += (slope - *mean) * (1.0 - Adam::DECAYS[0]);
             *square += (slope * slope - *square) * (1.0 - Adam::DECAYS[1]);
-            *parameter -= pace * rate * (*mean / mean_bias) / ((*square / square_bias).sqrt() + 1e-7);
+            *parameter -=
+                pace * rate * (*mean / mean_bias) / ((*square / square_bias).sqrt() + 1e-7);
         }
     }
 }
@@ -191,7 +255,11 @@ mod tests {
 
     #[test]
     fn the_gradient_matches_finite_differences() {
-        let samples = [Sample { terms: [(0, 3), (1, 1)].into(), target: 0.8, moves: [[2, 3, 4, 5, 6], [2, 7, 7, 8, 9]].into() }];
+        let samples = [Sample {
+            terms: [(0, 3), (1, 1)].into(),
+            target: 0.8,
+            moves: [[2, 3, 4, 5, 6], [2, 7, 7, 8, 9]].into(),
+        }];
         let weights: Vec<f32> = (0..10).map(|i| (i as f32 * 1.7).sin() / 2.0).collect();
         for (index, slope) in gradient(&samples, &weights).0.into_iter().enumerate() {
             let [up, down] = [0.01, -0.01].map(|nudge| {

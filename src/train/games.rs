@@ -38,17 +38,29 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
 
 impl Recipe {
     fn to_bytes(self) -> Vec<u8> {
-        let small = [VERSION, self.rule.number(), self.size.width() as u8, self.size.height() as u8];
-        [&MAGIC[..], &small, &self.nodes.to_le_bytes(), &self.seed.to_le_bytes(), &self.weights_checksum.to_le_bytes()].concat()
+        let small =
+            [VERSION, self.rule.number(), self.size.width() as u8, self.size.height() as u8];
+        [
+            &MAGIC[..],
+            &small,
+            &self.nodes.to_le_bytes(),
+            &self.seed.to_le_bytes(),
+            &self.weights_checksum.to_le_bytes(),
+        ]
+        .concat()
     }
 
     fn read(bytes: &mut &[u8]) -> Result<Recipe> {
         ensure!(take(bytes) == Some(*MAGIC), "it is not a fivefold self-play file");
         let short = "its header is cut short";
         let [version, rule, width, height] = take(bytes).context(short)?;
-        ensure!(version == VERSION, "it has format version {version}, and this program reads {VERSION}");
+        ensure!(
+            version == VERSION,
+            "it has format version {version}, and this program reads {VERSION}"
+        );
         Ok(Recipe {
-            rule: Rule::from_number(rule).with_context(|| format!("it is for an unknown rule, {rule}"))?,
+            rule: Rule::from_number(rule)
+                .with_context(|| format!("it is for an unknown rule, {rule}"))?,
             size: Size::new(width.into(), height.into())?,
             nodes: u64::from_le_bytes(take(bytes).context(short)?),
             seed: u64::from_le_bytes(take(bytes).context(short)?),
@@ -63,7 +75,12 @@ impl PlayedGame {
         bytes.extend([self.winner.map_or(0, |winner| 1 + winner as u8), self.opening.len() as u8]);
         bytes.extend((self.moves.len() as u16).to_le_bytes());
         bytes.extend(self.opening.iter().flat_map(|cell| [cell.x, cell.y]));
-        bytes.extend(self.moves.iter().flat_map(|(cell, score)| [[cell.x, cell.y], score.to_le_bytes()]).flatten());
+        bytes.extend(
+            self.moves
+                .iter()
+                .flat_map(|(cell, score)| [[cell.x, cell.y], score.to_le_bytes()])
+                .flatten(),
+        );
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -82,10 +99,16 @@ impl PlayedGame {
             number,
             winner: Colour::BOTH.get(usize::from(result).wrapping_sub(1)).copied(),
             opening: (0..opening).map(|_| cell(bytes)).collect::<Option<_>>()?,
-            moves: (0..moves).map(|_| Some((cell(bytes)?, i16::from_le_bytes(take(bytes)?)))).collect::<Option<_>>()?,
+            moves: (0..moves)
+                .map(|_| Some((cell(bytes)?, i16::from_le_bytes(take(bytes)?))))
+                .collect::<Option<_>>()?,
         };
         let checksum = crc32fast::hash(&whole[..whole.len() - bytes.len()]);
-        Some(if take(bytes)? == checksum.to_le_bytes() { Ok(game) } else { Err(anyhow!("its checksum is wrong")) })
+        Some(if take(bytes)? == checksum.to_le_bytes() {
+            Ok(game)
+        } else {
+            Err(anyhow!("its checksum is wrong"))
+        })
     }
 }
 
@@ -97,7 +120,9 @@ fn parse(mut bytes: &[u8]) -> Result<(Recipe, Vec<PlayedGame>, usize)> {
     loop {
         let whole = length - bytes.len();
         match PlayedGame::read(&mut bytes) {
-            Some(game) => games.push(game.with_context(|| format!("the game at byte {whole} is damaged"))?),
+            Some(game) => {
+                games.push(game.with_context(|| format!("the game at byte {whole} is damaged"))?)
+            }
             None => return Ok((recipe, games, whole)),
         }
     }
@@ -106,7 +131,8 @@ fn parse(mut bytes: &[u8]) -> Result<(Recipe, Vec<PlayedGame>, usize)> {
 /// In order of their numbers, whichever thread finished first.
 pub fn read(path: &Path) -> Result<(Recipe, Vec<PlayedGame>)> {
     let parsed = std::fs::read(path).map_err(Into::into).and_then(|bytes| parse(&bytes));
-    let (recipe, mut games, _) = parsed.with_context(|| format!("cannot read {}", path.display()))?;
+    let (recipe, mut games, _) =
+        parsed.with_context(|| format!("cannot read {}", path.display()))?;
     games.sort_by_key(|game| game.number);
     Ok((recipe, games))
 }
@@ -117,7 +143,8 @@ impl Writer {
     /// Starts the file or resumes it, and returns the games that it holds.
     pub fn open(path: &Path, recipe: Recipe) -> Result<(Writer, Vec<PlayedGame>)> {
         let open = || {
-            let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+            let mut file =
+                File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             file.try_lock().context("another run is writing it")?;
             let mut bytes = Vec::new();
             if file.read_to_end(&mut bytes)? == 0 {
@@ -127,7 +154,9 @@ impl Writer {
             let (found, games, whole) = parse(&bytes)?;
             if found != recipe {
                 let Recipe { rule, size, nodes, seed, weights_checksum } = found;
-                bail!("it was started with other settings: {rule}, {size}, {nodes} nodes, seed {seed}, weights {weights_checksum:08x}");
+                bail!(
+                    "it was started with other settings: {rule}, {size}, {nodes} nodes, seed {seed}, weights {weights_checksum:08x}"
+                );
             }
             file.set_len(whole as u64)?;
             std::io::Seek::seek(&mut file, std::io::SeekFrom::End(0))?;

@@ -28,7 +28,12 @@ pub fn sigmoid(logit: f32) -> f32 {
 }
 
 /// `result_share` of each label is the game's result, and the rest the search's score.
-pub fn extract(recipe: &Recipe, played: &PlayedGame, tables: &TallyTables, result_share: f32) -> Result<Vec<Sample>> {
+pub fn extract(
+    recipe: &Recipe,
+    played: &PlayedGame,
+    tables: &TallyTables,
+    result_share: f32,
+) -> Result<Vec<Sample>> {
     let replay = || {
         let mut game = Game::from_moves(recipe.rule, recipe.size, &played.opening)?;
         let (mut samples, mut vcf) = (Vec::new(), Vcf::new());
@@ -53,10 +58,20 @@ pub fn extract(recipe: &Recipe, played: &PlayedGame, tables: &TallyTables, resul
 }
 
 /// `None` where tactics settle the position, since the search never evaluates those.
-fn sample<R: Rules>(board: &mut Board<R, Scalar>, vcf: &mut Vcf, first: usize, target: f32, chosen: Option<Square>) -> Option<Sample> {
+fn sample<R: Rules>(
+    board: &mut Board<R, Scalar>,
+    vcf: &mut Vcf,
+    first: usize,
+    target: f32,
+    chosen: Option<Square>,
+) -> Option<Sample> {
     let colour: Colour = board.to_move();
     let (own, enemy) = (board.threats(colour), board.threats(!colour));
-    if own.has(Threat::Five) || enemy.has(Threat::Five) || evident_win(own, enemy).is_some() || vcf.find_win(board, i32::MAX).is_some() {
+    if own.has(Threat::Five)
+        || enemy.has(Threat::Five)
+        || evident_win(own, enemy).is_some()
+        || vcf.find_win(board, i32::MAX).is_some()
+    {
         return None;
     }
     let feature = |index: usize| (first + index) as Feature;
@@ -72,12 +87,16 @@ fn sample<R: Rules>(board: &mut Board<R, Scalar>, vcf: &mut Vcf, first: usize, t
     let defences = defences(board, vcf);
     let stance = Stance::new(enemy, defences.is_some());
     let listed = defences.map_or_else(|| board.candidates(), |defences| defences.squares);
-    let mut moves: Vec<Square> = listed.iter().filter(|&square| !board.is_forbidden(square)).collect();
+    let mut moves: Vec<Square> =
+        listed.iter().filter(|&square| !board.is_forbidden(square)).collect();
     match moves.iter().position(|&square| Some(square) == chosen) {
         Some(index) if moves.len() > 1 => moves.swap(0, index),
         _ => moves.clear(),
     }
-    let moves = moves.into_iter().map(|square| features::of_move(board, square, stance).map(feature)).collect();
+    let moves = moves
+        .into_iter()
+        .map(|square| features::of_move(board, square, stance).map(feature))
+        .collect();
     Some(Sample { terms, target, moves })
 }
 
@@ -97,7 +116,10 @@ mod tests {
 
     #[test]
     fn labels_are_for_the_side_to_move() {
-        let targets: Vec<f32> = samples_of(Rule::Freestyle, "h8a1i8a3j8", Colour::Black).iter().map(|sample| sample.target).collect();
+        let targets: Vec<f32> = samples_of(Rule::Freestyle, "h8a1i8a3j8", Colour::Black)
+            .iter()
+            .map(|sample| sample.target)
+            .collect();
         assert_eq!(targets, [0.75, 0.25, 0.75, 0.25, 0.75]);
     }
 
@@ -105,14 +127,27 @@ mod tests {
     fn a_samples_terms_add_up_to_the_searchs_value() {
         for (before, last) in [("h8i9j9g7i7", "k10"), ("h8i9j9g7i7k10", "c3")] {
             let weights = Weights::embedded(Rule::Renju);
-            let sample = samples_of(Rule::Renju, &format!("{before}{last}"), Colour::Black).pop().unwrap();
-            let weight = |feature: Feature| i32::from(weights.sides().as_flattened()[usize::from(feature)]);
-            let sum: i32 = sample.terms.iter().map(|&(feature, count)| weight(feature) * i32::from(count)).sum();
+            let sample =
+                samples_of(Rule::Renju, &format!("{before}{last}"), Colour::Black).pop().unwrap();
+            let weight =
+                |feature: Feature| i32::from(weights.sides().as_flattened()[usize::from(feature)]);
+            let sum: i32 = sample
+                .terms
+                .iter()
+                .map(|&(feature, count)| weight(feature) * i32::from(count))
+                .sum();
 
             let evaluator = Evaluator::new(weights);
-            let board = Board::<crate::board::Renju, _>::new(&played(Rule::Renju, before), evaluator.tallies(), Scalar);
+            let board = Board::<crate::board::Renju, _>::new(
+                &played(Rule::Renju, before),
+                evaluator.tallies(),
+                Scalar,
+            );
             let colour = board.to_move();
-            assert_eq!(sum / WEIGHTS_PER_POINT, evaluator.value(&board, board.threats(colour), board.threats(!colour)));
+            assert_eq!(
+                sum / WEIGHTS_PER_POINT,
+                evaluator.value(&board, board.threats(colour), board.threats(!colour))
+            );
         }
     }
 }

@@ -15,8 +15,8 @@ use crate::engine::{Engine, Limits};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Rule, Size};
 
-/// Gomocup's draw limit. Games that get this far teach nothing more.
-const DRAW_AT_STONES: usize = 200;
+/// Few games are decided after this, and the rest would take a third of all the time.
+const DRAW_AT_STONES: usize = 130;
 /// Looser than a book's, so that the evaluator also learns what an advantage looks like.
 const OPENING_BALANCE: Balance = Balance { stones: 1..=8, nodes: 1500, margin: 180 };
 
@@ -33,7 +33,10 @@ impl SelfPlay {
     pub fn run(self, games: u64, shard: Shard, path: &Path) -> Result<usize> {
         let SelfPlay { weights, size, nodes, seed } = self;
         let rule = weights.rule();
-        let (writer, done) = Writer::open(path, Recipe { rule, size, nodes, seed, weights_checksum: weights.checksum() })?;
+        let (writer, done) = Writer::open(
+            path,
+            Recipe { rule, size, nodes, seed, weights_checksum: weights.checksum() },
+        )?;
         let done: HashSet<u64> = done.into_iter().map(|game| game.number).collect();
         let wanted = (0..games).filter(|number| shard.owns(*number) && !done.contains(number));
         let total = done.len() + wanted.clone().count();
@@ -46,7 +49,10 @@ impl SelfPlay {
                 let opening = opening(engine, rule, size, seed, number);
                 let game = play(std::slice::from_mut(engine), opening, nodes);
                 bar.inc(1);
-                writer.lock().expect("writing does not panic").append(&PlayedGame { number, ..game })
+                writer
+                    .lock()
+                    .expect("writing does not panic")
+                    .append(&PlayedGame { number, ..game })
             },
         )?;
         bar.finish_and_clear();
@@ -69,9 +75,16 @@ pub fn play(engines: &mut [Engine], mut game: Game, nodes: u64) -> PlayedGame {
     let (opening, mut moves) = (game.moves(), Vec::new());
     while game.ending().is_none() && opening.len() + moves.len() < DRAW_AT_STONES {
         let engine = &mut engines[game.position().to_move.index() % engines.len()];
-        let report = engine.search(game.position(), Limits::nodes(nodes), &mut ()).expect("an open game has an empty cell");
+        let report = engine
+            .search(game.position(), Limits::nodes(nodes), &mut ())
+            .expect("an open game has an empty cell");
         game.play(report.pv[0]).expect("the engine plays on empty cells");
         moves.push((report.pv[0], report.score.0 as i16));
     }
-    PlayedGame { number: 0, winner: game.ending().and_then(|ending| ending.winner()), opening, moves }
+    PlayedGame {
+        number: 0,
+        winner: game.ending().and_then(|ending| ending.winner()),
+        opening,
+        moves,
+    }
 }

@@ -28,17 +28,28 @@ impl Tuning {
     /// The tuned value of each of `names`, or of every tunable if there are none.
     pub fn run(&self, names: &[String]) -> Result<Vec<(&'static Tunable, i32)>> {
         let find = |name: &String| {
-            Params::TUNABLES.iter().find(|tunable| tunable.name == name).with_context(|| format!("no tunable is called {name:?}"))
+            Params::TUNABLES
+                .iter()
+                .find(|tunable| tunable.name == name)
+                .with_context(|| format!("no tunable is called {name:?}"))
         };
-        let tunables: Vec<&Tunable> = if names.is_empty() { Params::TUNABLES.iter().collect() } else { names.iter().map(find).collect::<Result<_>>()? };
-        let mut point: Vec<(&Tunable, f64)> = tunables.into_iter().map(|tunable| (tunable, tunable.default.into())).collect();
+        let tunables: Vec<&Tunable> = if names.is_empty() {
+            Params::TUNABLES.iter().collect()
+        } else {
+            names.iter().map(find).collect::<Result<_>>()?
+        };
+        let mut point: Vec<(&Tunable, f64)> =
+            tunables.into_iter().map(|tunable| (tunable, tunable.default.into())).collect();
 
         let bar = progress_bar(0, self.pairs);
         for first in (0..self.pairs).step_by(BATCH as usize) {
             let batch = first..(first + BATCH).min(self.pairs);
             let pulls: Result<Vec<Vec<f64>>> = batch
                 .into_par_iter()
-                .map_init(|| [Engine::new(), Engine::new()], |engines, pair| self.pull(engines, &point, pair))
+                .map_init(
+                    || [Engine::new(), Engine::new()],
+                    |engines, pair| self.pull(engines, &point, pair),
+                )
                 .collect();
             let rate = self.rate / (1.0 + 2.0 * first as f64 / self.pairs as f64);
             for pull in pulls? {
@@ -53,18 +64,36 @@ impl Tuning {
     }
 
     /// Plays one pair, and returns the nudge of each tunable times the lead of the nudged engine.
-    fn pull(&self, engines: &mut [Engine; 2], point: &[(&Tunable, f64)], pair: u64) -> Result<Vec<f64>> {
+    fn pull(
+        &self,
+        engines: &mut [Engine; 2],
+        point: &[(&Tunable, f64)],
+        pair: u64,
+    ) -> Result<Vec<f64>> {
         let mut rng = rng_for(!self.seed, pair);
-        let nudges: Vec<f64> = point.iter().map(|(tunable, _)| f64::from(if rng.random() { tunable.step } else { -tunable.step })).collect();
+        let nudges: Vec<f64> = point
+            .iter()
+            .map(|(tunable, _)| f64::from(if rng.random() { tunable.step } else { -tunable.step }))
+            .collect();
         for (engine, sign) in engines.iter_mut().zip([1.0, -1.0]) {
             for (&(tunable, value), nudge) in point.iter().zip(&nudges) {
-                engine.params.set(tunable.name, clamp(tunable, value + sign * nudge).round() as i32)?;
+                engine
+                    .params
+                    .set(tunable.name, clamp(tunable, value + sign * nudge).round() as i32)?;
             }
         }
-        let opening = opening(&mut engines[0], self.rules[pair as usize % self.rules.len()], self.size, self.seed, pair);
+        let opening = opening(
+            &mut engines[0],
+            self.rules[pair as usize % self.rules.len()],
+            self.size,
+            self.seed,
+            pair,
+        );
         let mut lead = 0.0;
         for nudged in Colour::BOTH {
-            lead += play(engines, opening.clone(), self.nodes).winner.map_or(0.0, |winner| if winner == nudged { 0.5 } else { -0.5 });
+            lead += play(engines, opening.clone(), self.nodes)
+                .winner
+                .map_or(0.0, |winner| if winner == nudged { 0.5 } else { -0.5 });
             engines.swap(0, 1);
         }
         Ok(nudges.into_iter().map(|nudge| nudge * lead).collect())

@@ -1,0 +1,114 @@
+//! A tournament's folder: merging journals into it, and rebuilding everything else from its own.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::{BufWriter, Write, stdout};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::entry::{Conditions, Entry, Terms, ensure_same};
+use super::journal::{self, Journal};
+use super::page;
+use super::standings::Standings;
+use super::stats::Sprt;
+use super::summary::Summary;
+
+/// Writes the records and the report beside the journal, and prints the results.
+pub fn publish(journal: &Journal, standings: &Standings) -> Result<()> {
+    let summary = Summary::new(standings);
+    let folder = journal.path.with_file_name("");
+    let write = || {
+        let create = |name: &str| File::create(folder.join(name)).map(BufWriter::new);
+        let (mut pgn, mut sgf, mut html) =
+            (create("games.pgn")?, create("games.sgf")?, create("report.html")?);
+        std::fs::create_dir_all(folder.join("psq"))?;
+        html.write_all(page::before_games(&summary, &standings.terms).as_bytes())?;
+        journal::read(&journal.path, |entry| {
+            let record = entry.record();
+            pgn.write_all(record.pgn().as_bytes())?;
+            sgf.write_all(record.sgf().as_bytes())?;
+            html.write_all(page::game(&entry)?.as_bytes())?;
+            Ok(std::fs::write(folder.join(format!("psq/{:06}.psq", entry.game)), record.psq())?)
+        })?;
+        html.write_all(page::after_games().as_bytes())?;
+        anyhow::Ok([pgn, sgf, html].iter_mut().try_for_each(Write::flush)?)
+    };
+    write().with_context(|| format!("cannot write the results to {}", folder.display()))?;
+    Ok(writeln!(stdout(), "{}\nReport: {}", summary.text(), folder.join("report.html").display())?)
+}
+
+/// What the games seen so far say about their tournament.
+#[derive(Default)]
+struct Identity {
+    terms: Option<Terms>,
+    conditions: HashMap<String, Conditions>,
+    /// A book may have grown between two runs in one folder.
+    books: HashSet<u32>,
+    sprt: Option<Sprt>,
+}
+
+impl Identity {
+    fn absorb(&mut self, journal: &Path) -> Result<()> {
+        let mut books = HashSet::new();
+        let foreign = || format!("{} is of a different tournament", journal.display());
+        journal::read(journal, |entry| {
+            ensure_same(
+                &entry.tournament,
+                self.terms.get_or_insert_with(|| entry.tournament.clone()),
+            )
+            .with_context(foreign)?;
+            for (name, conditions) in entry.names().into_iter().zip(&entry.conditions) {
+                let known =
+                    self.conditions.entry(name.to_owned()).or_insert_with(|| conditions.clone());
+                ensure_same(conditions, known)
+                    .with_context(|| format!("{}: for {name:?}", foreign()))?;
+            }
+            books.insert(entry.book);
+            self.sprt = entry.sprt;
+            Ok(())
+        })?;
+        ensure!(
+            books.is_empty() || self.books.is_empty() || !books.is_disjoint(&self.books),
+            "{}: the openings differ",
+            foreign()
+        );
+        self.books.extend(books);
+        Ok(())
+    }
+}
+
+/// Adds the games of `folders` to those in `out`, which may be one of them, and rebuilds it.
+pub fn merge(folders: &[PathBuf], out: &Path) -> Result<()> {
+    let journals: Vec<PathBuf> =
+        folders.iter().map(|folder| folder.join(journal::FILE_NAME)).collect();
+    let own = Some(out.join(journal::FILE_NAME)).filter(|own| own.exists());
+    // Everything is checked before anything is written.
+    let mut identity = Identity::default();
+    own.iter().chain(&journals).try_for_each(|journal| identity.absorb(journal))?;
+    let terms =
+        identity.terms.context("there are too few games for a report: the journals are empty")?;
+
+    let mut standings = Standings::new(terms, identity.sprt);
+    let mut checksums = HashMap::new();
+    let mut rivals = 0;
+    let mut admit = |entry: &Entry| {
+        let checksum = crc32fast::hash(&serde_json::to_vec(entry)?);
+        rivals += u64::from(*checksums.entry(entry.game).or_insert(checksum) != checksum);
+        let is_new = !standings.has(entry.game);
+        is_new.then(|| standings.add(entry)).transpose().map(|_| is_new)
+    };
+    let mut merged = Journal::open(out, |entry| admit(&entry).map(drop))?;
+    for journal in &journals {
+        journal::read(
+            journal,
+            |entry| if admit(&entry)? { merged.append(&entry) } else { Ok(()) },
+        )?;
+    }
+    if rivals > 0 {
+        eprintln!(
+            "warning: {rivals} games were played in more than one folder; the first of each counts"
+        );
+    }
+    publish(&merged, &standings)
+}

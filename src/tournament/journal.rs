@@ -1,0 +1,111 @@
+//! `games.jsonl`: appended to one whole line at a time, and read without holding it in memory.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use super::entry::{Entry, JOURNAL_VERSION};
+
+pub const FILE_NAME: &str = "games.jsonl";
+const LOCK_NAME: &str = ".lock";
+const MAX_LINE_BYTES: u64 = 4 << 20;
+
+/// Calls `visit` with each game, and returns how many bytes hold whole games. A last line that a
+/// kill cut short is not among them; damage anywhere else is an error.
+pub fn read(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<u64> {
+    let mut input = BufReader::new(
+        File::open(path).with_context(|| format!("cannot read {}", path.display()))?,
+    );
+    let (mut line, mut whole) = (Vec::new(), 0);
+    for number in 1.. {
+        line.clear();
+        let length = input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? as u64;
+        let place = || format!("{} line {number}", path.display());
+        ensure!(length < MAX_LINE_BYTES, "{} is longer than {MAX_LINE_BYTES} bytes", place());
+        let text = crate::text::decode(&line);
+        match (!text.trim().is_empty()).then(|| parse(&text)).transpose() {
+            Ok(None) if length == 0 => break,
+            Ok(None) => {}
+            Ok(Some(entry)) => visit(entry)?,
+            Err(_)
+                if !line.ends_with(b"\n")
+                    && serde_json::from_str::<serde_json::Value>(&text).is_err() =>
+            {
+                break;
+            }
+            Err(error) => {
+                return Err(error.context(place() + " is not a game; mend or delete that line"));
+            }
+        }
+        whole += length;
+    }
+    Ok(whole)
+}
+
+fn parse(line: &str) -> Result<Entry> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+
+    let entry: Result<Entry, _> = serde_json::from_str(line);
+    let version = match &entry {
+        Ok(entry) => entry.version,
+        Err(_) => serde_json::from_str::<Versioned>(line)?.version,
+    };
+    ensure!(
+        version == JOURNAL_VERSION,
+        "it has format version {version}, and this program reads {JOURNAL_VERSION}"
+    );
+    let entry = entry?;
+    entry.check()?;
+    Ok(entry)
+}
+
+/// The sole right to write a tournament's folder. The system drops it when the process ends.
+pub struct Journal {
+    pub path: PathBuf,
+    file: File,
+    _lock: File,
+}
+
+impl Journal {
+    /// Locks the folder, shows `visit` the games that are there, and makes ready to add more.
+    pub fn open(folder: &Path, visit: impl FnMut(Entry) -> Result<()>) -> Result<Journal> {
+        let cannot_write = || format!("cannot write to {}", folder.display());
+        std::fs::create_dir_all(folder).with_context(cannot_write)?;
+        let lock = File::create(folder.join(LOCK_NAME)).with_context(cannot_write)?;
+        lock.try_lock()
+            .with_context(|| format!("another run is writing to {}", folder.display()))?;
+
+        let path = folder.join(FILE_NAME);
+        let mut file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path)
+            .with_context(cannot_write)?;
+        let whole = read(&path, visit)?;
+        file.set_len(whole)?;
+        let mut last = [b'\n'];
+        if whole > 0 {
+            file.seek(SeekFrom::End(-1))?;
+            file.read_exact(&mut last)?;
+        }
+        if last != [b'\n'] {
+            file.write_all(b"\n")?;
+        }
+        Ok(Journal { path, file, _lock: lock })
+    }
+
+    pub fn append(&mut self, entry: &Entry) -> Result<()> {
+        let line = serde_json::to_string(entry)? + "\n";
+        self.file
+            .write_all(line.as_bytes())
+            .with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}

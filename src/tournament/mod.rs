@@ -1,0 +1,24 @@
+//! Bot-against-bot play between any Gomocup brains.
+//!
+//! A configuration becomes a plan, which numbers every game. Workers play them and append each to
+//! the journal. Everything else in a tournament's folder is rebuilt from that journal.
+
+mod config;
+mod entry;
+mod folder;
+mod journal;
+mod os;
+mod page;
+mod plan;
+mod process;
+mod referee;
+mod runner;
+mod seat;
+mod standings;
+mod stats;
+mod summary;
+mod units;
+
+pub use config::Config;
+pub use folder::merge;
+pub use runner::run;

@@ -1,0 +1,152 @@
+//! One game between two seated engines, judged by the slow referee.
+
+use std::path::PathBuf;
+
+use super::entry::{Reason, Terms};
+use super::process::Answer;
+use super::seat::{Seat, Stop};
+use crate::game::{Cell, Colour, Ending, Game};
+
+/// Seats are numbered as they were given: seat 0 is Black unless Swap2 changes that.
+pub struct Match<'a> {
+    pub seats: [Seat<'a>; 2],
+    pub black_seat: usize,
+    pub game: Game,
+    pub opening_length: usize,
+    pub times: Vec<u64>,
+    pub evals: Vec<Option<String>>,
+    terms: &'a Terms,
+    /// Whose fault a `Stop` would be.
+    pub acting: usize,
+}
+
+pub struct Verdict {
+    pub winner: Option<Colour>,
+    pub reason: Reason,
+    pub detail: String,
+}
+
+fn illegal(detail: String) -> Stop {
+    Stop::Fault(Reason::Illegal, detail)
+}
+
+impl<'a> Match<'a> {
+    pub fn new(seats: [Seat<'a>; 2], terms: &'a Terms, game: Game) -> Match<'a> {
+        Match {
+            seats,
+            black_seat: 0,
+            opening_length: game.len(),
+            game,
+            times: Vec::new(),
+            evals: Vec::new(),
+            terms,
+            acting: 0,
+        }
+    }
+
+    /// `folders` are where each engine may keep files. `None` if the run was interrupted.
+    pub fn play(&mut self, folders: [&PathBuf; 2]) -> Option<Verdict> {
+        match self.play_out(folders) {
+            Ok((winner, reason)) => Some(Verdict { winner, reason, detail: String::new() }),
+            Err(Stop::Fault(reason, detail)) => {
+                let winner =
+                    if self.acting == self.black_seat { Colour::White } else { Colour::Black };
+                Some(Verdict { winner: Some(winner), reason, detail })
+            }
+            Err(Stop::Interrupted) => None,
+        }
+    }
+
+    fn play_out(&mut self, folders: [&PathBuf; 2]) -> Result<(Option<Colour>, Reason), Stop> {
+        for (seat, folder) in folders.into_iter().enumerate() {
+            self.acting = seat;
+            self.seats[seat].brief(folder)?;
+        }
+        if self.terms.swap2 {
+            self.swap2()?;
+        }
+        loop {
+            match self.game.ending() {
+                Some(ending @ Ending::Five(_)) => return Ok((ending.winner(), Reason::Five)),
+                Some(ending @ Ending::Forbidden) => {
+                    return Ok((ending.winner(), Reason::Forbidden));
+                }
+                Some(Ending::Full) => return Ok((None, Reason::Full)),
+                None if self.terms.draw_after.is_some_and(|limit| self.game.len() >= limit) => {
+                    return Ok((None, Reason::Limit));
+                }
+                None => self.take_turn()?,
+            }
+        }
+    }
+
+    fn take_turn(&mut self) -> Result<(), Stop> {
+        self.acting = self.black_seat ^ self.game.position().to_move.index();
+        let stones = self.game.position().stones();
+        let request = match stones.last() {
+            Some((cell, _)) if self.times.len() >= 2 => format!("TURN {},{}\n", cell.x, cell.y),
+            // Each engine's first request is the whole board: 1 is its own stone, and 2 the opponent's.
+            _ => self.block("BOARD", |index| [",1", ",2"][(stones.len() - index) % 2]),
+        };
+        let (reply, took) = self.seats[self.acting]
+            .ask(&request, |answer| matches!(answer, Answer::Moves(points) if points.len() == 1))?;
+        self.place(&reply.answer)?;
+        self.times.push(took.as_millis() as u64);
+        self.evals.push(reply.eval);
+        Ok(())
+    }
+
+    fn block(&self, command: &str, field: impl Fn(usize) -> &'static str) -> String {
+        let line =
+            |(index, cell): (usize, Cell)| format!("{},{}{}\n", cell.x, cell.y, field(index));
+        format!(
+            "{command}\n{}DONE\n",
+            self.game.moves().into_iter().enumerate().map(line).collect::<String>()
+        )
+    }
+
+    fn place(&mut self, answer: &Answer) -> Result<(), Stop> {
+        let Answer::Moves(points) = answer else { return Ok(()) };
+        for &(x, y) in points {
+            let cell = self
+                .terms
+                .size
+                .cell(x, y)
+                .ok_or_else(|| illegal(format!("{x},{y} is off the board")))?;
+            self.game.play(cell).map_err(|error| illegal(error.to_string()))?;
+        }
+        Ok(())
+    }
+
+    /// Seat 0 places three stones. Seat 1 takes a colour, or adds two and passes the choice back.
+    fn swap2(&mut self) -> Result<(), Stop> {
+        // The stones that each stage may add; none is a swap.
+        for (seat, allowed) in [(0, &[3][..]), (1, &[0, 1, 2]), (0, &[0, 1])] {
+            self.acting = seat;
+            let request = self.block("SWAP2BOARD", |_| "");
+            let answer = self.seats[seat].ask(&request, |answer| *answer != Answer::Ok)?.0.answer;
+            let stones = match &answer {
+                Answer::Moves(points) => points.len(),
+                Answer::Refusal(line) => {
+                    return Err(illegal(format!("it answered SWAP2BOARD with {line}")));
+                }
+                _ => 0,
+            };
+            if !allowed.contains(&stones) {
+                return Err(illegal(format!(
+                    "it added {stones} stones to {} in Swap2",
+                    self.game.len()
+                )));
+            }
+            let placed = self.place(&answer);
+            self.opening_length = self.game.len();
+            placed?;
+            if stones < 2 {
+                // White is to move, so whoever adds one stone is White.
+                self.black_seat = seat ^ stones;
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! The results as tables and sentences, shared by the terminal and the report.
+
+use super::standings::Standings;
+use super::stats::{Decision, Estimate, Ratings, Results};
+use crate::view::table::Table;
+
+const TOO_FEW: &str = "too few games";
+
+pub struct Summary {
+    pub title: String,
+    /// Each engine's name and rating, the best first.
+    pub ranking: Vec<(String, Option<Estimate>)>,
+    pub standings: Table,
+    pub crosstable: Table,
+    pub pairings: Table,
+    pub notes: Vec<String>,
+}
+
+fn record(results: &Results) -> String {
+    let [losses, draws, wins] = results.games;
+    format!("+{wins} ={draws} -{losses}")
+}
+
+fn percent(results: &Results) -> String {
+    results.score().map_or("-".to_owned(), |score| format!("{:.1}%", 100.0 * score))
+}
+
+fn elo(estimate: Option<Estimate>) -> String {
+    estimate.map_or(TOO_FEW.to_owned(), |estimate| estimate.to_string())
+}
+
+fn sprt_state(standings: &Standings) -> Option<String> {
+    let sprt = standings.sprt?;
+    let [lower, upper] = sprt.bounds();
+    Some(format!("LLR {:.2} ({lower:.2}, {upper:.2})", sprt.llr(standings.results[0][1].pairs)))
+}
+
+/// One line, for the progress bar.
+pub fn running_score(standings: &Standings) -> String {
+    let names = &standings.terms.engines;
+    if let [first, _] = &names[..] {
+        let results = &standings.results[0][1];
+        let test = sprt_state(standings).unwrap_or_default();
+        return format!("{first} {}  Elo {}  {test}", record(results), elo(Estimate::of(results)))
+            .trim_end()
+            .to_owned();
+    }
+    let scores = names
+        .iter()
+        .enumerate()
+        .map(|(engine, name)| format!("{name} {}", percent(&standings.total(engine))));
+    scores.collect::<Vec<_>>().join("  ")
+}
+
+impl Summary {
+    pub fn new(standings: &Standings) -> Summary {
+        let (terms, results) = (&standings.terms, &standings.results);
+        let name = |engine: usize| terms.engines[engine].clone();
+        let ratings = Ratings::fit(results);
+        let mut order: Vec<usize> = (0..results.len()).collect();
+        order.sort_by_key(|&engine| {
+            std::cmp::Reverse(
+                ratings.players[engine].map(|rating| (rating.elo * 1000.0).round() as i64),
+            )
+        });
+
+        let mut table = Table::new(
+            ["#", "Engine", "Elo [95%]", "Games", "Score", "Won, drawn, lost", "Forfeits"],
+            &[1, 6],
+        );
+        let places = (1..=order.len()).map(|place| place.to_string());
+        let mut crosstable =
+            Table::new(["#".to_owned(), "Engine".to_owned()].into_iter().chain(places), &[1]);
+        let mut pairings = Table::new(
+            [
+                "Engine",
+                "Against",
+                "Elo [95%]",
+                "Score",
+                "Won, drawn, lost",
+                "Pairs by points, 0 to 2",
+            ],
+            &[0, 1],
+        );
+        for (place, &engine) in (1..).zip(&order) {
+            let total = standings.total(engine);
+            let forfeits: Vec<String> = standings.forfeits[engine]
+                .iter()
+                .map(|(reason, count)| format!("{count} {}", reason.name()))
+                .collect();
+            let forfeits =
+                if forfeits.is_empty() { "none".to_owned() } else { forfeits.join(", ") };
+            table.push([
+                place.to_string(),
+                name(engine),
+                elo(ratings.players[engine]),
+                total.count().to_string(),
+                percent(&total),
+                record(&total),
+                forfeits,
+            ]);
+
+            let points = |results: &Results| {
+                if results.count() == 0 {
+                    "-".to_owned()
+                } else {
+                    format!("{}/{}", results.points(), results.count())
+                }
+            };
+            crosstable.push(
+                [place.to_string(), name(engine)]
+                    .into_iter()
+                    .chain(order.iter().map(|&other| points(&results[engine][other]))),
+            );
+        }
+        for (engine, row) in results.iter().enumerate() {
+            for (other, results) in
+                row.iter().enumerate().skip(engine).filter(|(_, results)| results.count() > 0)
+            {
+                let pairs = results.pairs.map(|count| count.to_string()).join(" ");
+                pairings.push([
+                    name(engine),
+                    name(other),
+                    elo(Estimate::of(results)),
+                    percent(results),
+                    record(results),
+                    pairs,
+                ]);
+            }
+        }
+
+        let [black, white, drawn] = standings.outcomes;
+        let mut notes = vec![format!(
+            "Black won {black}, White won {white}, and {drawn} were drawn. Ratings are relative to the engines' mean."
+        )];
+        if ratings.padded {
+            notes.push("No finite ratings fit a clean sweep, so these count one more drawn game in each pairing.".to_owned());
+        }
+        if let Some((sprt, state)) = standings.sprt.zip(sprt_state(standings)) {
+            let verdict = match standings.decision {
+                Some(Decision::H1) => "H1 accepted",
+                Some(Decision::H0) => "H0 accepted",
+                None => "undecided",
+            };
+            notes.push(format!(
+                "SPRT of {} (H0 {:+} Elo, H1 {:+} Elo): {verdict}, {state}",
+                name(0),
+                sprt.elo0,
+                sprt.elo1
+            ));
+        }
+        Summary {
+            title: format!(
+                "{} {}{}, {} games",
+                terms.rule,
+                terms.size,
+                if terms.swap2 { " with Swap2" } else { "" },
+                standings.games()
+            ),
+            ranking: order.iter().map(|&engine| (name(engine), ratings.players[engine])).collect(),
+            standings: table,
+            crosstable,
+            pairings,
+            notes,
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let tables = [&self.standings, &self.crosstable, &self.pairings].map(Table::text);
+        format!("{}\n\n{}\n{}\n", self.title, tables.join("\n"), self.notes.join("\n"))
+    }
+}

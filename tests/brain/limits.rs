@@ -1,0 +1,106 @@
+//! Time, nodes and memory.
+
+use std::time::Instant;
+
+use super::*;
+
+/// A busy machine can delay any one attempt, but a fault delays them all.
+fn assert_within(millis: u128, attempt: impl Fn() -> Duration) {
+    let mut times = Vec::new();
+    let in_time = (0..10).any(|_| {
+        times.push(attempt());
+        times.last().unwrap().as_millis() < millis
+    });
+    assert!(in_time, "{times:?} are not within {millis} ms");
+}
+
+fn from_launch_to_move(info: &str) -> Duration {
+    let launched = Instant::now();
+    let mut brain = Brain::new();
+    assert_eq!(brain.ask(&format!("START 15/{info}/TURN 2,2")), "OK");
+    point(&brain.reply());
+    launched.elapsed()
+}
+
+#[test]
+fn the_first_move_of_a_new_process_is_in_time() {
+    for rule in [0, 4] {
+        assert_within(100, || {
+            from_launch_to_move(&format!(
+                "INFO rule {rule}/INFO max_memory 367001600/INFO timeout_turn 100"
+            ))
+        });
+    }
+}
+
+#[test]
+fn a_low_match_clock_is_budgeted() {
+    for left in [900, 0, -500] {
+        assert_within(300, || {
+            from_launch_to_move(&format!("INFO timeout_turn 30000/INFO time_left {left}"))
+        });
+    }
+}
+
+#[test]
+fn with_no_limit_it_takes_the_default_time() {
+    assert_within(3000, || from_launch_to_move("INFO game_type 0"));
+}
+
+#[test]
+fn end_cuts_searches_short_and_prints_the_moves_that_are_owed() {
+    assert_within(300, || {
+        let mut brain = Brain::started(0);
+        brain.send("INFO max_node 0/INFO timeout_turn 600000/INFO thread_num 2/TURN 0,0/RESTART/BEGIN/TURN 14,14");
+        let ended = Instant::now();
+        brain.send("END/ABOUT");
+        let replies = brain.finish();
+        assert!(replies.len() == 4 && replies[1] == "OK" && replies[2] == "7,7", "{replies:?}");
+        ended.elapsed()
+    });
+}
+
+#[test]
+fn end_inside_a_block_still_ends() {
+    let mut brain = Brain::started(0);
+    assert_eq!(brain.ask("BOARD/1,1,1/END"), "ERROR END came before DONE");
+    assert_eq!(brain.next_reply(), None);
+}
+
+#[test]
+fn the_end_of_input_leaves_a_search_the_default_time() {
+    let mut brain = Brain::new();
+    let asked = Instant::now();
+    brain.send("START 15/INFO timeout_turn 600000/TURN 0,0");
+    assert_eq!(brain.finish().len(), 2);
+    assert!(asked.elapsed() > Duration::from_secs(1));
+}
+
+#[test]
+fn a_node_or_depth_limit_repeats_exactly_whatever_came_before() {
+    let search = |brain: &mut Brain| {
+        (brain.best("c4e5d7"), ["eval", "nodes"].map(|field| brain.progress(field).to_owned()))
+    };
+    for limit in ["INFO max_node 30000", "INFO max_node 0/INFO max_depth 8"] {
+        let [mut fresh, mut used] = [Brain::started(0), Brain::started(0)];
+        fresh.send(limit);
+        used.send(limit);
+        used.best("c4e5");
+        assert_eq!(used.ask("RESTART"), "OK");
+        let expected = search(&mut fresh);
+        assert!(expected.1[1].parse::<u32>().unwrap() <= 30_000);
+        assert_eq!([search(&mut used), search(&mut used)], [expected.clone(), expected]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn seventy_megabytes_hold_with_four_threads() {
+    let mut brain = Brain::started(9);
+    brain.send("INFO max_memory 70000000/INFO thread_num 4/INFO max_node 3000000");
+    brain.best("c4e5d7");
+    let status = std::fs::read_to_string(format!("/proc/{}/status", brain.child.id())).unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    let bytes = 1024 * peak.trim_end_matches("kB").trim().parse::<u64>().unwrap();
+    assert!((35_000_000..70_000_000).contains(&bytes), "{bytes}");
+}

@@ -1,0 +1,55 @@
+//! Engines that misbehave, and engines that only seem to.
+
+use super::*;
+
+#[test]
+fn a_fault_costs_its_engine_one_game_with_the_reason() {
+    let mut cases = vec![
+        ("crash", "", "crash"),
+        ("refuse", "", "crash"),
+        ("occupied", "", "illegal"),
+        ("off-board", "", "illegal"),
+        ("hang", "turn = '100ms'\ntolerance = '50ms'", "timeout"),
+        ("slow", "match = '100ms'\ntolerance = '0s'", "timeout"),
+    ];
+    if cfg!(target_os = "linux") {
+        cases.push(("hog", "memory = '50MB'", "memory"));
+    }
+    for (behaviour, limits, reason) in cases {
+        // Only the faulty engine has the tight clock, so that a busy machine cannot fail the other.
+        let folder = Folder::with(&format!(
+            "pairs = 2\nreuse = true\n{limits}\n{}turn = '20s'\nmatch = '1m'",
+            two_mocks(behaviour)
+        ));
+        let summary = folder.play();
+        let expected = [format!("a white {reason}"), format!("b black {reason}")];
+        assert_eq!(
+            folder.games(&["black", "result", "reason"]),
+            [expected.clone(), expected].concat(),
+            "{behaviour}"
+        );
+        assert!(summary.contains(&format!("4 {reason}")), "{summary}");
+        let log = folder.read("a.log");
+        assert_eq!(log.matches("PROCESS").count(), 4);
+        assert_eq!(log.matches("INFO rule 0").count(), if behaviour == "refuse" { 0 } else { 4 });
+    }
+}
+
+#[test]
+fn chatter_and_a_slow_start_are_no_offence() {
+    for (behaviour, turn) in [("chatty", "20s"), ("slow-start", "500ms")] {
+        let folder =
+            Folder::with(&format!("turn = '{turn}'\nconcurrency = 2\n{}", two_mocks(behaviour)));
+        folder.play();
+        assert_eq!(folder.games(&["result", "reason"]), ["black five"; 2], "{behaviour}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_dies_behind_a_child_holding_its_pipes_has_crashed() {
+    let engine = "[[engine]]\nname = 'a'\ncommand = 'sh'\nargs = ['-c', 'echo OK; sleep 60 &']\n";
+    let folder = Folder::with(&format!("turn = '1m'\n{engine}{}", mock("b", "plain")));
+    folder.play();
+    assert_eq!(folder.games(&["reason"]), ["crash"; 2]);
+}

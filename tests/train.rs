@@ -1,0 +1,92 @@
+//! Self-play, fitting, tuning and books, through the command line.
+
+use std::path::Path;
+use std::process::Command;
+
+/// Stdout if the command succeeds, and stderr if it fails.
+fn run(folder: &Path, arguments: &str) -> Result<String, String> {
+    let output = Command::new(env!("CARGO_BIN_EXE_fivefold"))
+        .current_dir(folder)
+        .args(arguments.split(' '))
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+#[test]
+fn resumed_or_sharded_self_play_teaches_the_same_as_one_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let (run, path) =
+        (|arguments: &str| run(folder.path(), arguments), |name: &str| folder.path().join(name));
+    let play = |rest: &str| {
+        run(&format!("train selfplay --rule renju --size 11 --nodes 200 --games 40 {rest}"))
+    };
+    assert_eq!(play("--out whole").unwrap(), "whole holds 40 games\n");
+    let whole = std::fs::read(path("whole")).unwrap();
+    std::fs::write(path("torn"), &whole[..whole.len() / 2]).unwrap();
+    play("--out torn").unwrap();
+    play("--out shards --shard 2/2").unwrap();
+    play("--out shards --shard 1/2").unwrap();
+
+    let fit = |games: &str| {
+        run(&format!("train fit {games} --out fitted")).unwrap();
+        std::fs::read(path("fitted")).unwrap()
+    };
+    assert!(fit("whole") == fit("torn") && fit("whole") == fit("shards"));
+    play("--out next --weights fitted").unwrap();
+
+    assert!(play("--out whole --seed 1").unwrap_err().contains("other settings"));
+    assert!(play("--out fitted").unwrap_err().contains("not a fivefold self-play file"));
+    assert!(
+        play("--out x --weights whole")
+            .unwrap_err()
+            .contains("whole: it is not a fivefold weight file")
+    );
+    assert!(
+        run("train selfplay --games 1 --weights fitted --out x")
+            .unwrap_err()
+            .contains("for renju, not freestyle")
+    );
+    let mut damaged = whole.clone();
+    damaged[33] ^= 1;
+    std::fs::write(path("damaged"), damaged).unwrap();
+    assert!(
+        run("train fit damaged --out x").unwrap_err().contains("the game at byte 32 is damaged")
+    );
+}
+
+#[test]
+fn fitting_lowers_the_held_out_loss_below_that_of_no_knowledge() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), "train selfplay --nodes 200 --games 200 --out games").unwrap();
+    let table = run(folder.path(), "train fit games --epochs 30 --out weights").unwrap();
+    let losses: Vec<f64> = table
+        .lines()
+        .last()
+        .unwrap()
+        .split_whitespace()
+        .skip(1)
+        .map(|loss| loss.parse().unwrap())
+        .collect();
+    // A coin costs ln 2, and a blind choice among these moves about 3.3.
+    assert!(losses[0] < 0.68 && losses[1] < 2.5, "{table}");
+}
+
+#[test]
+fn tuning_moves_only_the_tunables_that_it_is_given() {
+    let output = run(Path::new("."), "train tune count_base --pairs 4 --nodes 100").unwrap();
+    assert!(output.starts_with("count_base = ") && output.lines().count() == 1, "{output}");
+    assert!(run(Path::new("."), "train tune luck --pairs 1").unwrap_err().contains("\"luck\""));
+}
+
+#[test]
+fn a_book_is_seeded_and_varied() {
+    let book = |seed| {
+        run(Path::new("."), &format!("book --rule caro --count 8 --nodes 1000 --seed {seed}"))
+            .unwrap()
+    };
+    assert_eq!(book(1).lines().collect::<std::collections::HashSet<_>>().len(), 8);
+    assert_eq!(book(1), book(1));
+    assert_ne!(book(1), book(2));
+}
