@@ -26,7 +26,11 @@ impl Mock {
     fn start(&mut self, size: &str) -> Option<String> {
         match self.behaviour.as_str() {
             "slow-start" => sleep(Duration::from_secs(3)),
-            "refuse" => return Some("ERROR unsupported size".to_owned()),
+            "chatty" => println!("ERROR no book, playing without one"),
+            "refuse" => {
+                println!("ERROR unsupported size");
+                std::process::exit(1);
+            }
             _ => {}
         }
         self.width = size.split(',').next()?.parse().ok()?;

@@ -1,5 +1,6 @@
 //! What long jobs share: a slice of the work for each machine, and a progress bar.
 
+use std::io::{Write, stderr};
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result};
@@ -35,6 +36,11 @@ impl FromStr for Shard {
         };
         parse().context("expected I/N with I from 1 to N, such as 2/8")
     }
+}
+
+/// A line on stderr. A long job goes on even if nobody is reading that any more.
+pub fn note(line: &str) {
+    let _ = writeln!(stderr(), "{line}");
 }
 
 /// Drawn on stderr, and only if that is a terminal.

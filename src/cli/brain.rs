@@ -29,26 +29,36 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     weights: Vec<PathBuf>,
     /// Some managers add arguments of their own.
-    #[arg(hide = true, allow_hyphen_values = true, num_args = 1, action = clap::ArgAction::Append)]
-    ignored: Vec<OsString>,
+    #[arg(hide = true, allow_hyphen_values = true)]
+    unknown: Vec<OsString>,
 }
 
 impl Arguments {
+    /// Clap stops at the first unknown argument, so what follows each one is parsed again.
+    fn without_unknown(self) -> Arguments {
+        if self.unknown.is_empty() {
+            return self;
+        }
+        // The unknown argument takes the place of the program's name.
+        let rest = Arguments::parse_from(&self.unknown).without_unknown();
+        Arguments { threads: rest.threads.or(self.threads), log: rest.log.or(self.log), weights: [self.weights, rest.weights].concat(), unknown: Vec::new() }
+    }
+
     pub fn run(self) -> Result<()> {
+        let Arguments { threads, log, weights, .. } = self.without_unknown();
         let mut settings = Settings::default();
         let mut notes = std::env::current_exe()
             .map(|program| settings.read_file(&program.with_file_name(SETTINGS_FILE)))
             .unwrap_or_default();
-        settings.threads = self.threads.map_or(settings.threads, |threads| threads as usize);
+        settings.threads = threads.map_or(settings.threads, |threads| threads as usize);
         // A log that cannot be written is no reason to forfeit a game.
-        if let Some(Err(error)) = self.log.or(settings.log.take()).as_deref().map(start_log) {
+        if let Some(Err(error)) = log.or(settings.log.take()).as_deref().map(start_log) {
             notes.push(format!("{error:#}"));
         }
         notes.iter().for_each(|note| log::warn!("{note}"));
-        self.ignored.iter().for_each(|argument| log::warn!("the argument {argument:?} is ignored"));
 
         let mut engine = Engine::new();
-        for path in &self.weights {
+        for path in &weights {
             engine.set_evaluator(Evaluator::new(Weights::load(path)?).into());
         }
 

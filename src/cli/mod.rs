@@ -6,9 +6,10 @@ mod brain;
 mod tournament;
 mod train;
 
+use std::io;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use clap::{Parser, Subcommand};
 
 use crate::game::{Rule, Size};
@@ -66,11 +67,17 @@ pub fn tools_main() -> ExitCode {
 }
 
 fn exit_code(result: Result<()>) -> ExitCode {
-    result.map_or_else(
-        |error| {
+    // A reader such as `head` that has seen enough is no failure.
+    let is_closed_pipe = |error: &Error| {
+        error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    };
+    match result {
+        Err(error) if !is_closed_pipe(&error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+        _ => ExitCode::SUCCESS,
+    }
 }

@@ -95,7 +95,7 @@ pub struct TuneArguments {
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// The fraction of its step that a tunable moves for a won pair
-    #[arg(long, default_value_t = 0.06)]
+    #[arg(long, default_value_t = 0.04)]
     rate: f64,
     /// Picks the openings and the nudges
     #[arg(long, value_name = "N", default_value_t = 0)]

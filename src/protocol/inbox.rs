@@ -10,7 +10,7 @@ use super::command::{Command, Commands};
 use super::settings::DEFAULT_TURN;
 
 /// A longer backlog stays in the pipe, which keeps memory flat.
-const QUEUE_LENGTH: usize = 4096;
+const QUEUE_LENGTH: usize = 1 << 14;
 /// After `END`, the moves that are owed share this much time.
 const END_GRACE: Duration = Duration::from_millis(100);
 

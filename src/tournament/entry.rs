@@ -94,6 +94,8 @@ pub struct Entry {
     pub version: u32,
     /// From 1, in the order of the schedule. Games 1 and 2 are a pair, and so on.
     pub game: u64,
+    /// Games in the whole schedule, when this one was played.
+    pub planned: u64,
     pub black: String,
     pub white: String,
     pub result: Outcome,

@@ -13,6 +13,7 @@ use super::page;
 use super::standings::Standings;
 use super::stats::Sprt;
 use super::summary::Summary;
+use crate::batch::note;
 
 /// Writes the records and the report beside the journal, and prints the results.
 pub fn publish(journal: &Journal, standings: &Standings) -> Result<()> {
@@ -46,6 +47,7 @@ struct Identity {
     /// A book may have grown between two runs in one folder.
     books: HashSet<u32>,
     sprt: Option<Sprt>,
+    planned: u64,
 }
 
 impl Identity {
@@ -65,7 +67,7 @@ impl Identity {
                     .with_context(|| format!("{}: for {name:?}", foreign()))?;
             }
             books.insert(entry.book);
-            self.sprt = entry.sprt;
+            (self.sprt, self.planned) = (entry.sprt, self.planned.max(entry.planned));
             Ok(())
         })?;
         ensure!(
@@ -89,7 +91,7 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<()> {
     let terms =
         identity.terms.context("there are too few games for a report: the journals are empty")?;
 
-    let mut standings = Standings::new(terms, identity.sprt);
+    let mut standings = Standings::new(terms, identity.sprt, identity.planned);
     let mut checksums = HashMap::new();
     let mut rivals = 0;
     let mut admit = |entry: &Entry| {
@@ -106,9 +108,7 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<()> {
         )?;
     }
     if rivals > 0 {
-        eprintln!(
-            "warning: {rivals} games were played in more than one folder; the first of each counts"
-        );
+        note(&format!("warning: {rivals} games were played in more than one folder; the first of each counts"));
     }
     publish(&merged, &standings)
 }

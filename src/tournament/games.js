@@ -23,7 +23,7 @@
 
   /** @param {Game} game */
   function verdict(game) {
-    return `${{ black: "Black", white: "White" }[game.result] ?? "Draw"} (${game.reason})`;
+    return `${game.result[0].toUpperCase()}${game.result.slice(1)} (${game.reason})`;
   }
 
   /** @param {Game} game */
@@ -32,6 +32,7 @@
     if (engine.value !== "" && !game.players.includes(player)) return false;
     const winner = ["black", "white"].indexOf(game.result);
     const is = (/** @type {number} */ seat) => winner >= 0 && (engine.value === "" || game.players[seat] === player);
+    /** @type {Record<string, boolean>} */
     const outcomes = { won: is(winner), lost: is(1 - winner), drawn: winner < 0, forfeit: game.forfeit && is(1 - winner) };
     return outcomes[outcome.value] ?? true;
   }

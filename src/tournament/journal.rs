@@ -30,10 +30,7 @@ pub fn read(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<u
             Ok(None) if length == 0 => break,
             Ok(None) => {}
             Ok(Some(entry)) => visit(entry)?,
-            Err(_)
-                if !line.ends_with(b"\n")
-                    && serde_json::from_str::<serde_json::Value>(&text).is_err() =>
-            {
+            Err(_) if !line.ends_with(b"\n") && is_cut_short(&text) => {
                 break;
             }
             Err(error) => {
@@ -43,6 +40,10 @@ pub fn read(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<u
         whole += length;
     }
     Ok(whole)
+}
+
+fn is_cut_short(line: &str) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(line).is_err_and(|error| error.is_eof())
 }
 
 fn parse(line: &str) -> Result<Entry> {

@@ -1,5 +1,6 @@
 //! What differs between systems: keeping hold of an engine's processes, and measuring them.
 
+use std::fs::{read_dir, read_to_string};
 use std::io;
 use std::process::{Child, Command};
 
@@ -13,7 +14,7 @@ pub fn spawn(command: &mut Command) -> io::Result<Child> {
     #[allow(unsafe_code)]
     // SAFETY: between fork and exec the closure makes one system call, and does not allocate.
     unsafe {
-        // Even if the runner is killed outright, its engines go with it.
+        // Even if the runner is killed outright, the processes that it started go with it.
         command.pre_exec(|| {
             Ok(rustix::process::set_parent_process_death_signal(Some(
                 rustix::process::Signal::KILL,
@@ -61,13 +62,10 @@ pub const MEASURES_MEMORY: bool = cfg!(target_os = "linux");
 
 /// The peak resident bytes of a process plus those of its descendants; 0 without Linux's `/proc`.
 pub fn peak_memory(process: u32) -> u64 {
-    let read =
-        |file: &str| std::fs::read_to_string(format!("/proc/{process}/{file}")).unwrap_or_default();
-    let status = read("status");
-    let kilobytes = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
-    let children = read(&format!("task/{process}/children"));
+    let status = read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+    let threads = read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    let children: String = threads.filter_map(|thread| read_to_string(thread.path().join("children")).ok()).collect();
     let children = children.split_whitespace().filter_map(|child| child.parse().ok());
     kilobytes.unwrap_or(0) * 1024 + children.map(peak_memory).sum::<u64>()
 }

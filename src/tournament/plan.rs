@@ -70,6 +70,8 @@ impl Plan {
         let read = |path| openings::read(path, terms.rule, terms.size);
         let openings = config.openings.as_deref().map_or(Ok(vec![Vec::new()]), read)?;
         let openings: Vec<Moves> = openings.into_iter().map(Moves).collect();
+        let longest = openings.iter().map(|opening| opening.0.len()).max().unwrap_or(0);
+        ensure!(terms.draw_after.is_none_or(|stones| stones > longest), "draw_after must be more than the {longest} stones of the longest opening");
         let pairs = config.pairs.unwrap_or(openings.len() as u64);
         ensure!(
             (1..=MAX_PAIRS).contains(&pairs),
@@ -110,9 +112,11 @@ impl Plan {
     /// so that raising `pairs` only adds games.
     pub fn fixture(&self, game: u64) -> ([usize; 2], &Moves) {
         let (pair, pairings) = (pair_of(game), self.pairings.len() as u64);
-        let mut players = self.pairings[(pair % pairings) as usize];
+        let round = pair / pairings;
+        // The order turns each round, so that no shard gets the same pairing every time.
+        let mut players = self.pairings[((pair + round) % pairings) as usize];
         players.rotate_left(usize::from(game.is_multiple_of(2)));
-        (players, &self.openings[(pair / pairings % self.openings.len() as u64) as usize])
+        (players, &self.openings[(round % self.openings.len() as u64) as usize])
     }
 
     /// An error unless this plan would have set the game up in the same way.
@@ -143,9 +147,10 @@ fn names(engines: &[EngineConfig]) -> Result<Vec<String>> {
     let mut names: Vec<String> = Vec::new();
     for engine in engines {
         let program = Path::new(engine.command.as_deref().unwrap_or(BUILT_IN));
-        let stem = program.file_stem().unwrap_or_default().to_string_lossy();
+        let file = program.file_name().unwrap_or_default().to_string_lossy();
+        let stem = file.trim_end_matches(".exe");
         let mut numbered =
-            (1..).map(|copy| if copy == 1 { stem.to_string() } else { format!("{stem}-{copy}") });
+            (1..).map(|copy| if copy == 1 { stem.to_owned() } else { format!("{stem}-{copy}") });
         let name = engine
             .name
             .clone()
@@ -201,7 +206,7 @@ impl Player {
             beside.or_else(|| which::which_in(command, std::env::var_os("PATH"), &base).ok());
         let program = program.with_context(|| {
             format!(
-                "cannot start {command:?}: no such executable in {} or on the PATH",
+                "cannot start {command:?}: it is missing or not executable, both in {} and on the PATH",
                 base.display()
             )
         })?;

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::os;
@@ -19,8 +19,6 @@ const EXIT_GRACE: Duration = Duration::from_millis(500);
 #[derive(Debug, PartialEq, Eq)]
 pub enum Answer {
     Ok,
-    /// An `ERROR` or `UNKNOWN` line.
-    Refusal(String),
     Swap,
     Moves(Vec<(i64, i64)>),
 }
@@ -36,8 +34,12 @@ pub struct Process {
     child: Child,
     stdin: Option<ChildStdin>,
     replies: Receiver<Reply>,
+    complaint: Arc<Complaint>,
     log: Option<Log>,
 }
+
+/// The latest `ERROR` or `UNKNOWN` line since an answer. It is no offence, but may explain one.
+type Complaint = Mutex<Option<String>>;
 
 #[derive(Clone)]
 struct Log {
@@ -69,8 +71,9 @@ impl Process {
         let log = log.map(|file| Log { file: Arc::new(file), opened: Instant::now() });
         let (sender, replies) = sync_channel(QUEUE_LENGTH);
         let stdout = child.stdout.take().expect("stdout is piped");
-        let process = Process { stdin: child.stdin.take(), child, replies, log: log.clone() };
-        std::thread::Builder::new().spawn(move || drain(stdout, &sender, log.as_ref()))?;
+        let complaint = Arc::new(Complaint::default());
+        let process = Process { complaint: Arc::clone(&complaint), stdin: child.stdin.take(), child, replies, log: log.clone() };
+        std::thread::Builder::new().spawn(move || drain(stdout, &sender, &complaint, log.as_ref()))?;
         Ok(process)
     }
 
@@ -92,6 +95,10 @@ impl Process {
                 .map_err(|_| RecvTimeoutError::Disconnected),
             other => other,
         }
+    }
+
+    pub fn complaint(&self) -> Option<String> {
+        self.complaint.lock().ok()?.clone()
     }
 
     pub fn if_alive(mut self) -> Option<Process> {
@@ -122,15 +129,17 @@ impl Drop for Process {
     }
 }
 
-fn drain(stdout: ChildStdout, replies: &SyncSender<Reply>, log: Option<&Log>) {
+fn drain(stdout: ChildStdout, replies: &SyncSender<Reply>, complaint: &Complaint, log: Option<&Log>) {
     let mut input = BufReader::new(stdout);
     let mut eval = None;
+    let complain = |line: Option<String>| *complaint.lock().expect("cloning does not panic") = line;
     while let Ok(Some(line)) = read_line(&mut input, MAX_LINE_BYTES) {
         if let Some(log) = log {
             log.write('<', &line.text);
         }
         match parse_answer(&line.text).filter(|_| !line.too_long) {
             Some(answer) => {
+                complain(None);
                 if replies
                     .send(Reply { answer, arrived: Instant::now(), eval: eval.take() })
                     .is_err()
@@ -138,6 +147,7 @@ fn drain(stdout: ChildStdout, replies: &SyncSender<Reply>, log: Option<&Log>) {
                     return;
                 }
             }
+            None if ["ERROR", "UNKNOWN"].iter().any(|word| line.text.starts_with(word)) => complain(Some(excerpt(&line.text))),
             None => eval = parse_eval(&line.text).or(eval),
         }
     }
@@ -145,13 +155,10 @@ fn drain(stdout: ChildStdout, replies: &SyncSender<Reply>, log: Option<&Log>) {
 
 /// Anything else is chatter, which the Gomocup Judge skips too.
 fn parse_answer(line: &str) -> Option<Answer> {
-    let word = line.split_whitespace().next()?;
-    let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
-    if is("ERROR") || is("UNKNOWN") {
-        return Some(Answer::Refusal(excerpt(line)));
-    }
-    if word == line && (is("OK") || is("SWAP")) {
-        return Some(if is("OK") { Answer::Ok } else { Answer::Swap });
+    for (word, answer) in [("OK", Answer::Ok), ("SWAP", Answer::Swap)] {
+        if line.eq_ignore_ascii_case(word) {
+            return Some(answer);
+        }
     }
     let numbers: Vec<i64> = line
         .split([',', ' ', '\t'])

@@ -127,9 +127,6 @@ impl<'a> Match<'a> {
             let answer = self.seats[seat].ask(&request, |answer| *answer != Answer::Ok)?.0.answer;
             let stones = match &answer {
                 Answer::Moves(points) => points.len(),
-                Answer::Refusal(line) => {
-                    return Err(illegal(format!("it answered SWAP2BOARD with {line}")));
-                }
                 _ => 0,
             };
             if !allowed.contains(&stones) {

@@ -14,11 +14,11 @@ use super::journal::Journal;
 use super::plan::{Plan, pair_of};
 use super::process::Process;
 use super::referee::Match;
-use super::seat::Seat;
+use super::seat::{Readiness, Seat};
 use super::standings::Standings;
 use super::units::Moves;
 use super::{folder, os, summary};
-use crate::batch::{Shard, progress_bar};
+use crate::batch::{Shard, note, progress_bar};
 use crate::game::Game;
 
 /// Set by Ctrl-C, and by a worker that cannot go on.
@@ -31,13 +31,16 @@ pub fn run(config: Config, out: &Path, shard: Shard) -> Result<()> {
     let plan = Plan::new(config)?;
     // A share of the games must not stop on its own evidence.
     let stops_early = shard.is_whole();
-    let mut standings = Standings::new(plan.terms.clone(), plan.sprt.filter(|_| stops_early));
+    let mut standings = Standings::new(plan.terms.clone(), plan.sprt.filter(|_| stops_early), plan.games());
     let journal = Journal::open(out, |entry| {
         plan.recognise(&entry).with_context(|| {
             format!("cannot resume {}, whose games differ; choose another --out", out.display())
         })?;
         standings.add(&entry)
     })?;
+    if standings.games() > 0 {
+        note(&format!("resuming {}, which holds {} games already", out.display(), standings.games()));
+    }
     warn_of_surprises(&plan);
     ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
 
@@ -46,12 +49,13 @@ pub fn run(config: Config, out: &Path, shard: Shard) -> Result<()> {
         share().filter(|&game| standings.has(game)).count() as u64,
         share().count() as u64,
     );
+    let has_started = (0..plan.players.len()).map(|player| (standings.total(player).count() > 0).into()).collect();
     let ledger = Ledger { journal, standings, schedule: Box::new(share()), bar };
     let runner = Runner {
         plan: &plan,
         out,
         folders: engine_folders(&plan, out)?,
-        ledger: Mutex::new(ledger),
+        has_started, ledger: Mutex::new(ledger),
     };
     let outcome = std::thread::scope(|scope| {
         let work = || runner.work().inspect_err(|_| INTERRUPTED.store(true, Relaxed));
@@ -69,15 +73,15 @@ pub fn run(config: Config, out: &Path, shard: Shard) -> Result<()> {
 
 fn warn_of_surprises(plan: &Plan) {
     if plan.pairs > plan.openings.len() as u64 && !plan.terms.swap2 {
-        eprintln!(
+        note(&format!(
             "warning: {} pairs share {} opening(s); repeated games make the intervals too narrow. `fivefold book` makes more.",
             plan.pairs,
             plan.openings.len()
-        );
+        ));
     }
     if !os::MEASURES_MEMORY && plan.players.iter().any(|player| player.conditions.memory.is_some())
     {
-        eprintln!("warning: engines are told the memory limit, but it is only enforced on Linux");
+        note("warning: engines are told the memory limit, but it is only enforced on Linux");
     }
 }
 
@@ -101,11 +105,15 @@ struct Ledger<'a> {
 
 impl Ledger<'_> {
     fn next_game(&mut self) -> Option<u64> {
-        let over = INTERRUPTED.load(Relaxed) || self.standings.decision.is_some();
+        let over = INTERRUPTED.load(Relaxed) || self.standings.decision().is_some();
         if over { None } else { self.schedule.find(|&game| !self.standings.has(game)) }
     }
 
     fn record(&mut self, entry: &Entry) -> Result<()> {
+        // The test ends at the first bound that it crosses; games under way then do not count.
+        if self.standings.decision().is_some() {
+            return Ok(());
+        }
         self.journal.append(entry)?;
         self.standings.add(entry)?;
         self.bar.inc(1);
@@ -116,7 +124,7 @@ impl Ledger<'_> {
             let left = humantime::format_duration(std::time::Duration::from_secs(
                 self.bar.eta().as_secs(),
             ));
-            eprintln!("{done}/{total}  {left} left  {}", summary::running_score(&self.standings));
+            note(&format!("{done}/{total}  {left} left  {}", summary::running_score(&self.standings)));
         }
         Ok(())
     }
@@ -126,6 +134,8 @@ struct Runner<'a> {
     plan: &'a Plan,
     out: &'a Path,
     folders: Vec<PathBuf>,
+    /// Whether each engine has ever said `OK`.
+    has_started: Vec<AtomicBool>,
     ledger: Mutex<Ledger<'a>>,
 }
 
@@ -153,10 +163,6 @@ impl<'a> Runner<'a> {
     fn play(&self, game: u64, bench: &mut Bench) -> Result<()> {
         let Plan { terms, players: roster, .. } = self.plan;
         let (mut players, opening) = self.plan.fixture(game);
-        // Idle engines would hold on to their memory.
-        bench
-            .extract_if(.., |(player, _)| !players.contains(player))
-            .for_each(|(_, process)| process.dismiss());
         let mut seat = |player: usize| {
             let kept = bench
                 .extract_if(.., |(kept, _)| *kept == player)
@@ -172,6 +178,16 @@ impl<'a> Runner<'a> {
             return Ok(());
         };
 
+        for (seat, player) in played.seats.iter().zip(players) {
+            let has_started = self.has_started[player].fetch_or(seat.readiness == Readiness::Ready, Relaxed);
+            ensure!(
+                has_started || seat.readiness != Readiness::Declined,
+                "the engine {:?} ({}) cannot start: {}; --log keeps what it prints",
+                terms.engines[player],
+                roster[player].program.display(),
+                verdict.detail
+            );
+        }
         for (index, seat) in played.seats.into_iter().enumerate() {
             // After a fault there is no knowing what state the process is in.
             if verdict.reason <= Reason::Forbidden || index != played.acting {
@@ -183,6 +199,7 @@ impl<'a> Runner<'a> {
         self.ledger().record(&Entry {
             version: JOURNAL_VERSION,
             game,
+            planned: self.plan.games(),
             black: terms.engines[players[0]].clone(),
             white: terms.engines[players[1]].clone(),
             result: Outcome::won_by(verdict.winner),

@@ -24,7 +24,16 @@ pub enum Stop {
     Interrupted,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Readiness {
+    Silent,
+    Ready,
+    /// It ended, or gave an error, in place of `OK`.
+    Declined,
+}
+
 pub struct Seat<'a> {
+    pub readiness: Readiness,
     pub process: Process,
     terms: &'a Terms,
     conditions: &'a Conditions,
@@ -52,6 +61,7 @@ impl<'a> Seat<'a> {
         });
         let (now, zero) = (Instant::now(), Duration::ZERO);
         Seat {
+            readiness: Readiness::Silent,
             process,
             terms,
             conditions,
@@ -66,11 +76,13 @@ impl<'a> Seat<'a> {
 
     /// Waits for `OK`, off the clock, and then states the rule and the limits.
     pub fn brief(&mut self, folder: &Path) -> Result<(), Stop> {
-        let reply = self
-            .wait(START_LIMIT, "OK", |answer| matches!(answer, Answer::Ok | Answer::Refusal(_)))?;
-        if let Answer::Refusal(line) = reply.answer {
-            return Err(Stop::Fault(Reason::Crash, format!("it answered START with {line}")));
+        if let Err(stop) = self.wait(START_LIMIT, "OK", |answer| *answer == Answer::Ok) {
+            if matches!(stop, Stop::Fault(Reason::Crash, _)) || self.process.complaint().is_some() {
+                self.readiness = Readiness::Declined;
+            }
+            return Err(stop);
         }
+        self.readiness = Readiness::Ready;
         let Conditions { turn, r#match, memory, nodes, info, .. } = self.conditions;
         let mut lines = format!(
             "INFO timeout_turn {}\nINFO timeout_match {}\nINFO max_memory {}\nINFO game_type 3\nINFO rule {}\nINFO folder {}\n",
@@ -126,7 +138,10 @@ impl<'a> Seat<'a> {
         accepts: fn(&Answer) -> bool,
     ) -> Result<Reply, Stop> {
         let deadline = self.asked + limit;
-        let mut refusal = String::new();
+        let fault = |process: &Process, reason: Reason, what: String| {
+            let said = process.complaint().map(|line| format!(", after saying {line}"));
+            Err(Stop::Fault(reason, what + &said.unwrap_or_default()))
+        };
         loop {
             let wait = deadline.saturating_duration_since(Instant::now()).min(POLL);
             let received = self.process.receive(wait);
@@ -137,25 +152,16 @@ impl<'a> Seat<'a> {
                 // The reader's stamp decides, so that a busy runner costs the engine nothing.
                 Ok(reply) if reply.arrived > deadline => break,
                 Ok(reply) if accepts(&reply.answer) => return Ok(reply),
-                Ok(Reply { answer: Answer::Refusal(line), .. }) => {
-                    refusal = format!(", after saying {line}")
-                }
                 Ok(_) => {}
                 Err(RecvTimeoutError::Timeout) if wait.is_zero() => break,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Stop::Fault(
-                        Reason::Crash,
-                        format!("it ended while {wanted} was due{refusal}"),
-                    ));
+                    return fault(&self.process, Reason::Crash, format!("it ended while {wanted} was due"));
                 }
             }
             self.check_memory(POLL)?;
         }
-        Err(Stop::Fault(
-            Reason::Timeout,
-            format!("{wanted} was due within {} ms{refusal}", limit.as_millis()),
-        ))
+        fault(&self.process, Reason::Timeout, format!("{wanted} was due within {} ms", limit.as_millis()))
     }
 
     fn check_memory(&mut self, interval: Duration) -> Result<(), Stop> {

@@ -12,8 +12,8 @@ use crate::game::Colour;
 pub struct Standings {
     pub terms: Terms,
     pub sprt: Option<Sprt>,
-    /// The first bound that the test crossed. Games that were under way then cannot undo it.
-    pub decision: Option<Decision>,
+    /// Games in the whole schedule, over all shards.
+    pub planned: u64,
     /// `results[a][b]` is from the side of engine `a`.
     pub results: Vec<Vec<Results>>,
     pub forfeits: Vec<BTreeMap<Reason, u64>>,
@@ -25,12 +25,12 @@ pub struct Standings {
 }
 
 impl Standings {
-    pub fn new(terms: Terms, sprt: Option<Sprt>) -> Standings {
+    pub fn new(terms: Terms, sprt: Option<Sprt>, planned: u64) -> Standings {
         let engines = terms.engines.len();
         Standings {
             terms,
             sprt,
-            decision: None,
+            planned,
             results: vec![vec![Results::default(); engines]; engines],
             forfeits: vec![BTreeMap::new(); engines],
             outcomes: [0; 3],
@@ -43,8 +43,8 @@ impl Standings {
         self.games.contains(&game)
     }
 
-    pub fn games(&self) -> usize {
-        self.games.len()
+    pub fn games(&self) -> u64 {
+        self.games.len() as u64
     }
 
     pub fn add(&mut self, entry: &Entry) -> Result<()> {
@@ -68,8 +68,11 @@ impl Standings {
         }
         self.results[first][second].add(halves, partner);
         self.results[second][first].add(2 - halves, partner.map(|halves| 2 - halves));
-        self.decision = self.decision.or_else(|| self.sprt?.decide(self.results[0][1].pairs));
         Ok(())
+    }
+
+    pub fn decision(&self) -> Option<Decision> {
+        self.sprt?.decide(self.results[0][1].pairs)
     }
 
     /// One engine's results against everyone.

@@ -137,7 +137,7 @@ impl Summary {
             notes.push("No finite ratings fit a clean sweep, so these count one more drawn game in each pairing.".to_owned());
         }
         if let Some((sprt, state)) = standings.sprt.zip(sprt_state(standings)) {
-            let verdict = match standings.decision {
+            let verdict = match standings.decision() {
                 Some(Decision::H1) => "H1 accepted",
                 Some(Decision::H0) => "H0 accepted",
                 None => "undecided",
@@ -149,14 +149,14 @@ impl Summary {
                 sprt.elo1
             ));
         }
+        let (games, planned) = (standings.games(), standings.planned);
+        let played = if games < planned { format!("{games} of {planned}") } else { games.to_string() };
         Summary {
             title: format!(
-                "{} {}{}, {} games",
+                "{} {}{}, {played} games",
                 terms.rule,
                 terms.size,
-                if terms.swap2 { " with Swap2" } else { "" },
-                standings.games()
-            ),
+                if terms.swap2 { " with Swap2" } else { "" }),
             ranking: order.iter().map(|&engine| (name(engine), ratings.players[engine])).collect(),
             standings: table,
             crosstable,

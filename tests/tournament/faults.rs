@@ -6,7 +6,6 @@ use super::*;
 fn a_fault_costs_its_engine_one_game_with_the_reason() {
     let mut cases = vec![
         ("crash", "", "crash"),
-        ("refuse", "", "crash"),
         ("occupied", "", "illegal"),
         ("off-board", "", "illegal"),
         ("hang", "turn = '100ms'\ntolerance = '50ms'", "timeout"),
@@ -31,7 +30,7 @@ fn a_fault_costs_its_engine_one_game_with_the_reason() {
         assert!(summary.contains(&format!("4 {reason}")), "{summary}");
         let log = folder.read("a.log");
         assert_eq!(log.matches("PROCESS").count(), 4);
-        assert_eq!(log.matches("INFO rule 0").count(), if behaviour == "refuse" { 0 } else { 4 });
+        assert_eq!(log.matches("INFO rule 0").count(), 4);
     }
 }
 
@@ -52,4 +51,11 @@ fn an_engine_that_dies_behind_a_child_holding_its_pipes_has_crashed() {
     let folder = Folder::with(&format!("turn = '1m'\n{engine}{}", mock("b", "plain")));
     folder.play();
     assert_eq!(folder.games(&["reason"]), ["crash"; 2]);
+}
+
+#[test]
+fn an_engine_that_never_gets_as_far_as_ok_stops_the_run_unscored() {
+    let folder = Folder::with(&format!("pairs = 3\n{}", two_mocks("refuse")));
+    folder.fail(PLAY, "cannot start: it ended while OK was due, after saying \"ERROR unsupported size\"");
+    assert_eq!(folder.read("out/games.jsonl"), "");
 }

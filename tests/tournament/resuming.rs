@@ -61,6 +61,7 @@ fn a_torn_last_line_is_played_again_and_damage_elsewhere_is_refused() {
     }
     for (journal, cause) in [
         (whole[9..].to_owned(), "line 1 is not a game"),
+        (whole.replace('\n', "\r"), "line 1 is not a game"),
         (whole.replace("\"version\":1", "\"version\":2"), "format version 2"),
     ] {
         folder.write("out/games.jsonl", &journal);
@@ -105,7 +106,7 @@ fn shards_merge_into_the_whole_tournament() {
     assert_eq!(folder.games_in("all", &fields), folder.games(&fields));
     assert!(folder.path("all/psq/000018.psq").exists());
 
-    folder.succeed("report s1 s2 --out s1");
+    assert!(folder.succeed("report s1 s2 --out s1").contains("10 of 18 games"));
     assert_eq!(folder.games_in("s1", &["game"]).len(), 10);
     folder.succeed("tournament t.toml --out s1");
     assert_eq!(folder.games_in("s1", &["game"]), numbers(18));
