@@ -41,7 +41,12 @@ impl Arguments {
         }
         // The unknown argument takes the place of the program's name.
         let rest = Arguments::parse_from(&self.unknown).without_unknown();
-        Arguments { threads: rest.threads.or(self.threads), log: rest.log.or(self.log), weights: [self.weights, rest.weights].concat(), unknown: Vec::new() }
+        Arguments {
+            threads: rest.threads.or(self.threads),
+            log: rest.log.or(self.log),
+            weights: [self.weights, rest.weights].concat(),
+            unknown: Vec::new(),
+        }
     }
 
     pub fn run(self) -> Result<()> {

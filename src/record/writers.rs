@@ -24,10 +24,13 @@ impl Record<'_> {
         let looks_numeric = |name: &str| {
             name.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c)) && name.contains(',')
         };
-        lines
-            .extend(self.names.map(|name| {
-                if looks_numeric(name) { format!("_{name}") } else { name.to_owned() }
-            }));
+        lines.extend(
+            self.names.map(
+                |name| {
+                    if looks_numeric(name) { format!("_{name}") } else { name.to_owned() }
+                },
+            ),
+        );
         lines.join("\r\n") + "\r\n-1\r\n"
     }
 

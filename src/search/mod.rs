@@ -2,12 +2,14 @@
 
 mod clock;
 mod deepen;
+mod expand;
 mod history;
 mod node;
 mod params;
 mod picker;
 mod score;
 mod searcher;
+mod selectivity;
 mod table;
 mod threads;
 

@@ -6,7 +6,7 @@ use super::history::{HISTORY_RANGE, History};
 use super::picker::Picker;
 use super::threads::{Job, Report, Shared, Watcher};
 use super::{Params, Score};
-use crate::board::{Board, MAX_PLY, Rules, Square, SquareSet, Threat, filled};
+use crate::board::{Board, MAX_PLY, Rules, Square, SquareSet, Threat, Threats, filled};
 use crate::eval::Stance;
 use crate::simd::Simd;
 use crate::tactics::Vcf;
@@ -14,10 +14,18 @@ use crate::tactics::Vcf;
 /// Nodes between two looks at the clock. It starts lower, while each may fault a page of the table in.
 const POLL_INTERVAL: u64 = 128;
 
+#[derive(Clone, Copy)]
+pub struct StaticValue {
+    raw: i32,
+    pub adjusted: i32,
+}
+
 #[derive(Clone)]
 pub struct Frame {
     pub picker: Picker,
     pub killer: Square,
+    /// `None` where the node was not evaluated.
+    pub value: Option<StaticValue>,
     /// The best line from this ply on.
     pv: [Square; MAX_PLY],
     pv_len: usize,
@@ -54,6 +62,7 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
         let frame = Frame {
             picker: Picker::new(),
             killer: Square::NONE,
+            value: None,
             pv: [Square::NONE; MAX_PLY],
             pv_len: 0,
         };
@@ -106,8 +115,32 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
     }
 
     #[inline(always)]
-    pub fn clear_line(&mut self, ply: usize) {
-        self.frames[ply].pv_len = 0;
+    pub fn clear_frame(&mut self, ply: usize) {
+        let frame = &mut self.frames[ply];
+        (frame.pv_len, frame.value) = (0, None);
+    }
+
+    /// The evaluator's value, blended with the parent's and corrected by history.
+    #[inline(always)]
+    pub fn evaluate(&mut self, own: Threats, enemy: Threats) -> i32 {
+        let raw = self.job.evaluator.value(&self.board, own, enemy);
+        let parent = self.value_before(1).map_or(raw, |parent| -parent.raw);
+        let surplus = self.history.surplus(self.board.to_move(), self.recent_moves());
+        let adjusted = raw
+            + (parent - raw) * self.params.value_blend / 128
+            + surplus * self.params.correction_weight / (128 * 64);
+        self.frames[self.board.ply()].value = Some(StaticValue { raw, adjusted });
+        adjusted
+    }
+
+    #[inline(always)]
+    pub fn value_before(&self, plies: usize) -> Option<StaticValue> {
+        self.frames.get(self.board.ply().wrapping_sub(plies))?.value
+    }
+
+    #[inline(always)]
+    pub fn recent_moves(&self) -> [Square; 2] {
+        [self.board.last_move(), self.board.own_last_move()]
     }
 
     /// Makes `square`, then the line found below it, the best line at `ply`.

@@ -108,7 +108,9 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<()> {
         )?;
     }
     if rivals > 0 {
-        note(&format!("warning: {rivals} games were played in more than one folder; the first of each counts"));
+        note(&format!(
+            "warning: {rivals} games were played in more than one folder; the first of each counts"
+        ));
     }
     publish(&merged, &standings)
 }

@@ -63,9 +63,12 @@ pub const MEASURES_MEMORY: bool = cfg!(target_os = "linux");
 /// The peak resident bytes of a process plus those of its descendants; 0 without Linux's `/proc`.
 pub fn peak_memory(process: u32) -> u64 {
     let status = read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+    let kilobytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
     let threads = read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    let children: String = threads.filter_map(|thread| read_to_string(thread.path().join("children")).ok()).collect();
+    let children: String =
+        threads.filter_map(|thread| read_to_string(thread.path().join("children")).ok()).collect();
     let children = children.split_whitespace().filter_map(|child| child.parse().ok());
     kilobytes.unwrap_or(0) * 1024 + children.map(peak_memory).sum::<u64>()
 }

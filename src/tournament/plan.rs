@@ -71,7 +71,10 @@ impl Plan {
         let openings = config.openings.as_deref().map_or(Ok(vec![Vec::new()]), read)?;
         let openings: Vec<Moves> = openings.into_iter().map(Moves).collect();
         let longest = openings.iter().map(|opening| opening.0.len()).max().unwrap_or(0);
-        ensure!(terms.draw_after.is_none_or(|stones| stones > longest), "draw_after must be more than the {longest} stones of the longest opening");
+        ensure!(
+            terms.draw_after.is_none_or(|stones| stones > longest),
+            "draw_after must be more than the {longest} stones of the longest opening"
+        );
         let pairs = config.pairs.unwrap_or(openings.len() as u64);
         ensure!(
             (1..=MAX_PAIRS).contains(&pairs),

@@ -72,8 +72,15 @@ impl Process {
         let (sender, replies) = sync_channel(QUEUE_LENGTH);
         let stdout = child.stdout.take().expect("stdout is piped");
         let complaint = Arc::new(Complaint::default());
-        let process = Process { complaint: Arc::clone(&complaint), stdin: child.stdin.take(), child, replies, log: log.clone() };
-        std::thread::Builder::new().spawn(move || drain(stdout, &sender, &complaint, log.as_ref()))?;
+        let process = Process {
+            complaint: Arc::clone(&complaint),
+            stdin: child.stdin.take(),
+            child,
+            replies,
+            log: log.clone(),
+        };
+        std::thread::Builder::new()
+            .spawn(move || drain(stdout, &sender, &complaint, log.as_ref()))?;
         Ok(process)
     }
 
@@ -129,7 +136,12 @@ impl Drop for Process {
     }
 }
 
-fn drain(stdout: ChildStdout, replies: &SyncSender<Reply>, complaint: &Complaint, log: Option<&Log>) {
+fn drain(
+    stdout: ChildStdout,
+    replies: &SyncSender<Reply>,
+    complaint: &Complaint,
+    log: Option<&Log>,
+) {
     let mut input = BufReader::new(stdout);
     let mut eval = None;
     let complain = |line: Option<String>| *complaint.lock().expect("cloning does not panic") = line;
@@ -147,7 +159,9 @@ fn drain(stdout: ChildStdout, replies: &SyncSender<Reply>, complaint: &Complaint
                     return;
                 }
             }
-            None if ["ERROR", "UNKNOWN"].iter().any(|word| line.text.starts_with(word)) => complain(Some(excerpt(&line.text))),
+            None if ["ERROR", "UNKNOWN"].iter().any(|word| line.text.starts_with(word)) => {
+                complain(Some(excerpt(&line.text)))
+            }
             None => eval = parse_eval(&line.text).or(eval),
         }
     }

@@ -31,7 +31,8 @@ pub fn run(config: Config, out: &Path, shard: Shard) -> Result<()> {
     let plan = Plan::new(config)?;
     // A share of the games must not stop on its own evidence.
     let stops_early = shard.is_whole();
-    let mut standings = Standings::new(plan.terms.clone(), plan.sprt.filter(|_| stops_early), plan.games());
+    let mut standings =
+        Standings::new(plan.terms.clone(), plan.sprt.filter(|_| stops_early), plan.games());
     let journal = Journal::open(out, |entry| {
         plan.recognise(&entry).with_context(|| {
             format!("cannot resume {}, whose games differ; choose another --out", out.display())
@@ -39,7 +40,11 @@ pub fn run(config: Config, out: &Path, shard: Shard) -> Result<()> {
         standings.add(&entry)
     })?;
     if standings.games() > 0 {
-        note(&format!("resuming {}, which holds {} games already", out.display(), standings.games()));
+        note(&format!(
+            "resuming {}, which holds {} games already",
+            out.display(),
+            standings.games()
+        ));
     }
     warn_of_surprises(&plan);
     ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
@@ -49,13 +54,16 @@ pub fn run(config: Config, out: &Path, shard: Shard) -> Result<()> {
         share().filter(|&game| standings.has(game)).count() as u64,
         share().count() as u64,
     );
-    let has_started = (0..plan.players.len()).map(|player| (standings.total(player).count() > 0).into()).collect();
+    let has_started = (0..plan.players.len())
+        .map(|player| (standings.total(player).count() > 0).into())
+        .collect();
     let ledger = Ledger { journal, standings, schedule: Box::new(share()), bar };
     let runner = Runner {
         plan: &plan,
         out,
         folders: engine_folders(&plan, out)?,
-        has_started, ledger: Mutex::new(ledger),
+        has_started,
+        ledger: Mutex::new(ledger),
     };
     let outcome = std::thread::scope(|scope| {
         let work = || runner.work().inspect_err(|_| INTERRUPTED.store(true, Relaxed));
@@ -124,7 +132,10 @@ impl Ledger<'_> {
             let left = humantime::format_duration(std::time::Duration::from_secs(
                 self.bar.eta().as_secs(),
             ));
-            note(&format!("{done}/{total}  {left} left  {}", summary::running_score(&self.standings)));
+            note(&format!(
+                "{done}/{total}  {left} left  {}",
+                summary::running_score(&self.standings)
+            ));
         }
         Ok(())
     }
@@ -179,7 +190,8 @@ impl<'a> Runner<'a> {
         };
 
         for (seat, player) in played.seats.iter().zip(players) {
-            let has_started = self.has_started[player].fetch_or(seat.readiness == Readiness::Ready, Relaxed);
+            let has_started =
+                self.has_started[player].fetch_or(seat.readiness == Readiness::Ready, Relaxed);
             ensure!(
                 has_started || seat.readiness != Readiness::Declined,
                 "the engine {:?} ({}) cannot start: {}; --log keeps what it prints",

@@ -156,12 +156,20 @@ impl<'a> Seat<'a> {
                 Err(RecvTimeoutError::Timeout) if wait.is_zero() => break,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    return fault(&self.process, Reason::Crash, format!("it ended while {wanted} was due"));
+                    return fault(
+                        &self.process,
+                        Reason::Crash,
+                        format!("it ended while {wanted} was due"),
+                    );
                 }
             }
             self.check_memory(POLL)?;
         }
-        fault(&self.process, Reason::Timeout, format!("{wanted} was due within {} ms", limit.as_millis()))
+        fault(
+            &self.process,
+            Reason::Timeout,
+            format!("{wanted} was due within {} ms", limit.as_millis()),
+        )
     }
 
     fn check_memory(&mut self, interval: Duration) -> Result<(), Stop> {

@@ -150,13 +150,15 @@ impl Summary {
             ));
         }
         let (games, planned) = (standings.games(), standings.planned);
-        let played = if games < planned { format!("{games} of {planned}") } else { games.to_string() };
+        let played =
+            if games < planned { format!("{games} of {planned}") } else { games.to_string() };
         Summary {
             title: format!(
                 "{} {}{}, {played} games",
                 terms.rule,
                 terms.size,
-                if terms.swap2 { " with Swap2" } else { "" }),
+                if terms.swap2 { " with Swap2" } else { "" }
+            ),
             ranking: order.iter().map(|&engine| (name(engine), ratings.players[engine])).collect(),
             standings: table,
             crosstable,

@@ -47,7 +47,7 @@ impl SelfPlay {
             || Engine::with_evaluator(&evaluator),
             |engine, number| {
                 let opening = opening(engine, rule, size, seed, number);
-                let game = play(std::slice::from_mut(engine), opening, nodes);
+                let game = play(std::slice::from_mut(engine), opening, nodes, Until::Five);
                 bar.inc(1);
                 writer
                     .lock()
@@ -69,8 +69,15 @@ pub fn opening(engine: &mut Engine, rule: Rule, size: Size, seed: u64, number: u
     OPENING_BALANCE.find(engine, &mut rng_for(seed, number), rule, size)
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Until {
+    Five,
+    /// A win that the search announces is real, so the rest only matters as training data.
+    Proof,
+}
+
 /// Plays on from `game`. Black has the first engine and White the last, so one may play both.
-pub fn play(engines: &mut [Engine], mut game: Game, nodes: u64) -> PlayedGame {
+pub fn play(engines: &mut [Engine], mut game: Game, nodes: u64, until: Until) -> PlayedGame {
     engines.iter_mut().for_each(Engine::new_game);
     let (opening, mut moves) = (game.moves(), Vec::new());
     while game.ending().is_none() && opening.len() + moves.len() < DRAW_AT_STONES {
@@ -78,6 +85,9 @@ pub fn play(engines: &mut [Engine], mut game: Game, nodes: u64) -> PlayedGame {
         let report = engine
             .search(game.position(), Limits::nodes(nodes), &mut ())
             .expect("an open game has an empty cell");
+        if until == Until::Proof && report.score.is_win() {
+            return PlayedGame { number: 0, winner: Some(game.position().to_move), opening, moves };
+        }
         game.play(report.pv[0]).expect("the engine plays on empty cells");
         moves.push((report.pv[0], report.score.0 as i16));
     }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use super::selfplay::{opening, play, rng_for};
+use super::selfplay::{Until, opening, play, rng_for};
 use crate::batch::progress_bar;
 use crate::engine::{Engine, Params, Tunable};
 use crate::game::{Colour, Rule, Size};
@@ -91,7 +91,7 @@ impl Tuning {
         );
         let mut lead = 0.0;
         for nudged in Colour::BOTH {
-            lead += play(engines, opening.clone(), self.nodes)
+            lead += play(engines, opening.clone(), self.nodes, Until::Proof)
                 .winner
                 .map_or(0.0, |winner| if winner == nudged { 0.5 } else { -0.5 });
             engines.swap(0, 1);

@@ -56,6 +56,9 @@ fn an_engine_that_dies_behind_a_child_holding_its_pipes_has_crashed() {
 #[test]
 fn an_engine_that_never_gets_as_far_as_ok_stops_the_run_unscored() {
     let folder = Folder::with(&format!("pairs = 3\n{}", two_mocks("refuse")));
-    folder.fail(PLAY, "cannot start: it ended while OK was due, after saying \"ERROR unsupported size\"");
+    folder.fail(
+        PLAY,
+        "cannot start: it ended while OK was due, after saying \"ERROR unsupported size\"",
+    );
     assert_eq!(folder.read("out/games.jsonl"), "");
 }

@@ -20,7 +20,8 @@ fn every_pairing_gets_every_opening_with_both_colours() {
                 .map(|sides| format!("{sides} {opening}"))
                 .collect::<Vec<_>>()
         });
-        let [mut played, mut expected] = [folder.games(&["black", "white", "opening"]), expected.concat()];
+        let [mut played, mut expected] =
+            [folder.games(&["black", "white", "opening"]), expected.concat()];
         played.sort();
         expected.sort();
         assert_eq!(played, expected);

@@ -1,0 +1,249 @@
+//! Alpha-beta over the moves of one node.
+//!
+//! Pruning never creates a proof: no move is skipped until one is known not to lose, and a node is
+//! lost only when every empty cell has been refuted, by search or by `tactics`.
+
+use super::PLY;
+use super::node::Request;
+use super::picker::Pick;
+use super::score::{INFINITE, is_loss, is_proven, loss_in};
+use super::searcher::Searcher;
+use super::selectivity::{Depths, Outlook};
+use super::table::{Bound, Entry};
+use crate::board::{Rules, Square, SquareSet, Threat};
+use crate::eval::Stance;
+use crate::simd::Simd;
+use crate::tactics::defences;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// The table's move, tried before any other is listed.
+    First,
+    Likely,
+    /// Every other empty cell, tried only to prove a loss.
+    Remaining,
+}
+
+impl<R: Rules, S: Simd> Searcher<'_, R, S> {
+    /// A function of its own, so that the many nodes that end early do not pay for its frame.
+    #[inline(always)]
+    pub fn expand(
+        &mut self,
+        request: Request,
+        value: i32,
+        first: Square,
+        entry: Option<Entry>,
+    ) -> i32 {
+        self.board.simd.run(
+            #[inline(always)]
+            || self.search_moves(request, value, first, entry),
+        )
+    }
+
+    #[inline(always)]
+    fn search_moves(
+        &mut self,
+        request: Request,
+        value: i32,
+        first: Square,
+        entry: Option<Entry>,
+    ) -> i32 {
+        let Request { mut alpha, beta, depth, expect_cut, excluded } = request;
+        let (ply, colour) = (self.board.ply(), self.board.to_move());
+        let (on_pv, at_root) = (beta - alpha > 1, ply == 0);
+        let enemy = self.board.threats(!colour);
+        let static_value = self.value_before(0).map_or(value, |own| own.adjusted);
+        let worsening =
+            self.value_before(2).is_some_and(|earlier| static_value <= earlier.adjusted);
+
+        let mut extension = 0;
+        if let Some(entry) = entry.filter(|entry| self.may_be_singular(entry, first, depth)) {
+            let bar = entry.score - self.params.singular_per_ply * depth / PLY;
+            let others = self.search(Request {
+                excluded: first,
+                ..Request::new(bar - 1, bar, depth / 2, expect_cut)
+            });
+            if self.stopped {
+                return 0;
+            } else if others < bar {
+                extension = self.params.singular_extension;
+            } else if bar >= beta && !on_pv {
+                return bar;
+            }
+        }
+
+        let (mut best, mut best_move) = (-INFINITE, Square::NONE);
+        let mut stance = Stance::new(enemy, false);
+        let mut stage = Stage::First;
+        let mut pending =
+            self.board.empty().contains(first).then_some(Pick { square: first, surprise: 0 });
+        let mut unlisted = SquareSet::default();
+        // What the moves that `tactics` left out would score at best.
+        let mut floor = loss_in(ply as i32 + 2);
+        let mut failures = [Square::NONE; 16];
+        let mut tried = 0;
+
+        loop {
+            let next = match stage {
+                Stage::First => pending.take(),
+                _ => self.frames[ply].picker.next(self.board.simd),
+            };
+            let Some(pick @ Pick { square, .. }) = next else {
+                let mut squares = unlisted;
+                match stage {
+                    Stage::First => {
+                        let loses_in;
+                        (squares, loses_in) = self.likely_moves(depth);
+                        stance = Stance::new(enemy, loses_in.is_some());
+                        match loses_in {
+                            // The root must find the longest resistance, wherever it is.
+                            Some(plies) if !at_root => floor = loss_in(ply as i32 + plies),
+                            _ => unlisted = *self.board.empty() - squares,
+                        }
+                        stage = Stage::Likely;
+                    }
+                    Stage::Likely if is_loss(best) => stage = Stage::Remaining,
+                    _ => break,
+                }
+                self.list_moves(&squares, stance);
+                continue;
+            };
+            if square == excluded
+                || square == first && stage != Stage::First
+                || self.board.is_forbidden(square)
+            {
+                continue;
+            }
+
+            let outlook = Outlook {
+                depth,
+                on_pv,
+                expect_cut,
+                worsening,
+                stance,
+                deficit: alpha - value,
+                tried,
+            };
+            let shape = self.board.shape(square, colour);
+            let mut depths = outlook.depths(&self.params, pick, shape);
+            if tried == 0 {
+                depths =
+                    Depths { full: depths.full + extension, reduced: depths.reduced + extension };
+            } else if !at_root && !is_loss(best) {
+                if stage == Stage::Remaining || outlook.has_seen_enough(&self.params, pick) {
+                    break;
+                }
+                if outlook.is_futile(&self.params, shape, &depths) {
+                    continue;
+                }
+            }
+            if at_root && self.best.pv.is_empty() {
+                // Something legal to play, however soon the search is stopped.
+                self.best.pv.push(square.cell());
+            }
+
+            let score = self.try_move(square, alpha, beta, &depths, &outlook);
+            if self.stopped {
+                return 0;
+            }
+            // A move that fails low still beats one that is proven to lose.
+            if at_root && (score > alpha || tried > 0 && is_loss(best) && !is_loss(score)) {
+                self.adopt_line(square, score);
+            }
+            best = best.max(score);
+            if score > alpha {
+                (alpha, best_move) = (score, square);
+                if on_pv {
+                    self.extend_line(ply, square);
+                }
+                if score >= beta {
+                    self.reward(square, &failures[..tried.min(failures.len())], depth);
+                    break;
+                }
+            }
+            if let Some(slot) = failures.get_mut(tried) {
+                *slot = square;
+            }
+            tried += 1;
+        }
+
+        best = best.max(floor);
+        if excluded == Square::NONE {
+            self.remember(&request, best, best_move, static_value);
+        }
+        best
+    }
+
+    /// Principal variation search: a reduced look, then a null window, then the whole window.
+    #[inline(always)]
+    fn try_move(
+        &mut self,
+        square: Square,
+        alpha: i32,
+        beta: i32,
+        depths: &Depths,
+        outlook: &Outlook,
+    ) -> i32 {
+        let leads_pv = outlook.on_pv && outlook.tried == 0;
+        self.job.table.prefetch(self.board.hash_after(square));
+        self.make(square);
+        let mut score = alpha + 1;
+        if depths.reduced.max(1) < depths.full {
+            score = self.reply(alpha, alpha + 1, depths.reduced.max(1), true);
+        }
+        if score > alpha && !leads_pv {
+            score = self.reply(alpha, alpha + 1, depths.full, !outlook.expect_cut);
+        }
+        if leads_pv || alpha < score && score < beta {
+            score = self.reply(alpha, beta, depths.full, false);
+        }
+        self.board.undo();
+        score
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, request: &Request, score: i32, best: Square, static_value: i32) {
+        let bound = match score {
+            _ if score >= request.beta => Bound::Lower,
+            _ if score > request.alpha => Bound::Exact,
+            _ => Bound::Upper,
+        };
+        let entry = Entry { score, depth: request.depth, bound, best };
+        if !is_proven(score) && entry.settles(static_value) {
+            self.history.record_surplus(
+                self.board.to_move(),
+                self.recent_moves(),
+                score - static_value,
+                request.depth,
+            );
+        }
+        self.job.table.store(self.board.hash(), self.board.ply() as i32, entry);
+    }
+
+    #[inline(always)]
+    fn may_be_singular(&self, entry: &Entry, first: Square, depth: i32) -> bool {
+        depth >= self.params.singular_depth
+            && first != Square::NONE
+            && entry.bound != Bound::Upper
+            && entry.depth >= depth - 3 * PLY
+            && !is_proven(entry.score)
+            && self.board.ply() < 2 * self.iteration as usize
+    }
+
+    /// The moves to try first and, if all the others are proven to lose, in how many plies.
+    #[inline(always)]
+    fn likely_moves(&mut self, depth: i32) -> (SquareSet, Option<i32>) {
+        let enemy = !self.board.to_move();
+        // Only the root gets here with a four against it.
+        if self.board.threats(enemy).has(Threat::Five) {
+            return (self.board.squares(enemy, Threat::Five), Some(2));
+        }
+        match defences(&mut self.board, &mut self.vcf) {
+            Some(defences) => (defences.squares, Some(defences.plies)),
+            None if depth < self.params.narrow_depth && self.board.ply() > 0 => {
+                (self.board.contested(Threat::OpenTwo), None)
+            }
+            None => (self.board.candidates(), None),
+        }
+    }
+}

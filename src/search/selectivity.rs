@@ -1,0 +1,72 @@
+//! How deep each move of a node is searched, and which moves are not searched at all.
+
+use super::picker::Pick;
+use super::{PLY, Params, log2};
+use crate::board::{Shape, Threat};
+use crate::eval::Stance;
+
+/// What a node knows when it comes to a move.
+pub struct Outlook {
+    pub depth: i32,
+    pub on_pv: bool,
+    pub expect_cut: bool,
+    /// Our static value has fallen since our last move.
+    pub worsening: bool,
+    pub stance: Stance,
+    /// Alpha less the node's value.
+    pub deficit: i32,
+    /// Moves searched so far.
+    pub tried: usize,
+}
+
+pub struct Depths {
+    pub full: i32,
+    /// For a first look, which the move must pass to get its full depth.
+    pub reduced: i32,
+}
+
+impl Outlook {
+    #[inline(always)]
+    fn is_threatened(&self) -> bool {
+        matches!(self.stance, Stance::Menaced | Stance::Checked)
+    }
+
+    #[inline(always)]
+    pub fn depths(&self, params: &Params, pick: Pick, shape: Shape) -> Depths {
+        let is_four = shape.at_least(Threat::Four);
+        let cost = match self.stance {
+            _ if is_four => params.four_cost,
+            Stance::Checked => params.checked_cost,
+            Stance::Menaced => params.menaced_cost,
+            Stance::Free | Stance::Pressed => PLY,
+        };
+        let full = self.depth - cost;
+        if self.tried == 0 {
+            return Depths { full, reduced: full };
+        }
+        let lateness = log2((self.depth / PLY + 1) as u32) * log2(self.tried as u32 + 1);
+        let reduction = params.late_reduction * lateness / (64 * 64)
+            + params.surprise_reduction * (pick.surprise - params.surprise_allowance) / 64
+            + params.deficit_reduction * self.deficit.clamp(-100, 300) / 256
+            + params.worsening_reduction * i32::from(self.worsening)
+            + params.cut_reduction * i32::from(self.expect_cut)
+            + params.delay_reduction * i32::from(is_four && self.is_threatened())
+            - params.pv_relief * i32::from(self.on_pv)
+            - params.attack_relief * i32::from(shape.at_least(Threat::Three));
+        Depths { full, reduced: full - reduction.max(0) }
+    }
+
+    /// This move and all after it are too unlikely for the depth.
+    #[inline(always)]
+    pub fn has_seen_enough(&self, params: &Params, pick: Pick) -> bool {
+        4 * self.tried as i32 >= params.count_base + params.count_per_ply * self.depth / PLY
+            || pick.surprise > params.surprise_base + params.surprise_per_ply * self.depth / PLY
+    }
+
+    #[inline(always)]
+    pub fn is_futile(&self, params: &Params, shape: Shape, depths: &Depths) -> bool {
+        let hope = params.futility_margin + params.futility_per_ply * depths.reduced.max(0) / PLY;
+        depths.reduced < -params.skip_depth
+            || !shape.at_least(Threat::Three) && !self.is_threatened() && hope <= self.deficit
+    }
+}
