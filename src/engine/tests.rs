@@ -4,7 +4,7 @@ use rand::prelude::*;
 
 use super::*;
 use crate::game::samples::{after, cell, cells_judged, crowd, played};
-use crate::game::{Size, Verdict};
+use crate::game::{Colour, Game, Size, Verdict, parse_cells};
 
 fn think(engine: &mut Engine, position: &Position, nodes: u64) -> Report {
     engine.search(position, Limits::nodes(nodes), &mut ()).unwrap()
@@ -89,6 +89,22 @@ fn any_crowd_of_stones_gets_an_empty_cell_under_any_node_limit() {
         let allowed = position.verdict(report.pv[0], position.to_move) != Verdict::Forbidden;
         assert!(allowed || cells_judged(&position, position.to_move, Verdict::Ordinary).is_empty());
     }
+}
+
+#[test]
+fn a_long_win_by_fours_is_followed_to_its_end_on_one_node_a_move() {
+    let opening = "l2m4l3m5j5k4j4k3k6l4j2j3i4h3m6l7k7n6o7l8k9k5l6i2l5i6j8j7h5g5j10l10i9h10h8g7g6j9l11m3k11l12\
+        j6k8i11j11h7h6f5i10h11k1k2e4f4g3i3f7f10h9g8n2o1k12l13l9m10m1m2";
+    let mut game =
+        Game::from_opening(Rule::Freestyle, Size::DEFAULT, &parse_cells(opening).unwrap()).unwrap();
+    let mut engines = [Engine::new(), Engine::new()];
+    while game.ending().is_none() {
+        let colour = game.position().to_move;
+        let report = think(&mut engines[colour.index()], game.position(), 1);
+        assert_eq!(report.score.is_win(), colour == Colour::White, "{game:?}");
+        game.play(report.pv[0]).unwrap();
+    }
+    assert_eq!(game.ending().unwrap().winner(), Some(Colour::White));
 }
 
 #[test]

@@ -24,8 +24,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             self.report();
             return self.best;
         }
-        let forced = self.board.threats(!colour).has(Threat::Five)
-            && answers_to_four(&self.board).len() <= 1;
+        let must_block = self.board.threats(!colour).has(Threat::Five);
+        let forced = must_block && answers_to_four(&self.board).len() <= 1;
+        self.recall_win(must_block);
         let (mut proven_for, mut stable_for) = (0, 0);
 
         for depth in 1..=self.job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
@@ -56,6 +57,22 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
         self.publish_nodes();
         self.best
+    }
+
+    /// A win that an earlier turn announced must not depend on this turn's time to find it again.
+    fn recall_win(&mut self, must_block: bool) {
+        let stored = self
+            .job
+            .table
+            .probe(self.board.hash(), 0)
+            .filter(|entry| entry.is_proof() && is_win(entry.score));
+        let stored = stored.map(|entry| (entry.best, entry.score));
+        let to_beat = stored.map_or(0, |(_, score)| score);
+        let by_fours = if must_block { None } else { self.win_by_fours(to_beat, true) };
+        if let Some((square, score)) = by_fours.or(stored) {
+            self.adopt_line(square, score);
+            self.best.depth = 1;
+        }
     }
 
     fn aspire(&mut self, depth: i32) {

@@ -5,7 +5,7 @@ use super::score::{is_proven, is_win, loss_in, plies_to_end, win_in};
 use super::searcher::Searcher;
 use crate::board::{MAX_PLY, Rules, Square, Threat};
 use crate::simd::Simd;
-use crate::tactics::{answers_to_four, evident_win};
+use crate::tactics::{Effort, answers_to_four, evident_win};
 
 /// What a node is asked: its window, its depth, and how it is expected to go.
 #[derive(Clone, Copy)]
@@ -77,7 +77,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             return if value >= beta {
                 value
             } else {
-                self.win_by_fours(alpha).map_or(value, |(_, score)| score)
+                self.win_by_fours(alpha, on_pv).map_or(value, |(_, score)| score)
             };
         }
         let depth = depth.max(1);
@@ -117,9 +117,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         if first == Square::NONE && depth >= 4 * PLY {
             request.depth -= params.unvisited_reduction;
         }
-        // A node that is in the table has had its fours searched, though perhaps not for so short a win.
-        if (entry.is_none() || is_win(alpha))
-            && let Some((square, score)) = self.win_by_fours(alpha)
+        // A node that is in the table has had its fours searched, though perhaps not this hard.
+        if (entry.is_none() || on_pv || is_win(alpha))
+            && let Some((square, score)) = self.win_by_fours(alpha, on_pv)
         {
             if score >= beta {
                 return score;
@@ -133,11 +133,15 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
     /// A win by fours that beats `alpha`, and its first move.
     #[inline(always)]
-    fn win_by_fours(&mut self, alpha: i32) -> Option<(Square, i32)> {
+    pub fn win_by_fours(&mut self, alpha: i32, on_pv: bool) -> Option<(Square, i32)> {
         let ply = self.board.ply() as i32;
         let max_plies = if is_win(alpha) { plies_to_end(alpha) - ply - 1 } else { MAX_PLY as i32 };
         self.vcf
-            .find_win(&mut self.board, max_plies)
+            .find_win(
+                &mut self.board,
+                max_plies,
+                if on_pv { Effort::Thorough } else { Effort::Quick },
+            )
             .map(|(square, plies)| (square, win_in(ply + plies)))
     }
 

@@ -104,8 +104,8 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
         let limits = &self.job.limits;
         let nodes_left = limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.publish_nodes());
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL).min(self.nodes / 32 + 1);
-        // Two plies take microseconds, and see a win by fours for either side.
-        let may_hurry = self.iteration > 2;
+        // Two plies see a win by fours for either side, and seldom need this many nodes.
+        let may_hurry = self.iteration > 2 || self.nodes > 1500;
         let hurried = may_hurry
             && self.watcher.as_mut().is_some_and(|watcher| {
                 self.shared.budget.is_some_and(|budget| limits.started.elapsed() >= budget.hard)

@@ -50,7 +50,7 @@ fn the_answers_to_a_four_are_exactly_the_moves_that_stop_it() {
 fn every_win_by_fours_is_real() {
     for_positions!(150, |position, board| {
         let win = (!has_four(position, !position.to_move))
-            .then(|| Vcf::new().find_win(board, 9))
+            .then(|| Vcf::new().find_win(board, 9, Effort::Thorough))
             .flatten();
         win.is_some_and(|(_, plies)| {
             assert!(wins_by_fours(position, plies), "{position:?}");

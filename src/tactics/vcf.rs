@@ -1,7 +1,7 @@
 //! Victory by continuous fours, searched on the bare lines with no evaluation.
 //!
-//! It trades completeness for speed: the first four needs support, and each later one must share
-//! a live line with the one before. The main search finds what that misses.
+//! It trades completeness for speed: each four must share a live line with the one before. The main
+//! search finds what that misses.
 
 use crate::board::{
     Board, Class, Cross, DIRECTIONS, FoulRisk, Lines, Rules, Square, SquareSet, Threat, foul_risk,
@@ -9,9 +9,15 @@ use crate::board::{
 use crate::game::Colour;
 use crate::simd::Simd;
 
-/// Fours tried in one call before it gives up.
-const STEP_LIMIT: u32 = 96;
 const CAPACITY: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// The first four needs support, and few are tried.
+    Quick,
+    /// Enough to pick up any quick win again, from any point along it.
+    Thorough,
+}
 
 /// A stack that drops what does not fit, which can only lose a win, never invent one.
 struct Stack {
@@ -68,8 +74,9 @@ impl Vcf {
         &mut self,
         board: &mut Board<R, impl Simd>,
         max_plies: i32,
+        effort: Effort,
     ) -> Option<(Square, i32)> {
-        for first in 0..self.prepare(board, board.to_move()) {
+        for first in 0..self.prepare(board, board.to_move(), effort) {
             let square = self.agenda.squares[first];
             if let Some(plies) = self.attack(&mut board.lines, square, max_plies) {
                 return Some((square, plies));
@@ -86,7 +93,7 @@ impl Vcf {
         max_plies: i32,
         mut found: impl FnMut(Menace),
     ) {
-        for first in 0..self.prepare(board, !board.to_move()) {
+        for first in 0..self.prepare(board, !board.to_move(), Effort::Quick) {
             (self.zone, self.fragile) = (SquareSet::default(), false);
             let win = self.attack(&mut board.lines, self.agenda.squares[first], max_plies);
             if let Some(plies) = win.filter(|_| !self.fragile) {
@@ -97,14 +104,20 @@ impl Vcf {
 
     /// Puts the first moves on the agenda, the strongest at the front, and counts them.
     #[inline(always)]
-    fn prepare<R: Rules>(&mut self, board: &Board<R, impl Simd>, attacker: Colour) -> usize {
+    fn prepare<R: Rules>(
+        &mut self,
+        board: &Board<R, impl Simd>,
+        attacker: Colour,
+        effort: Effort,
+    ) -> usize {
         // Even a lone four wins if Black may not block it.
-        let weakest =
-            if R::RENJU && attacker == Colour::White { Threat::Four } else { Threat::FourPlus };
+        let any_four = effort == Effort::Thorough || R::RENJU && attacker == Colour::White;
+        let weakest = if any_four { Threat::Four } else { Threat::FourPlus };
         if !board.threats(attacker).at_least(weakest) {
             return 0;
         }
-        (self.attacker, self.steps_left) = (attacker, STEP_LIMIT);
+        (self.attacker, self.steps_left) =
+            (attacker, if effort == Effort::Quick { 96 } else { 2048 });
         (self.known.len, self.agenda.len) = (0, 0);
         for square in board.squares(attacker, Threat::Four).iter() {
             self.known.push(square);

@@ -8,7 +8,7 @@ use crate::eval::features::{self, ENEMY_CELL, MOVE_FEATURES, OWN_CELL};
 use crate::eval::{POINTS_PER_LOGIT, Stance, Weights};
 use crate::game::{Colour, Game};
 use crate::simd::Scalar;
-use crate::tactics::{Vcf, defences, evident_win};
+use crate::tactics::{Effort, Vcf, defences, evident_win};
 
 /// An index into both sides' weights laid end to end.
 pub type Feature = u16;
@@ -70,7 +70,7 @@ fn sample<R: Rules>(
     if own.has(Threat::Five)
         || enemy.has(Threat::Five)
         || evident_win(own, enemy).is_some()
-        || vcf.find_win(board, i32::MAX).is_some()
+        || vcf.find_win(board, i32::MAX, Effort::Quick).is_some()
     {
         return None;
     }
