@@ -71,7 +71,7 @@ pub struct FitArguments {
     #[arg(long, value_name = "N", default_value_t = 8)]
     epochs: usize,
     /// The percentage of each label that is the game's result; the rest is the search's score
-    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(long, value_name = "N", default_value_t = 15, value_parser = clap::value_parser!(u8).range(..=100))]
     result_share: u8,
     /// The weight file to write
     #[arg(long, value_name = "FILE")]

@@ -25,7 +25,12 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             return self.best;
         }
         let must_block = self.board.threats(!colour).has(Threat::Five);
-        let forced = must_block && answers_to_four(&self.board).len() <= 1;
+        let choices =
+            if must_block { answers_to_four(&self.board) } else { self.board.candidates() };
+        // Under a node or depth limit, haste would only make the result depend on the machine.
+        let forced = choices.len() <= 1
+            && self.job.limits.nodes.is_none()
+            && self.job.limits.depth.is_none();
         self.recall_win(must_block);
         let (mut proven_for, mut stable_for) = (0, 0);
 

@@ -34,7 +34,9 @@ impl Dataset {
     pub fn load(files: &[PathBuf], result_share: f32) -> Result<Dataset> {
         let mut loaded: Option<Dataset> = None;
         for path in files {
-            let (recipe, games) = games::read(path)?;
+            let (recipe, mut games) = games::read(path)?;
+            // Most of a drawn game is play on a dead board, where the search's choice is noise.
+            games.retain(|game| game.winner.is_some());
             let data = loaded.get_or_insert(Dataset {
                 rule: recipe.rule,
                 training: Vec::new(),
@@ -65,7 +67,7 @@ impl Dataset {
         }
         loaded
             .filter(|data| !data.training.is_empty() && !data.held_out.is_empty())
-            .context("there are too few games to fit and to hold some out")
+            .context("there are too few decisive games to fit and to hold some out")
     }
 
     pub fn held_out_loss(&self, weights: &Weights) -> Loss {

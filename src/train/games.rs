@@ -26,8 +26,15 @@ pub struct PlayedGame {
     pub number: u64,
     pub winner: Option<Colour>,
     pub opening: Vec<Cell>,
-    /// Each with the search's score for the side that played it.
-    pub moves: Vec<(Cell, i16)>,
+    pub moves: Vec<Turn>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub played: Cell,
+    /// The search's choice, and its score for the side to move.
+    pub best: Cell,
+    pub score: i16,
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
@@ -75,12 +82,11 @@ impl PlayedGame {
         bytes.extend([self.winner.map_or(0, |winner| 1 + winner as u8), self.opening.len() as u8]);
         bytes.extend((self.moves.len() as u16).to_le_bytes());
         bytes.extend(self.opening.iter().flat_map(|cell| [cell.x, cell.y]));
-        bytes.extend(
-            self.moves
-                .iter()
-                .flat_map(|(cell, score)| [[cell.x, cell.y], score.to_le_bytes()])
-                .flatten(),
-        );
+        for Turn { played, best, score } in &self.moves {
+            bytes.extend(
+                [[played.x, played.y], [best.x, best.y], score.to_le_bytes()].as_flattened(),
+            );
+        }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -100,7 +106,13 @@ impl PlayedGame {
             winner: Colour::BOTH.get(usize::from(result).wrapping_sub(1)).copied(),
             opening: (0..opening).map(|_| cell(bytes)).collect::<Option<_>>()?,
             moves: (0..moves)
-                .map(|_| Some((cell(bytes)?, i16::from_le_bytes(take(bytes)?))))
+                .map(|_| {
+                    Some(Turn {
+                        played: cell(bytes)?,
+                        best: cell(bytes)?,
+                        score: i16::from_le_bytes(take(bytes)?),
+                    })
+                })
                 .collect::<Option<_>>()?,
         };
         let checksum = crc32fast::hash(&whole[..whole.len() - bytes.len()]);

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::games::{PlayedGame, Recipe};
+use super::games::{PlayedGame, Recipe, Turn};
 use crate::board::{Board, MAX_PLY, Rules, Square, TallyTables, Threat, with_rules};
 use crate::eval::features::{self, ENEMY_CELL, MOVE_FEATURES, OWN_CELL};
 use crate::eval::{POINTS_PER_LOGIT, Stance, Weights};
@@ -37,17 +37,21 @@ pub fn extract(
     let replay = || {
         let mut game = Game::from_moves(recipe.rule, recipe.size, &played.opening)?;
         let (mut samples, mut vcf) = (Vec::new(), Vcf::new());
+        let mut slips_ahead = played.moves.iter().filter(|turn| turn.played != turn.best).count();
         with_rules!(recipe.rule, R => for stretch in played.moves.chunks(MAX_PLY) {
             let mut board = Board::<R, _>::new(game.position(), tables, Scalar);
-            for &(cell, score) in stretch {
+            for &Turn { played: cell, best, score } in stretch {
                 game.play(cell)?;
                 let colour = board.to_move();
                 let result = played.winner.map_or(0.5, |winner| f32::from(winner == colour));
                 let opinion = sigmoid(f32::from(score) / POINTS_PER_LOGIT as f32);
-                let target = result_share * result + (1.0 - result_share) * opinion;
+                // The result says little about a position that was then played carelessly.
+                let share = if slips_ahead == 0 { result_share } else { 0.0 };
+                slips_ahead -= usize::from(cell != best);
+                let target = share * result + (1.0 - share) * opinion;
                 let first = colour.index() % Weights::side_count(recipe.rule) * features::COUNT;
                 // A lost side's longest resistance is no guide to good play.
-                let chosen = (opinion > 0.01).then(|| Square::from_cell(cell));
+                let chosen = (opinion > 0.01).then(|| Square::from_cell(best));
                 samples.extend(sample(&mut board, &mut vcf, first, target, chosen));
                 board.make(Square::from_cell(cell));
             }
@@ -109,7 +113,11 @@ mod tests {
 
     fn samples_of(rule: Rule, moves: &str, winner: Colour) -> Vec<Sample> {
         let recipe = Recipe { rule, size: Size::DEFAULT, nodes: 0, seed: 0, weights_checksum: 0 };
-        let moves = parse_cells(moves).unwrap().into_iter().map(|cell| (cell, 0)).collect();
+        let moves = parse_cells(moves)
+            .unwrap()
+            .into_iter()
+            .map(|cell| Turn { played: cell, best: cell, score: 0 })
+            .collect();
         let game = PlayedGame { number: 0, winner: Some(winner), opening: Vec::new(), moves };
         extract(&recipe, &game, &TallyTables::new(rule, |_, _| [0, 0]), 0.5).unwrap()
     }

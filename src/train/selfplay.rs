@@ -9,16 +9,19 @@ use rand::prelude::*;
 use rayon::prelude::*;
 
 use super::book::Balance;
-use super::games::{PlayedGame, Recipe, Writer};
+use super::games::{PlayedGame, Recipe, Turn, Writer};
 use crate::batch::{Shard, progress_bar};
-use crate::engine::{Engine, Limits};
+use crate::engine::{Engine, Limits, Report};
 use crate::eval::{Evaluator, Weights};
-use crate::game::{Game, Rule, Size};
+use crate::game::{Game, Size};
 
 /// Few games are decided after this, and the rest would take a third of all the time.
 const DRAW_AT_STONES: usize = 130;
 /// Looser than a book's, so that the evaluator also learns what an advantage looks like.
-const OPENING_BALANCE: Balance = Balance { stones: 1..=8, nodes: 1500, margin: 180 };
+pub const OPENING_BALANCE: Balance = Balance { stones: 1..=8, nodes: 1500, margin: 180 };
+/// How often a shallow search picks the move, while neither side leads by the margin.
+const SLIP_CHANCE: f64 = 0.35;
+const SLIP_MARGIN: i32 = 400;
 
 pub struct SelfPlay {
     pub weights: Weights,
@@ -44,15 +47,13 @@ impl SelfPlay {
         let (writer, evaluator) = (Mutex::new(writer), Arc::new(Evaluator::new(weights)));
         let bar = progress_bar(done.len() as u64, total as u64);
         wanted.par_bridge().try_for_each_init(
-            || Engine::with_evaluator(&evaluator),
-            |engine, number| {
-                let opening = opening(engine, rule, size, seed, number);
-                let game = play(std::slice::from_mut(engine), opening, nodes, Until::Five);
+            || [(); 2].map(|()| Engine::with_evaluator(&evaluator)),
+            |engines, number| {
+                let mut rng = rng_for(seed, number);
+                let opening = OPENING_BALANCE.find(&mut engines[0], &mut rng, rule, size);
+                let game = play(engines, &mut rng, opening, nodes, number);
                 bar.inc(1);
-                writer
-                    .lock()
-                    .expect("writing does not panic")
-                    .append(&PlayedGame { number, ..game })
+                writer.lock().expect("writing does not panic").append(&game)
             },
         )?;
         bar.finish_and_clear();
@@ -65,36 +66,39 @@ pub fn rng_for(seed: u64, number: u64) -> StdRng {
     StdRng::from_seed(bytemuck::cast([seed.to_le(), number.to_le(), 0, 0]))
 }
 
-pub fn opening(engine: &mut Engine, rule: Rule, size: Size, seed: u64, number: u64) -> Game {
-    OPENING_BALANCE.find(engine, &mut rng_for(seed, number), rule, size)
+pub fn is_open(game: &Game) -> bool {
+    game.ending().is_none() && game.len() < DRAW_AT_STONES
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Until {
-    Five,
-    /// A win that the search announces is real, so the rest only matters as training data.
-    Proof,
+pub fn think(engine: &mut Engine, game: &Game, limits: Limits) -> Report {
+    engine.search(game.position(), limits, &mut ()).expect("an open game has an empty cell")
 }
 
-/// Plays on from `game`. Black has the first engine and White the last, so one may play both.
-pub fn play(engines: &mut [Engine], mut game: Game, nodes: u64, until: Until) -> PlayedGame {
-    engines.iter_mut().for_each(Engine::new_game);
+/// Now and then the move played is a shallow search's, so that the evaluator also sees, and is
+/// corrected on, the moves that it overrates.
+fn play(
+    [engine, careless]: &mut [Engine; 2],
+    rng: &mut StdRng,
+    mut game: Game,
+    nodes: u64,
+    number: u64,
+) -> PlayedGame {
+    engine.new_game();
     let (opening, mut moves) = (game.moves(), Vec::new());
-    while game.ending().is_none() && opening.len() + moves.len() < DRAW_AT_STONES {
-        let engine = &mut engines[game.position().to_move.index() % engines.len()];
-        let report = engine
-            .search(game.position(), Limits::nodes(nodes), &mut ())
-            .expect("an open game has an empty cell");
-        if until == Until::Proof && report.score.is_win() {
-            return PlayedGame { number: 0, winner: Some(game.position().to_move), opening, moves };
+    while is_open(&game) {
+        let report = think(engine, &game, Limits::nodes(nodes));
+        let mut played = report.pv[0];
+        if report.score.0.abs() < SLIP_MARGIN && rng.random_bool(SLIP_CHANCE) {
+            careless.new_game();
+            played = think(
+                careless,
+                &game,
+                Limits { depth: Some(rng.random_range(1..=2)), ..Limits::nodes(nodes) },
+            )
+            .pv[0];
         }
-        game.play(report.pv[0]).expect("the engine plays on empty cells");
-        moves.push((report.pv[0], report.score.0 as i16));
+        game.play(played).expect("the engine plays on empty cells");
+        moves.push(Turn { played, best: report.pv[0], score: report.score.0 as i16 });
     }
-    PlayedGame {
-        number: 0,
-        winner: game.ending().and_then(|ending| ending.winner()),
-        opening,
-        moves,
-    }
+    PlayedGame { number, winner: game.ending().and_then(|ending| ending.winner()), opening, moves }
 }

@@ -5,10 +5,10 @@ use anyhow::{Context, Result};
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use super::selfplay::{Until, opening, play, rng_for};
+use super::selfplay::{OPENING_BALANCE, is_open, rng_for, think};
 use crate::batch::progress_bar;
-use crate::engine::{Engine, Params, Tunable};
-use crate::game::{Colour, Rule, Size};
+use crate::engine::{Engine, Limits, Params, Tunable};
+use crate::game::{Colour, Game, Rule, Size};
 
 /// Pairs played from one point before it moves.
 const BATCH: u64 = 16;
@@ -70,7 +70,7 @@ impl Tuning {
         point: &[(&Tunable, f64)],
         pair: u64,
     ) -> Result<Vec<f64>> {
-        let mut rng = rng_for(!self.seed, pair);
+        let mut rng = rng_for(self.seed, pair);
         let nudges: Vec<f64> = point
             .iter()
             .map(|(tunable, _)| f64::from(if rng.random() { tunable.step } else { -tunable.step }))
@@ -82,22 +82,30 @@ impl Tuning {
                     .set(tunable.name, clamp(tunable, value + sign * nudge).round() as i32)?;
             }
         }
-        let opening = opening(
-            &mut engines[0],
-            self.rules[pair as usize % self.rules.len()],
-            self.size,
-            self.seed,
-            pair,
-        );
+        let rule = self.rules[pair as usize % self.rules.len()];
+        let opening = OPENING_BALANCE.find(&mut engines[0], &mut rng, rule, self.size);
         let mut lead = 0.0;
         for nudged in Colour::BOTH {
-            lead += play(engines, opening.clone(), self.nodes, Until::Proof)
-                .winner
+            lead += duel(engines, opening.clone(), self.nodes)
                 .map_or(0.0, |winner| if winner == nudged { 0.5 } else { -0.5 });
             engines.swap(0, 1);
         }
         Ok(nudges.into_iter().map(|nudge| nudge * lead).collect())
     }
+}
+
+/// The winner, with the first engine as Black. An announced win is real, so the game ends there.
+fn duel(engines: &mut [Engine; 2], mut game: Game, nodes: u64) -> Option<Colour> {
+    engines.iter_mut().for_each(Engine::new_game);
+    while is_open(&game) {
+        let colour = game.position().to_move;
+        let report = think(&mut engines[colour.index()], &game, Limits::nodes(nodes));
+        if report.score.is_win() {
+            return Some(colour);
+        }
+        game.play(report.pv[0]).expect("the engine plays on empty cells");
+    }
+    game.ending()?.winner()
 }
 
 fn clamp(tunable: &Tunable, value: f64) -> f64 {
