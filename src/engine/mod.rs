@@ -138,7 +138,10 @@ impl Engine {
         let threads = self.histories.len() as u64;
         let allowed =
             (self.free_memory().saturating_sub(threads * THREAD_MEMORY) / 16 * 15).min(MAX_TABLE);
-        let by_nodes = limits.nodes.map(|nodes| nodes.saturating_mul(TABLE_BYTES_PER_NODE));
+        // Each ply of depth takes less than twice the nodes of the one before.
+        let nodes =
+            limits.nodes.into_iter().chain(limits.depth.map(|depth| 32 << depth.min(40))).min();
+        let by_nodes = nodes.map(|nodes| nodes.saturating_mul(TABLE_BYTES_PER_NODE));
         let by_time = limits.budget(position.empty_cells().count()).map(|budget| {
             budget.hard.as_millis().min(MAX_TABLE.into()) as u64
                 * threads

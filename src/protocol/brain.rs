@@ -154,6 +154,8 @@ impl Brain<'_> {
         self.engine.memory = self.settings.memory;
         self.engine.params = self.settings.params.clone();
         let mut limits = self.settings.limits(self.link.started);
+        // A table sized for the usual limit would spend the whole grace on page faults.
+        limits.turn = limits.turn.into_iter().chain(self.link.signals.last_grace()).min();
         if !std::mem::replace(&mut self.has_thought, true) {
             for limit in [&mut limits.turn, &mut limits.clock].into_iter().flatten() {
                 *limit -= LAUNCH_ALLOWANCE.min(*limit / 2);

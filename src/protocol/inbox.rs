@@ -31,6 +31,11 @@ pub struct Signals {
 }
 
 impl Signals {
+    /// The most time that any search can still get, once `END` has come.
+    pub fn last_grace(&self) -> Option<Duration> {
+        self.end_arrived.get().map(|_| END_GRACE)
+    }
+
     /// Whether the search for `request`, begun at `started`, should stop now.
     pub fn cut_short(&self, request: u64, started: Instant) -> bool {
         if self.hurried.load(Relaxed) >= request {

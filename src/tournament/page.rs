@@ -43,6 +43,8 @@ pub fn before_games(summary: &Summary, terms: &Terms) -> String {
                             option value="" { "any" }
                             @for outcome in ["won", "lost", "drawn", "forfeit"] { option { (outcome) } }
                         } }
+                    }
+                    div.controls {
                         button #previous-page aria-label="Previous page" { "‹" }
                         span #page {}
                         button #next-page aria-label="Next page" { "›" }

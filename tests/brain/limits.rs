@@ -61,6 +61,18 @@ fn end_cuts_searches_short_and_prints_the_moves_that_are_owed() {
 }
 
 #[test]
+fn a_piped_script_with_a_small_depth_limit_reaches_it_before_the_end() {
+    let reaches_it = |_| {
+        let mut brain = Brain::new();
+        brain.send("START 15/INFO max_depth 5/TURN 7,7/END");
+        assert_eq!(brain.reply(), "OK");
+        point(&brain.reply());
+        brain.progress("depth") == "5"
+    };
+    assert!((0..10).any(reaches_it));
+}
+
+#[test]
 fn end_inside_a_block_still_ends() {
     let mut brain = Brain::started(0);
     assert_eq!(brain.ask("BOARD/1,1,1/END"), "ERROR END came before DONE");

@@ -83,7 +83,7 @@ fn games_end_by_five_foul_full_board_or_limit() {
     for (config, opening, expected) in [
         // The mock plays d1: an overline in the row, and a five in the column.
         ("rule = 'renju'", "a1o15b1o13c1o11e1o9f1m15d2m13d3m11d4m9d5k15", "black five"),
-        ("rule = 4", "b1o15c1o13d1o11e1o9f1m15", "white forbidden"),
+        ("rule = 4", "b1o15c1o13d1o11a2o9a3m15a4m13", "white forbidden"),
         ("size = '6x5'", "a1b1d1c1e1f1b2a2c2d2f2e2a3b3d3c3e3f3b4a4c4d4f4e4", "draw full"),
         ("draw_after = 7", "h8", "draw limit"),
     ] {
