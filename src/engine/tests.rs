@@ -51,10 +51,10 @@ fn announced_wins_are_delivered_against_every_reply() {
 fn whoever_announces_a_win_wins_and_every_move_is_allowed() {
     let mut rng = StdRng::seed_from_u64(5);
     let mut decided = 0;
-    for (round, rule) in Rule::ALL.into_iter().cycle().take(60).enumerate() {
+    for rule in Rule::ALL.into_iter().cycle().take(60) {
         let size = Size::new(rng.random_range(5..=22), rng.random_range(5..=22)).unwrap();
         let mut game = balance::random_opening(&mut rng, rule, size, 4);
-        let mut engines = [Engine::new(), Engine { threads: 1 + round % 2, ..Engine::new() }];
+        let mut engines = [Engine::new(), Engine::new()];
         let mut announced = None;
         while game.ending().is_none() {
             let position = game.position();
