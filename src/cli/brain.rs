@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::Parser;
 use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
 
-use crate::engine::{Engine, STACK_BYTES};
+use crate::engine::Engine;
 use crate::eval::{Evaluator, Weights};
 use crate::protocol::{Settings, serve};
 
@@ -69,10 +69,8 @@ impl Arguments {
 
         // Piskvork reads stderr as part of the dialogue.
         std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
-        let worker = std::thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn(|| serve(engine, settings, notes))?;
-        worker.join().map_err(|_| anyhow!("the brain failed; --log records why"))
+        serve(engine, settings, notes);
+        Ok(())
     }
 }
 

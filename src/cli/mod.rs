@@ -9,9 +9,10 @@ mod train;
 use std::io;
 use std::process::ExitCode;
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, anyhow};
 use clap::{Parser, Subcommand};
 
+use crate::engine::STACK_BYTES;
 use crate::game::{Rule, Size};
 
 /// A five-in-a-row engine, and the tools around it.
@@ -51,12 +52,12 @@ struct BoardArguments {
 
 /// Runs `pbrain-fivefold` with the process's arguments.
 pub fn brain_main() -> ExitCode {
-    exit_code(brain::Arguments::parse().run())
+    run(|| brain::Arguments::parse().run())
 }
 
 /// Runs `fivefold` with the process's arguments.
 pub fn tools_main() -> ExitCode {
-    exit_code(match Tools::parse().tool {
+    run(|| match Tools::parse().tool {
         Tool::Brain(arguments) => arguments.run(),
         Tool::Bench(arguments) => arguments.run(),
         Tool::Tournament(arguments) => arguments.run(),
@@ -66,7 +67,12 @@ pub fn tools_main() -> ExitCode {
     })
 }
 
-fn exit_code(result: Result<()>) -> ExitCode {
+/// On a thread of our own, since Windows gives the first one a stack of only 1 MB.
+fn run(program: fn() -> Result<()>) -> ExitCode {
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(program);
+    let result = worker.map_err(Error::from).and_then(|worker| {
+        worker.join().unwrap_or_else(|_| Err(anyhow!("the program failed, which is a bug in it")))
+    });
     // A reader such as `head` that has seen enough is no failure.
     let is_closed_pipe = |error: &Error| {
         error

@@ -14,9 +14,7 @@ pub fn random_opening(rng: &mut impl Rng, rule: Rule, size: Size, stones: usize)
     loop {
         let centre = size.cells().choose(rng).expect("a board has cells");
         let spread = rng.random_range(SPREAD - 1..=SPREAD + 1) + stones as i64 / 8;
-        let is_near = |cell: &Cell| {
-            i64::from(cell.x.abs_diff(centre.x).max(cell.y.abs_diff(centre.y))) <= spread
-        };
+        let is_near = |cell: &Cell| i64::from(cell.distance(centre)) <= spread;
         let mut cells: Vec<Cell> = size.cells().filter(is_near).collect();
         cells.shuffle(rng);
         if let Some(Ok(game)) =
@@ -55,7 +53,7 @@ impl Engine {
                 let turn = budget.map(|budget| budget.hard);
                 let trial =
                     Limits { turn, clock: None, nodes: Some(nodes.min(nodes_left)), ..limits };
-                let report = self.search(game.position(), trial, &mut Quiet(watcher))?;
+                let report = self.search_surely(game.position(), trial, &mut Quiet(watcher))?;
                 nodes_left = nodes_left.saturating_sub(report.nodes);
                 // Earlier rounds keep a say, so that one lucky search does not decide.
                 *imbalance =

@@ -2,10 +2,11 @@
 
 pub mod balance;
 pub mod bench;
+mod rescue;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -15,7 +16,9 @@ use crate::search::{History, Job, Table};
 pub use crate::search::{Limits, Params, Report, Tunable, Watcher};
 use crate::simd::Backend;
 
-pub const MAX_THREADS: usize = 256;
+const MAX_THREADS: usize = 256;
+/// More would spend a short turn just taking their turns.
+const THREADS_PER_CORE: usize = 4;
 /// Deep enough for the longest line, in a build without optimisation too.
 pub const STACK_BYTES: usize = 8 << 20;
 
@@ -29,6 +32,16 @@ const THREAD_MEMORY: u64 = MIB;
 /// Enough table for a thread's work in a millisecond, and for one node.
 const TABLE_BYTES_PER_MILLISECOND: u64 = 32 << 10;
 const TABLE_BYTES_PER_NODE: u64 = 32;
+
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
+}
+
+pub fn max_threads() -> usize {
+    MAX_THREADS.min(THREADS_PER_CORE * cores())
+}
 
 pub struct Engine {
     pub threads: usize,
@@ -106,7 +119,8 @@ impl Engine {
 
     fn prepare_threads(&mut self, continues: bool) {
         // Threads may take half of the memory that is free for them and the table.
-        let affordable = (self.free_memory() / 2 / THREAD_MEMORY).min(MAX_THREADS as u64) as usize;
+        let affordable =
+            (self.free_memory() / 2 / THREAD_MEMORY).min(max_threads() as u64) as usize;
         let helpers = self.threads.min(affordable).saturating_sub(1);
         if helpers != self.helpers() {
             let builder = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES);

@@ -12,6 +12,13 @@ pub struct Cell {
     pub y: u8,
 }
 
+impl Cell {
+    /// In a king's steps.
+    pub fn distance(self, other: Cell) -> u8 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    }
+}
+
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", char::from(b'a' + self.x), self.y + 1)

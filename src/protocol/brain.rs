@@ -73,14 +73,16 @@ impl Brain<'_> {
         // A request that waited behind another gets its own full time.
         (self.link.request, self.link.started) = (request, arrived.max(self.link.started));
         let thinks = command.asks_for_thought();
-        match self.reply_to(command) {
-            Ok(None) => {}
-            Ok(Some(reply)) => self.link.output.send(&reply),
-            Err(error) => self.link.output.send(&format!("ERROR {error:#}")),
-        }
+        let reply = self.reply_to(command);
+        // A manager may suspend us as soon as it has the move, so the clock is read first.
         if thinks {
             self.settings.charge_clock(self.link.started.elapsed());
             self.link.started = Instant::now();
+        }
+        match reply {
+            Ok(None) => {}
+            Ok(Some(reply)) => self.link.output.send(&reply),
+            Err(error) => self.link.output.send(&format!("ERROR {error:#}")),
         }
     }
 
@@ -167,8 +169,10 @@ impl Brain<'_> {
     fn think(&mut self, stones: &Stones) -> Result<Report> {
         let (position, limits) = (stones.position(self.settings.rule)?, self.prepare());
         self.link.announced_win = false;
-        let report =
-            self.engine.search(&position, limits, &mut self.link).context("the board is full")?;
+        let report = self
+            .engine
+            .search_surely(&position, limits, &mut self.link)
+            .context("the board is full")?;
         // A helper thread, or an unfinished depth, may have found it.
         if report.score.is_win() && !self.link.announced_win {
             self.link.progress(&report);

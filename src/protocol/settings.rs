@@ -1,11 +1,12 @@
 //! What `INFO` lines and the settings file have said.
 
+use std::num::{IntErrorKind, ParseIntError};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::engine::{Limits, MAX_THREADS, Params};
+use crate::engine::{Limits, Params};
 use crate::game::Rule;
 use crate::text;
 
@@ -45,6 +46,15 @@ fn rule_from_bits(bits: i64) -> Result<Rule> {
     })
 }
 
+/// One that is too large for its type counts as the largest that fits.
+fn whole_number(text: &str) -> Result<i64> {
+    text.parse().or_else(|error: ParseIntError| match error.kind() {
+        IntErrorKind::PosOverflow => Ok(i64::MAX),
+        IntErrorKind::NegOverflow => Ok(i64::MIN),
+        _ => bail!("{text:?} is not a whole number"),
+    })
+}
+
 fn millis(number: i64) -> Duration {
     Duration::from_millis(number.clamp(0, UNLIMITED) as u64)
 }
@@ -52,8 +62,7 @@ fn millis(number: i64) -> Duration {
 impl Settings {
     /// An error leaves the settings as they were.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        let signed =
-            || value.parse::<i64>().with_context(|| format!("{value:?} is not a whole number"));
+        let signed = || whole_number(value);
         let unsigned =
             || signed().and_then(|number| u64::try_from(number).context("it must not be negative"));
         let limit = || signed().map(|number| u64::try_from(number).ok().filter(|&limit| limit > 0));
@@ -73,7 +82,7 @@ impl Settings {
             "max_memory" => self.memory = Some(unsigned()?).filter(|&bytes| bytes > 0),
             "max_node" => self.nodes = limit()?,
             "max_depth" => self.depth = limit()?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
-            "thread_num" => self.threads = unsigned()?.clamp(1, MAX_THREADS as u64) as usize,
+            "thread_num" => self.threads = unsigned()?.try_into().unwrap_or(usize::MAX),
             "game_type" | "folder" | "evaluate" => {}
             _ if cfg!(feature = "tuning") => self.params.set(key, signed()?.try_into()?)?,
             _ => bail!("unknown key"),

@@ -35,7 +35,7 @@ pub struct Searcher<'a, R, S> {
     pub job: &'a Job<'a>,
     pub shared: &'a Shared,
     pub params: Params,
-    /// Only the main thread has one, and only it watches the clock.
+    /// Only the main thread has one.
     pub watcher: Option<&'a mut dyn Watcher>,
     pub board: Board<'a, R, S>,
     pub history: &'a mut History,
@@ -106,11 +106,13 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL).min(self.nodes / 32 + 1);
         // Two plies see a win by fours for either side, and seldom need this many nodes.
         let may_hurry = self.iteration > 2 || self.nodes > 1500;
-        let hurried = may_hurry
-            && self.watcher.as_mut().is_some_and(|watcher| {
-                self.shared.budget.is_some_and(|budget| limits.started.elapsed() >= budget.hard)
-                    || watcher.interrupted()
-            });
+        let is_late =
+            || self.shared.budget.is_some_and(|budget| limits.started.elapsed() >= budget.hard);
+        let hurried = match &mut self.watcher {
+            Some(watcher) => may_hurry && (is_late() || watcher.interrupted()),
+            // On a shared core, helpers that ran on would keep the main thread from answering.
+            None => is_late(),
+        };
         self.stopped |= nodes_left == 0 || hurried || self.shared.stop.load(Relaxed);
     }
 

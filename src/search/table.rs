@@ -80,17 +80,14 @@ pub struct Table {
 impl Table {
     pub const MIN_BYTES: usize = 1 << 18;
 
-    /// A table of `bytes`, or a smaller one if the system refuses that much.
+    /// A table of `bytes`, or a smaller one unless the system would grant twice that: the rest of
+    /// the process needs room too.
     pub fn new(mut bytes: usize) -> Table {
-        let memory = loop {
-            match MmapMut::map_anon(bytes.max(Table::MIN_BYTES)) {
-                Ok(memory) => break memory,
-                Err(error) if bytes <= Table::MIN_BYTES => {
-                    panic!("no memory for the smallest table: {error}")
-                }
-                Err(_) => bytes /= 2,
-            }
-        };
+        while bytes > Table::MIN_BYTES && MmapMut::map_anon(bytes.saturating_mul(2)).is_err() {
+            bytes /= 2;
+        }
+        let memory =
+            MmapMut::map_anon(bytes.max(Table::MIN_BYTES)).expect("room for the smallest table");
         #[cfg(target_os = "linux")]
         memory
             .advise(memmap2::Advice::HugePage)

@@ -1,0 +1,104 @@
+//! A move even when the search fails, since a forfeit is worse than any move.
+
+use std::cmp::Reverse;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::{Engine, Limits, Report, Watcher};
+use crate::game::{Cell, Position, Verdict};
+
+/// Remembers the last finished depth.
+struct Witness<'a> {
+    watcher: &'a mut dyn Watcher,
+    latest: Option<Report>,
+}
+
+impl Watcher for Witness<'_> {
+    fn progress(&mut self, report: &Report) {
+        self.latest = Some(report.clone());
+        self.watcher.progress(report);
+    }
+
+    fn interrupted(&mut self) -> bool {
+        self.watcher.interrupted()
+    }
+}
+
+impl Engine {
+    /// As `search`, but a panic on any of its threads is logged, and still gives a legal move.
+    pub fn search_surely(
+        &mut self,
+        position: &Position,
+        limits: Limits,
+        watcher: &mut dyn Watcher,
+    ) -> Option<Report> {
+        let mut witness = Witness { watcher, latest: None };
+        // Whatever the search left half done is dropped below.
+        let outcome =
+            catch_unwind(AssertUnwindSafe(|| self.search(position, limits, &mut witness)));
+        outcome.unwrap_or_else(|_| {
+            log::error!("the search failed; playing the best move known");
+            (self.previous, self.table) = (None, None);
+            let by_referee =
+                || plain_move(position).map(|cell| Report { pv: vec![cell], ..Report::default() });
+            witness.latest.or_else(by_referee)
+        })
+    }
+}
+
+/// A five, a block, or the allowed cell nearest the last stone. It trusts only the referee.
+fn plain_move(position: &Position) -> Option<Cell> {
+    let colour = position.to_move;
+    let last = position.stones().last().map_or(position.size().centre(), |&(cell, _)| cell);
+    position.empty_cells().max_by_key(|&cell| {
+        let verdict = position.verdict(cell, colour);
+        let blocks = position.verdict(cell, !colour) == Verdict::Five;
+        (
+            verdict != Verdict::Forbidden,
+            verdict == Verdict::Five,
+            blocks,
+            Reverse(cell.distance(last)),
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rule;
+    use crate::game::samples::{cell, played};
+
+    /// Panics inside the search, at the first look for an interruption after so many depths.
+    struct Saboteur(u32);
+
+    impl Watcher for Saboteur {
+        fn progress(&mut self, _: &Report) {
+            self.0 = self.0.saturating_sub(1);
+        }
+
+        fn interrupted(&mut self) -> bool {
+            assert!(self.0 > 0, "sabotage");
+            false
+        }
+    }
+
+    #[test]
+    fn a_search_that_panics_plays_its_last_finished_depth_and_the_next_is_unharmed() {
+        let position = played(Rule::Renju, "c4e5d7");
+        let search = |engine: &mut Engine| engine.search(&position, Limits::nodes(3000), &mut ());
+        for threads in [1, 3] {
+            let mut engine = Engine { threads, ..Engine::new() };
+            let report = engine.search_surely(&position, Limits::none(), &mut Saboteur(4)).unwrap();
+            assert!(report.depth >= 4 && position.stone(report.pv[0]).is_none());
+            engine.threads = 1;
+            assert_eq!(search(&mut engine).unwrap().pv, search(&mut Engine::new()).unwrap().pv);
+        }
+    }
+
+    #[test]
+    fn the_referee_alone_wins_blocks_and_avoids_forbidden_cells() {
+        let choice = |moves| plain_move(&played(Rule::Renju, moves)).unwrap();
+        assert_eq!(choice("h8a1i8a2j8a3k8g8b9a4"), cell("l8"));
+        assert_eq!(choice("a1o15a2m13a3c9a4"), cell("a5"));
+        assert_ne!(choice("f8l12g8k11h6j10h7i9m13a1"), cell("h8"));
+    }
+}
