@@ -2,12 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::os;
+use super::os::Family;
 use super::plan::Player;
 use crate::text::{excerpt, read_line};
 
@@ -31,7 +31,7 @@ pub struct Reply {
 }
 
 pub struct Process {
-    child: Child,
+    family: Family,
     stdin: Option<ChildStdin>,
     replies: Receiver<Reply>,
     complaint: Arc<Complaint>,
@@ -66,16 +66,16 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(stderr);
-        let mut child = os::spawn(&mut command)?;
+        let mut family = Family::spawn(&mut command)?;
 
         let log = log.map(|file| Log { file: Arc::new(file), opened: Instant::now() });
         let (sender, replies) = sync_channel(QUEUE_LENGTH);
-        let stdout = child.stdout.take().expect("stdout is piped");
+        let stdout = family.child.stdout.take().expect("stdout is piped");
         let complaint = Arc::new(Complaint::default());
         let process = Process {
             complaint: Arc::clone(&complaint),
-            stdin: child.stdin.take(),
-            child,
+            stdin: family.child.stdin.take(),
+            family,
             replies,
             log: log.clone(),
         };
@@ -96,7 +96,7 @@ impl Process {
     pub fn receive(&mut self, wait: Duration) -> Result<Reply, RecvTimeoutError> {
         match self.replies.recv_timeout(wait) {
             // Its last words may still be on their way through the pipe.
-            Err(RecvTimeoutError::Timeout) if os::has_ended(&mut self.child) => self
+            Err(RecvTimeoutError::Timeout) if self.family.has_ended() => self
                 .replies
                 .recv_timeout(Duration::from_millis(50))
                 .map_err(|_| RecvTimeoutError::Disconnected),
@@ -109,11 +109,11 @@ impl Process {
     }
 
     pub fn if_alive(mut self) -> Option<Process> {
-        (!os::has_ended(&mut self.child)).then_some(self)
+        (!self.family.has_ended()).then_some(self)
     }
 
     pub fn peak_memory(&self) -> u64 {
-        os::peak_memory(self.child.id())
+        self.family.peak_memory()
     }
 
     /// Says `END`, and gives the engine a moment to leave by itself.
@@ -126,13 +126,6 @@ impl Process {
                 break;
             }
         }
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        os::kill(&mut self.child);
-        let _ = self.child.wait();
     }
 }
 

@@ -89,7 +89,9 @@ fn warn_of_surprises(plan: &Plan) {
     }
     if !os::MEASURES_MEMORY && plan.players.iter().any(|player| player.conditions.memory.is_some())
     {
-        note("warning: engines are told the memory limit, but it is only enforced on Linux");
+        note(
+            "warning: engines are told the memory limit, but it is only enforced on Linux and Windows",
+        );
     }
 }
 

@@ -1,0 +1,17 @@
+//! What differs between systems: keeping hold of an engine's processes, and measuring them.
+//!
+//! A `Family` is an engine's process and all that it starts. Ctrl-C does not reach it, and dropping
+//! it ends them all.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+#[allow(unsafe_code)]
+mod windows;
+
+#[cfg(unix)]
+pub use unix::Family;
+#[cfg(windows)]
+pub use windows::Family;
+
+pub const MEASURES_MEMORY: bool = cfg!(any(target_os = "linux", windows));
