@@ -20,6 +20,8 @@ mod search;
 
 mod engine;
 
+mod solver;
+
 mod protocol;
 
 mod record;
@@ -32,6 +34,11 @@ mod tournament;
 
 mod train;
 
+mod study;
+
 mod cli;
+
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 
 pub use cli::{brain_main, tools_main};

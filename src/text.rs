@@ -15,17 +15,21 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 pub fn read_file(path: &Path, max_bytes: u64) -> Result<String> {
-    let read = || {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(max_bytes + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= max_bytes, "it is larger than {max_bytes} bytes");
-        Ok(decode(&bytes))
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
+    let bytes = read_bytes(path, max_bytes);
+    Ok(decode(&bytes.with_context(|| format!("cannot read {}", path.display()))?))
+}
+
+pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    // A pipe states no length, so the read is bounded too.
+    let fits = file.metadata()?.len() <= max_bytes
+        && file.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 <= max_bytes;
+    ensure!(fits, "it is larger than {max_bytes} bytes");
+    Ok(bytes)
 }
 
 /// As `str::lines`, but a lone carriage return ends a line too.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.lines().flat_map(|line| line.split('\r'))
 }
 

@@ -111,6 +111,15 @@ impl Line {
         self.0[0].code() * Half::CODES + self.0[1].code()
     }
 
+    /// The stones of the line with this code, besides the centre.
+    pub fn own_stones(code: usize) -> u32 {
+        // Below its `blocked` bit, each half has a bit for each stone and one that marks its room.
+        [code, code / Half::CODES]
+            .map(|half| (half % (Half::CODES / 2)).count_ones() - 1)
+            .iter()
+            .sum()
+    }
+
     fn run(self) -> u8 {
         self.0[0].run() + 1 + self.0[1].run()
     }

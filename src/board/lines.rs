@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::class::Class;
+use super::class::{Class, Line};
 use super::patterns::{Patterns, WALL, stone_bits};
 use super::rules::Rules;
 use super::shape::{FoulRisk, foul_risk};
@@ -93,6 +93,11 @@ impl<R: Rules> Lines<R> {
     #[inline(always)]
     pub fn boosters(&self, cross: &Cross, direction: usize) -> Span {
         self.patterns.boosters[usize::from(cross.codes[direction])]
+    }
+
+    /// The own stones on this line that no obstacle parts from the centre.
+    pub fn own_stones(&self, cross: &Cross, direction: usize) -> u32 {
+        Line::own_stones(cross.codes[direction].into())
     }
 
     /// Whether `colour` may not play on the empty `square`, whose cross is given.

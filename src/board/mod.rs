@@ -20,5 +20,5 @@ pub(crate) use rules::with_rules;
 pub use rules::{Caro, Freestyle, Renju, Rules, Standard};
 pub use shape::{FoulRisk, Shape, Threat, foul_risk};
 pub use square::{DIRECTIONS, SQUARES, STRIDE, Square, SquareSet};
-pub use state::{Board, MAX_PLY};
+pub use state::{Board, MAX_PLY, hash_key, stone_key};
 pub use tally::{TallyTables, Threats};

@@ -70,7 +70,7 @@ pub struct Board<'a, R, S> {
 }
 
 /// SplitMix64's finaliser stands in for a table of random keys.
-const fn hash_key(seed: usize) -> u64 {
+pub const fn hash_key(seed: usize) -> u64 {
     let mut x = (seed as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -80,7 +80,7 @@ const fn hash_key(seed: usize) -> u64 {
 const WHITE_TO_MOVE: u64 = hash_key(3 * SQUARES);
 
 #[inline(always)]
-fn stone_key(square: Square, stone: Stone) -> u64 {
+pub fn stone_key(square: Square, stone: Stone) -> u64 {
     let kind = match stone {
         Stone::Live(colour) => colour.index(),
         Stone::Dead => 2,

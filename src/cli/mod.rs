@@ -3,6 +3,10 @@
 mod bench;
 mod book;
 mod brain;
+mod play;
+mod solve;
+mod study;
+mod subject;
 mod tournament;
 mod train;
 
@@ -25,6 +29,17 @@ struct Tools {
 
 #[derive(Subcommand)]
 enum Tool {
+    /// Play against the engine, or against a friend
+    Play(play::Arguments),
+    /// Draw a game or a position, and say how it stands
+    Show(subject::Subject),
+    /// Show the best moves of a position
+    #[command(alias = "analyse")]
+    Analyze(study::AnalyzeArguments),
+    /// Find a game's mistakes and missed wins, and write them as a page
+    Review(study::ReviewArguments),
+    /// Prove a win by fours or by threats, or check such a proof
+    Solve(solve::Arguments),
     /// Speak the Gomocup protocol on stdin and stdout, as pbrain-fivefold does
     Brain(brain::Arguments),
     /// Measure speed on a fixed workload, and print its signature
@@ -58,6 +73,11 @@ pub fn brain_main() -> ExitCode {
 /// Runs `fivefold` with the process's arguments.
 pub fn tools_main() -> ExitCode {
     run(|| match Tools::parse().tool {
+        Tool::Play(arguments) => arguments.run(),
+        Tool::Show(subject) => study::show(&subject),
+        Tool::Analyze(arguments) => arguments.run(),
+        Tool::Review(arguments) => arguments.run(),
+        Tool::Solve(arguments) => arguments.run(),
         Tool::Brain(arguments) => arguments.run(),
         Tool::Bench(arguments) => arguments.run(),
         Tool::Tournament(arguments) => arguments.run(),

@@ -9,6 +9,7 @@ use super::BoardArguments;
 use crate::batch::Shard;
 use crate::eval::Weights;
 use crate::game::{Rule, Size};
+use crate::train::calibrate::Calibration;
 use crate::train::fit::Dataset;
 use crate::train::selfplay::SelfPlay;
 use crate::train::tune::Tuning;
@@ -33,6 +34,12 @@ pub enum Step {
     Fit(FitArguments),
     /// Tune the search's numbers by SPSA, and print them
     Tune(TuneArguments),
+    /// Compare the win chance with the results of games between copies of the engine
+    Calibrate {
+        /// Tournament journals, all of one rule
+        #[arg(required = true, value_name = "games.jsonl")]
+        journals: Vec<PathBuf>,
+    },
 }
 
 #[derive(clap::Args)]
@@ -111,6 +118,9 @@ impl Step {
             }
             Step::Selfplay(arguments) => arguments.run(),
             Step::Fit(arguments) => arguments.run(),
+            Step::Calibrate { journals } => {
+                Ok(write!(stdout(), "{}", Calibration::load(&journals)?.text())?)
+            }
             Step::Tune(TuneArguments { names, rules, size, pairs, nodes, rate, seed }) => {
                 for (tunable, value) in
                     (Tuning { rules, size, nodes, pairs, seed, rate }).run(&names)?

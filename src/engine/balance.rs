@@ -1,12 +1,13 @@
-//! Openings that favour neither side, for Swap2 and for books.
+//! Openings and moves that favour neither side.
 
 use rand::prelude::*;
 
-use super::{Engine, Limits, Watcher};
-use crate::game::{Cell, Game, Rule, Size};
+use super::{Engine, Focus, Limits, Watcher};
+use crate::game::{Cell, Game, Position, Rule, Size, Verdict};
 
 /// The stones of a random opening lie within this many steps of one point.
 const SPREAD: i64 = 3;
+const CANDIDATES: usize = 128;
 const FIRST_NODES: u64 = 1500;
 
 /// A loose cluster of `stones` moves anywhere on the board, in which the game is still open.
@@ -35,39 +36,98 @@ impl Watcher for Quiet<'_> {
 }
 
 impl Engine {
-    /// The most level of `candidates` that the limits let us find. Each round searches the more
-    /// level half again with three times the nodes, so most of the effort goes to the finalists.
-    pub fn most_level(
+    /// Three stones for Swap2.
+    pub fn level_opening(
         &mut self,
-        candidates: Vec<Game>,
+        rule: Rule,
+        size: Size,
         limits: Limits,
         watcher: &mut dyn Watcher,
-    ) -> Option<Game> {
-        let budget = limits.budget(candidates.first()?.position().empty_cells().count());
+    ) -> Vec<Cell> {
+        // A node or depth limit asks for repeatable play; otherwise openings should vary.
+        let repeatable = limits.nodes.is_some() || limits.depth.is_some_and(|depth| depth < 100);
+        let mut rng = StdRng::seed_from_u64(if repeatable { 0 } else { rand::random() });
+        let candidates = (0..CANDIDATES).map(|_| random_opening(&mut rng, rule, size, 3).moves());
+        self.most_level(&Position::new(rule, size), candidates.collect(), 0, limits, watcher)
+            .expect("any three stones leave a game open")
+    }
+
+    /// `count` moves, the first not banned, after which the side now to move leads by about `lead`.
+    /// `None` if all that were tried end the game.
+    pub fn balancing_moves(
+        &mut self,
+        position: &Position,
+        count: usize,
+        lead: i32,
+        banned: &[Cell],
+        limits: Limits,
+        watcher: &mut dyn Watcher,
+    ) -> Option<Vec<Cell>> {
+        let is_near = |cell: &Cell| {
+            position.stones().iter().map(|(stone, _)| cell.distance(*stone)).min().unwrap_or(0) <= 4
+        };
+        let cells: Vec<Cell> = position.empty_cells().filter(is_near).collect();
+        let mut rng = StdRng::seed_from_u64(0);
+        let firsts = cells.iter().filter(|cell| !banned.contains(cell));
+        let candidates = firsts.map(|&first| {
+            std::iter::once(first).chain(cells.sample(&mut rng, count - 1).copied()).collect()
+        });
+        self.most_level(position, candidates.collect(), lead, limits, watcher)
+    }
+
+    /// The candidate whose score comes closest to `lead`, as far as the limits let us tell. Each
+    /// round searches the closer half again with three times the nodes, so most of the effort goes
+    /// to the finalists.
+    fn most_level(
+        &mut self,
+        start: &Position,
+        candidates: Vec<Vec<Cell>>,
+        lead: i32,
+        limits: Limits,
+        watcher: &mut dyn Watcher,
+    ) -> Option<Vec<Cell>> {
+        let turn = limits.budget(start.empty_cells().count()).map(|budget| budget.hard);
         let mut nodes_left = limits.nodes.unwrap_or(u64::MAX);
-        let mut ranked: Vec<(i32, Game)> =
-            candidates.into_iter().map(|game| (i32::MAX, game)).collect();
+        let mut ranked: Vec<(Option<u32>, Position, Vec<Cell>)> = candidates
+            .into_iter()
+            .filter_map(|moves| Some((None, open_after(start, &moves)?, moves)))
+            .collect();
         let mut nodes = FIRST_NODES;
         'rounds: while ranked.len() > 1 {
-            for (imbalance, game) in &mut ranked {
-                let turn = budget.map(|budget| budget.hard);
+            for (miss, position, _) in &mut ranked {
                 let trial =
                     Limits { turn, clock: None, nodes: Some(nodes.min(nodes_left)), ..limits };
-                let report = self.search_surely(game.position(), trial, &mut Quiet(watcher))?;
+                let report =
+                    self.search_surely(position, trial, &Focus::BEST_MOVE, &mut Quiet(watcher))?;
                 nodes_left = nodes_left.saturating_sub(report.nodes);
+                let sign = if position.to_move == start.to_move { 1 } else { -1 };
                 // Earlier rounds keep a say, so that one lucky search does not decide.
-                *imbalance =
-                    report.score.0.abs() + if *imbalance == i32::MAX { 0 } else { *imbalance / 3 };
+                *miss = Some(
+                    lead.abs_diff(sign * report.score.0).saturating_add(miss.unwrap_or(0) / 3),
+                );
                 let late =
                     trial.budget(1).is_some_and(|budget| limits.started.elapsed() >= budget.hard);
                 if late || nodes_left == 0 || watcher.interrupted() {
                     break 'rounds;
                 }
             }
-            ranked.sort_by_key(|&(imbalance, _)| imbalance);
+            ranked.sort_by_key(|&(miss, ..)| miss);
             ranked.truncate(ranked.len() / 2);
             nodes *= 3;
         }
-        ranked.into_iter().min_by_key(|&(imbalance, _)| imbalance).map(|(_, game)| game)
+        let best = ranked.into_iter().min_by_key(|(miss, ..)| miss.unwrap_or(u32::MAX));
+        best.map(|(.., moves)| moves)
     }
+}
+
+/// `None` if a move cannot be played, or ends the game.
+fn open_after(start: &Position, moves: &[Cell]) -> Option<Position> {
+    let mut position = start.clone();
+    for &cell in moves {
+        position.play(cell).ok()?;
+        if position.verdict(cell, !position.to_move) != Verdict::Ordinary || position.is_full() {
+            return None;
+        }
+    }
+    Some(position)
 }

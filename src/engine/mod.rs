@@ -2,6 +2,7 @@
 
 pub mod balance;
 pub mod bench;
+mod level;
 mod rescue;
 #[cfg(test)]
 mod tests;
@@ -10,10 +11,11 @@ use std::sync::{Arc, LazyLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub use self::level::Level;
 use crate::eval::{Evaluator, Weights};
-use crate::game::{Position, Rule};
+use crate::game::{Position, Rule, Verdict};
+pub use crate::search::{Focus, Limits, Params, Report, Score, Tunable, Watcher, chance_at};
 use crate::search::{History, Job, Table};
-pub use crate::search::{Limits, Params, Report, Tunable, Watcher};
 use crate::simd::Backend;
 
 const MAX_THREADS: usize = 256;
@@ -25,13 +27,14 @@ pub const STACK_BYTES: usize = 8 << 20;
 const MIB: u64 = 1 << 20;
 /// The table's ceiling when no memory limit is given, and under any limit.
 const DEFAULT_MEMORY: u64 = 350 * MIB;
-const MAX_TABLE: u64 = 16 << 30;
+pub const MAX_TABLE: u64 = 16 << 30;
 /// The program, its pattern tables and its buffers; then each thread's stack and scratch space.
 const BASE_MEMORY: u64 = 14 * MIB;
 const THREAD_MEMORY: u64 = MIB;
 /// Enough table for a thread's work in a millisecond, and for one node.
 const TABLE_BYTES_PER_MILLISECOND: u64 = 32 << 10;
 const TABLE_BYTES_PER_NODE: u64 = 32;
+const FINISHING_NODES: u64 = 5000;
 
 pub fn cores() -> usize {
     static CORES: LazyLock<usize> =
@@ -47,6 +50,12 @@ pub struct Engine {
     pub threads: usize,
     /// For the whole process, in bytes.
     pub memory: Option<u64>,
+    /// For the table alone. Without a limit for the process, it takes the default's place.
+    pub table_memory: Option<u64>,
+    /// Keep the table for any position of the same rule and size, not only for a later one of the
+    /// same game. Results then depend on what was searched before.
+    pub keeps_table: bool,
+    pub level: Level,
     pub params: Params,
     pub backend: Backend,
     evaluators: [Option<Arc<Evaluator>>; Rule::ALL.len()],
@@ -62,6 +71,9 @@ impl Engine {
         Engine {
             threads: 1,
             memory: None,
+            table_memory: None,
+            keeps_table: false,
+            level: Level::FULL,
             params: Params::default(),
             backend: Backend::fastest(),
             evaluators: Default::default(),
@@ -90,6 +102,12 @@ impl Engine {
         self.previous = None;
     }
 
+    /// The size of the table in bytes, and the percentage of it that is in use.
+    pub fn table_usage(&self) -> (usize, usize) {
+        let fill = |table: &Table| if self.previous.is_some() { table.fill() } else { 0 };
+        self.table.as_ref().map_or((0, 0), |table| (table.bytes(), fill(table)))
+    }
+
     /// `None` only on a full board. If every empty cell is forbidden, the move is one of them.
     pub fn search(
         &mut self,
@@ -97,31 +115,71 @@ impl Engine {
         limits: Limits,
         watcher: &mut dyn Watcher,
     ) -> Option<Report> {
-        let any_cell = position.empty_cells().next()?;
-        let continues = self
-            .previous
-            .replace(position.clone())
-            .is_some_and(|previous| leads_to(&previous, position));
+        let best = self.analyse(position, limits, &Focus::BEST_MOVE, watcher).pop();
+        best.or_else(|| position.empty_cells().next().map(Report::unsearched))
+    }
+
+    /// The best lines, best first. There are none if every empty cell is forbidden or banned.
+    pub fn analyse(
+        &mut self,
+        position: &Position,
+        limits: Limits,
+        focus: &Focus,
+        watcher: &mut dyn Watcher,
+    ) -> Vec<Report> {
+        if position.is_full() {
+            return Vec::new();
+        }
+        let evaluator = Arc::clone(
+            self.evaluators[position.rule as usize]
+                .get_or_insert_with(|| Arc::new(Evaluator::new(Weights::embedded(position.rule)))),
+        );
+        let Some(limits) = self.level.restrain(limits) else {
+            let lines = Vec::from_iter(self.level.glance(position, &evaluator, &focus.banned));
+            if !lines.is_empty() {
+                watcher.progress(&lines);
+            }
+            return lines;
+        };
+        let continues = self.previous.replace(position.clone()).is_some_and(|previous| {
+            (previous.rule, previous.size()) == (position.rule, position.size())
+                && (self.keeps_table || leads_to(&previous, position))
+        });
         self.prepare_threads(continues);
         let table = self.prepare_table(position, &limits, continues);
         let table = self.table.insert(table);
-        let evaluator = self.evaluators[position.rule as usize]
-            .get_or_insert_with(|| Arc::new(Evaluator::new(Weights::embedded(position.rule))));
+        let (evaluator, params, backend) = (&*evaluator, &self.params, self.backend);
+        let job = Job { position, limits, focus, evaluator, params, table, backend };
+        job.run(&mut self.histories, self.pool.as_ref(), watcher)
+    }
 
-        let job =
-            Job { position, limits, evaluator, params: &self.params, table, backend: self.backend };
-        let mut report = job.run(&mut self.histories, self.pool.as_ref(), watcher);
-        if report.pv.is_empty() {
-            report.pv.push(any_cell);
+    /// Plays a proven line on to its five, which the search often sees without making the moves.
+    pub fn finish_line(&mut self, position: &Position, line: &mut Report) {
+        if !line.score.is_proven() {
+            return;
         }
-        Some(report)
+        let mut position = position.clone();
+        for ply in 0.. {
+            if ply == line.pv.len() {
+                let next = self.search(&position, Limits::nodes(FINISHING_NODES), &mut ());
+                let wins = line.score.is_win() == (ply % 2 == 0);
+                line.pv
+                    .extend(next.filter(|next| next.score.is_win() == wins).map(|next| next.pv[0]));
+            }
+            let Some(&cell) = line.pv.get(ply) else { return };
+            if position.verdict(cell, position.to_move) != Verdict::Ordinary {
+                return line.pv.truncate(ply + 1);
+            }
+            position.play(cell).expect("a line has empty cells");
+        }
     }
 
     fn prepare_threads(&mut self, continues: bool) {
         // Threads may take half of the memory that is free for them and the table.
         let affordable =
             (self.free_memory() / 2 / THREAD_MEMORY).min(max_threads() as u64) as usize;
-        let helpers = self.threads.min(affordable).saturating_sub(1);
+        let wanted = if self.level == Level::FULL { self.threads } else { 1 };
+        let helpers = wanted.min(affordable).saturating_sub(1);
         if helpers != self.helpers() {
             let builder = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES);
             self.pool = (helpers > 0)
@@ -150,8 +208,12 @@ impl Engine {
     /// Sized by what the limits can fill: a larger table would only cost page faults and cache misses.
     fn prepare_table(&mut self, position: &Position, limits: &Limits, continues: bool) -> Table {
         let threads = self.histories.len() as u64;
-        let allowed =
-            (self.free_memory().saturating_sub(threads * THREAD_MEMORY) / 16 * 15).min(MAX_TABLE);
+        let free = self.free_memory().saturating_sub(threads * THREAD_MEMORY) / 16 * 15;
+        let allowed = match self.table_memory {
+            Some(bytes) if self.memory.is_none() => bytes,
+            bytes => free.min(bytes.unwrap_or(free)),
+        };
+        let allowed = allowed.min(MAX_TABLE);
         // Each ply of depth takes less than twice the nodes of the one before.
         let nodes =
             limits.nodes.into_iter().chain(limits.depth.map(|depth| 32 << depth.min(40))).min();
@@ -184,7 +246,6 @@ impl Engine {
 
 /// Whether `later` is `earlier` with more stones, in whatever order they were listed.
 fn leads_to(earlier: &Position, later: &Position) -> bool {
-    (earlier.rule, earlier.size()) == (later.rule, later.size())
-        && earlier.stones().len() < later.stones().len()
+    earlier.stones().len() < later.stones().len()
         && earlier.stones().iter().all(|&(cell, stone)| later.stone(cell) == Some(stone))
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::{Engine, Limits, Report, Watcher};
+use super::{Engine, Focus, Limits, Report, Watcher};
 use crate::game::{Cell, Position, Verdict};
 
 /// Remembers the last finished depth.
@@ -13,9 +13,9 @@ struct Witness<'a> {
 }
 
 impl Watcher for Witness<'_> {
-    fn progress(&mut self, report: &Report) {
-        self.latest = Some(report.clone());
-        self.watcher.progress(report);
+    fn progress(&mut self, lines: &[Report]) {
+        self.latest = lines.first().cloned();
+        self.watcher.progress(lines);
     }
 
     fn interrupted(&mut self) -> bool {
@@ -24,24 +24,25 @@ impl Watcher for Witness<'_> {
 }
 
 impl Engine {
-    /// As `search`, but a panic on any of its threads is logged, and still gives a legal move.
+    /// The best line, unless the board is full. A panic on any of the search's threads still gives
+    /// a legal move, and so do bans that leave none.
     pub fn search_surely(
         &mut self,
         position: &Position,
         limits: Limits,
+        focus: &Focus,
         watcher: &mut dyn Watcher,
     ) -> Option<Report> {
         let mut witness = Witness { watcher, latest: None };
         // Whatever the search left half done is dropped below.
-        let outcome =
-            catch_unwind(AssertUnwindSafe(|| self.search(position, limits, &mut witness)));
-        outcome.unwrap_or_else(|_| {
+        let search = AssertUnwindSafe(|| self.analyse(position, limits, focus, &mut witness));
+        let best = catch_unwind(search).map(|lines| lines.into_iter().next());
+        let best = best.unwrap_or_else(|_| {
             log::error!("the search failed; playing the best move known");
             (self.previous, self.table) = (None, None);
-            let by_referee =
-                || plain_move(position).map(|cell| Report { pv: vec![cell], ..Report::default() });
-            witness.latest.or_else(by_referee)
-        })
+            witness.latest
+        });
+        best.or_else(|| plain_move(position).map(Report::unsearched))
     }
 }
 
@@ -71,7 +72,7 @@ mod tests {
     struct Saboteur(u32);
 
     impl Watcher for Saboteur {
-        fn progress(&mut self, _: &Report) {
+        fn progress(&mut self, _: &[Report]) {
             self.0 = self.0.saturating_sub(1);
         }
 
@@ -87,7 +88,9 @@ mod tests {
         let search = |engine: &mut Engine| engine.search(&position, Limits::nodes(3000), &mut ());
         for threads in [1, 3] {
             let mut engine = Engine { threads, ..Engine::new() };
-            let report = engine.search_surely(&position, Limits::none(), &mut Saboteur(4)).unwrap();
+            let report = engine
+                .search_surely(&position, Limits::none(), &Focus::BEST_MOVE, &mut Saboteur(4))
+                .unwrap();
             assert!(report.depth >= 4 && position.stone(report.pv[0]).is_none());
             engine.threads = 1;
             assert_eq!(search(&mut engine).unwrap().pv, search(&mut Engine::new()).unwrap().pv);

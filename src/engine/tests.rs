@@ -123,3 +123,87 @@ fn the_signature_is_the_same_on_both_paths() {
     assert_eq!(scalar.signature, fastest.signature);
     assert_ne!(scalar.signature, bench::run(Backend::Scalar, 1, 1000).signature);
 }
+
+fn lines(position: &Position, lines: usize, banned: &str) -> Vec<(String, String)> {
+    let focus = Focus { lines, until_lost: false, banned: parse_cells(banned).unwrap() };
+    let lines = Engine::new().analyse(position, Limits::nodes(60_000), &focus, &mut ());
+    lines.iter().map(|line| (line.pv[0].to_string(), line.score.to_string())).collect()
+}
+
+#[test]
+fn further_lines_are_the_next_best_moves() {
+    let pairs = |pairs: &[(&str, &str)]| -> Vec<_> {
+        pairs.iter().map(|&(cell, score)| (cell.to_owned(), score.to_owned())).collect()
+    };
+    let both_have_fours = played(Rule::Freestyle, "h8a1i8a2j8a3k8a4");
+    assert_eq!(
+        lines(&both_have_fours, 3, ""),
+        pairs(&[("g8", "+M1"), ("l8", "+M1"), ("a5", "+M3")])
+    );
+    assert_eq!(lines(&both_have_fours, 1, "g8 l8"), pairs(&[("a5", "+M3")]));
+    assert_eq!(lines(&both_have_fours, 1, "g8 l8 a5")[0].1, "-M2");
+    // With both ends of the three banned, White's four is the longest resistance.
+    let checked = played(Rule::Freestyle, "g8a1h8b1o15c1i8");
+    assert!(["d1", "e1"].contains(&lines(&checked, 1, "f8 j8")[0].0.as_str()));
+}
+
+#[test]
+fn a_ban_leaves_no_false_proof_behind() {
+    let position = played(Rule::Freestyle, "g8a1h8c15i8");
+    let mut engine = Engine { keeps_table: true, ..Engine::new() };
+    let focus = Focus { banned: parse_cells("e8 f8 j8 k8").unwrap(), ..Focus::BEST_MOVE };
+    assert!(engine.analyse(&position, Limits::nodes(5000), &focus, &mut ())[0].score.is_loss());
+    // Had the loss been stored, i8 would now look like a win in five.
+    let earlier = think(&mut engine, &played(Rule::Freestyle, "g8a1h8c15"), 200);
+    assert_ne!(earlier.score.to_string(), "+M5");
+}
+
+#[test]
+fn several_lines_stay_distinct_and_in_order_wherever_the_search_stops() {
+    let mut rng = StdRng::seed_from_u64(7);
+    let mut engine = Engine::new();
+    for rule in Rule::ALL.into_iter().cycle().take(300) {
+        let position = crowd(&mut rng, rule, 12);
+        let banned = position.empty_cells().sample(&mut rng, 3);
+        let focus = Focus { lines: 4, until_lost: rng.random(), banned };
+        let limits = Limits::nodes(rng.random_range(1..1500));
+        let lines = engine.analyse(&position, limits, &focus, &mut ());
+        let mut moves: Vec<_> = lines.iter().map(|line| line.pv[0]).chain(focus.banned).collect();
+        moves.sort();
+        assert!(moves.windows(2).all(|pair| pair[0] != pair[1]), "{lines:?} {position:?}");
+        assert!(lines.is_sorted_by(|better, worse| better.score >= worse.score));
+    }
+}
+
+#[test]
+fn a_finished_line_ends_with_the_five() {
+    let moves = "g8a1h8c1i9e1i10g1";
+    let position = played(Rule::Freestyle, moves);
+    let mut engine = Engine::new();
+    let mut line = think(&mut engine, &position, 5000);
+    engine.finish_line(&position, &mut line);
+    let whole = [parse_cells(moves).unwrap(), line.pv].concat();
+    let game = Game::from_moves(Rule::Freestyle, Size::DEFAULT, &whole).unwrap();
+    assert_eq!(game.ending().unwrap().winner(), Some(Colour::Black));
+}
+
+#[test]
+fn every_level_takes_a_five_blocks_a_four_and_avoids_forbidden_cells() {
+    for level in 1..=10 {
+        let mut engine = Engine { level: level.to_string().parse().unwrap(), ..Engine::new() };
+        let mut choice = |moves| think(&mut engine, &played(Rule::Renju, moves), 2000).pv[0];
+        assert_eq!(choice("h8a1i8a2j8a3k8g8b9a4"), cell("l8"));
+        assert_eq!(choice("a1o15a2m13a3c9a4"), cell("a5"));
+        assert_ne!(choice("f8l12g8k11h6j10h7i9m13a1"), cell("h8"));
+    }
+}
+
+#[test]
+fn a_line_from_the_depth_before_never_outranks_a_finished_one() {
+    let position = played(Rule::Freestyle, "c4e5d7f3");
+    let focus = Focus { lines: 3, ..Focus::BEST_MOVE };
+    for nodes in (500..6000).step_by(100) {
+        let lines = Engine::new().analyse(&position, Limits::nodes(nodes), &focus, &mut ());
+        assert!(lines.is_sorted_by(|better, worse| better.depth >= worse.depth), "{lines:?}");
+    }
+}

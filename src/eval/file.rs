@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::features;
 use super::weights::{Side, Weights};
 use crate::game::Rule;
+use crate::text;
 
 const MAGIC: &[u8; 8] = b"5FWEIGHT";
 const VERSION: u8 = 1;
@@ -25,13 +26,7 @@ impl Weights {
     }
 
     pub fn load(path: &Path) -> Result<Weights> {
-        let read = || {
-            ensure!(
-                path.metadata()?.len() <= MAX_FILE_BYTES,
-                "it is too large to be a weight file"
-            );
-            Weights::from_bytes(&std::fs::read(path)?)
-        };
+        let read = || Weights::from_bytes(&text::read_bytes(path, MAX_FILE_BYTES)?);
         read().with_context(|| format!("cannot use the weights {}", path.display()))
     }
 
@@ -55,7 +50,7 @@ impl Weights {
         MAGIC.iter().copied().chain([VERSION, self.rule().number()]).chain(weights).collect()
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Weights> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Weights> {
         let rest = bytes.strip_prefix(MAGIC).context("it is not a fivefold weight file")?;
         let (&[version, rule], rest) = rest.split_first_chunk().context("it is cut short")?;
         ensure!(

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
+
+use crate::text::excerpt;
 
 /// A point of the board, counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -13,9 +15,25 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// If it has a name, whatever the board.
+    pub fn at(x: i64, y: i64) -> Option<Cell> {
+        ((0..26).contains(&x) && (0..99).contains(&y)).then_some(Cell { x: x as u8, y: y as u8 })
+    }
+
     /// In a king's steps.
     pub fn distance(self, other: Cell) -> u8 {
         self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    }
+}
+
+impl FromStr for Cell {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Cell> {
+        match parse_cells(text).as_deref() {
+            Ok(&[cell]) => Ok(cell),
+            _ => bail!("expected a cell such as h8, found {}", excerpt(text)),
+        }
     }
 }
 
@@ -125,6 +143,24 @@ pub fn parse_cells(text: &str) -> Result<Vec<Cell>> {
 pub fn format_cells(cells: &[Cell], separator: &str) -> String {
     let names: Vec<String> = cells.iter().map(Cell::to_string).collect();
     names.join(separator)
+}
+
+/// Cells in pos notation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Moves(pub Vec<Cell>);
+
+impl FromStr for Moves {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Moves> {
+        parse_cells(text).map(Moves)
+    }
+}
+
+impl fmt::Display for Moves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format_cells(&self.0, ""))
+    }
 }
 
 #[cfg(test)]

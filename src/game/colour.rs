@@ -2,8 +2,13 @@
 
 use std::fmt;
 use std::ops::Not;
+use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+use anyhow::{Error, Result, bail};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Colour {
     Black,
     White,
@@ -29,6 +34,18 @@ impl Not for Colour {
         match self {
             Colour::Black => Colour::White,
             Colour::White => Colour::Black,
+        }
+    }
+}
+
+impl FromStr for Colour {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Colour> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "black" | "b" => Ok(Colour::Black),
+            "white" | "w" => Ok(Colour::White),
+            _ => bail!("expected black or white, found {text:?}"),
         }
     }
 }

@@ -12,9 +12,11 @@ mod rule;
 #[cfg(test)]
 pub mod samples;
 
-pub use cell::{Cell, Size, format_cells, parse_cells};
+pub use cell::{Cell, Moves, Size, format_cells, parse_cells};
 pub use colour::Colour;
 pub use position::{Position, Stone};
 pub use referee::Verdict;
 pub use replay::{Ending, Game};
 pub use rule::Rule;
+
+crate::text::serde_as_text!(Cell, Moves, Rule, Size);

@@ -1,6 +1,6 @@
 //! Stones on a board, with no claim that legal play led to them.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Cell, Colour, Rule, Size};
 
@@ -29,6 +29,29 @@ impl Position {
             grid: vec![None; size.area()],
             placed: Vec::new(),
         }
+    }
+
+    /// `stones` are Black's, then White's.
+    pub fn set_up(
+        rule: Rule,
+        size: Size,
+        stones: [&[Cell]; 2],
+        to_move: Colour,
+    ) -> Result<Position> {
+        let mut position = Position { to_move, ..Position::new(rule, size) };
+        for (colour, cells) in Colour::BOTH.into_iter().zip(stones) {
+            for &cell in cells {
+                position
+                    .place(cell, Stone::Live(colour))
+                    .with_context(|| format!("{colour}'s stones"))?;
+            }
+        }
+        Ok(position)
+    }
+
+    pub fn cells_of(&self, colour: Colour) -> Vec<Cell> {
+        let own = self.placed.iter().filter(|(_, stone)| *stone == Stone::Live(colour));
+        own.map(|&(cell, _)| cell).collect()
     }
 
     pub fn size(&self) -> Size {
@@ -68,6 +91,15 @@ impl Position {
         self.place(cell, Stone::Live(self.to_move))?;
         self.to_move = !self.to_move;
         Ok(())
+    }
+
+    /// Undoes the last `play`.
+    pub fn take_back(&mut self) {
+        if let Some((cell, _)) = self.placed.pop() {
+            let slot = self.slot(cell);
+            self.grid[slot] = None;
+            self.to_move = !self.to_move;
+        }
     }
 
     fn slot(&self, cell: Cell) -> usize {

@@ -19,6 +19,26 @@ impl Position {
     pub fn verdict(&self, cell: Cell, colour: Colour) -> Verdict {
         Trial { position: self, colour, added: None }.verdict((cell.x.into(), cell.y.into()))
     }
+
+    /// Whether the verdict would be `Five`, without the cost of looking for fouls.
+    pub fn makes_five(&self, cell: Cell, colour: Colour) -> bool {
+        let trial = Trial { position: self, colour, added: None };
+        DIRECTIONS.iter().any(|&direction| trial.wins((cell.x.into(), cell.y.into()), direction))
+    }
+
+    /// The cells of the run that would win with a stone of `colour` on `cell`, if one would.
+    pub fn winning_run(&self, cell: Cell, colour: Colour) -> Vec<Cell> {
+        let trial = Trial { position: self, colour, added: None };
+        let point = (cell.x.into(), cell.y.into());
+        let Some(direction) =
+            DIRECTIONS.into_iter().find(|&direction| trial.wins(point, direction))
+        else {
+            return Vec::new();
+        };
+        let [before, after] = trial.run(point, direction).ends;
+        let points = (before + 1..after).map(|steps| step(point, direction, steps));
+        points.filter_map(|(x, y)| self.size().cell(x, y)).collect()
+    }
 }
 
 /// The position with some imagined stones of one colour, kept as a chain on the stack.

@@ -1,8 +1,10 @@
 //! A game: alternating moves from Black, judged one by one.
 
+use std::fmt;
+
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Cell, Colour, Position, Rule, Size, Verdict};
+use super::{Cell, Colour, Position, Rule, Size, Stone, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -13,11 +15,29 @@ pub enum Ending {
 }
 
 impl Ending {
+    pub fn name(self) -> &'static str {
+        match self {
+            Ending::Five(_) => "five",
+            Ending::Forbidden => "forbidden",
+            Ending::Full => "full",
+        }
+    }
+
     pub fn winner(self) -> Option<Colour> {
         match self {
             Ending::Five(colour) => Some(colour),
             Ending::Forbidden => Some(Colour::White),
             Ending::Full => None,
+        }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Ending::Five(colour) => write!(f, "{colour} won with five in a row"),
+            Ending::Forbidden => f.write_str("White won: Black played a forbidden move"),
+            Ending::Full => f.write_str("A draw: the board is full"),
         }
     }
 }
@@ -47,6 +67,24 @@ impl Game {
             Some(Ending::Forbidden) => bail!("the last move is forbidden"),
             Some(Ending::Full) => bail!("the board is full"),
         }
+    }
+
+    /// A game that goes on from any stones. It is over if they hold a five or fill the board.
+    pub fn set_up(position: Position) -> Game {
+        let five = position.stones().iter().find_map(|&(cell, stone)| match stone {
+            Stone::Live(colour) if position.makes_five(cell, colour) => Some(Ending::Five(colour)),
+            _ => None,
+        });
+        Game { ending: five.or(position.is_full().then_some(Ending::Full)), position }
+    }
+
+    /// The stones that won.
+    pub fn five(&self) -> Vec<Cell> {
+        let Some(Ending::Five(colour)) = self.ending else { return Vec::new() };
+        let own = self.position.cells_of(colour).into_iter().rev();
+        own.map(|cell| self.position.winning_run(cell, colour))
+            .find(|run| !run.is_empty())
+            .unwrap_or_default()
     }
 
     pub fn position(&self) -> &Position {

@@ -15,13 +15,8 @@ pub fn played(rule: Rule, moves: &str) -> Position {
 
 /// A 15x15 position with Black to move.
 pub fn set_up(rule: Rule, black: &str, white: &str) -> Position {
-    let mut position = Position::new(rule, Size::DEFAULT);
-    for (colour, cells) in [(Colour::Black, black), (Colour::White, white)] {
-        for cell in parse_cells(cells).unwrap() {
-            position.place(cell, Stone::Live(colour)).unwrap();
-        }
-    }
-    position
+    let [black, white] = [black, white].map(|cells| parse_cells(cells).unwrap());
+    Position::set_up(rule, Size::DEFAULT, [&black, &white], Colour::Black).unwrap()
 }
 
 /// A crowd of stones somewhere on a board with sides up to `max_side`, with a few dead ones.

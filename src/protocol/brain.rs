@@ -1,46 +1,42 @@
 //! The brain's loop: one command in, at most one reply out.
 
+use std::collections::BTreeSet;
+use std::io::{Write, stdout};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use rand::prelude::*;
 
 use super::command::{Command, Owner, Point};
 use super::inbox::{self, Letter, Signals};
-use super::output::{Output, format_moves};
+use super::output::{Output, Style, format_moves};
 use super::settings::Settings;
 use super::stones::{Stones, point_of};
-use crate::engine::balance::random_opening;
-use crate::engine::{Engine, Limits, Report, Watcher};
-use crate::game::{Cell, Size};
+use crate::engine::{Engine, Focus, Limits, Report, Watcher};
+use crate::game::{Cell, Game, Size};
 
 /// The manager may have started its clock before our first instruction ran.
 const LAUNCH_ALLOWANCE: Duration = Duration::from_millis(15);
-const SWAP2_CANDIDATES: usize = 128;
+/// The opponent's turn gets at most this many searches, each with the limits of a move.
+const PONDERS: u32 = 8;
 
 /// Speaks the protocol on stdin and stdout until `END`, the end of input, or a closed stdout.
 /// `notes` are start-up problems, which are passed on with the first reply that may carry them.
 pub fn serve(engine: Engine, settings: Settings, notes: Vec<String>) {
     let (letters, signals) = inbox::open();
-    let link = Link {
-        output: Output::default(),
-        signals: &signals,
-        request: 0,
-        started: Instant::now(),
-        announced_win: false,
-    };
-    let mut brain = Brain { engine, settings, link, stones: None, notes, has_thought: false };
-    for letter in letters {
+    let mut stdout = stdout();
+    let mut brain = Brain { notes, ..Brain::new(engine, settings, &signals, &mut stdout) };
+    for (handled, letter) in (1..).zip(letters) {
         brain.handle(letter);
         if brain.link.output.closed {
             break;
         }
+        brain.ponder(&mut Idle { signals: &signals, handled });
     }
 }
 
 /// The manager, as a running search sees it.
-struct Link<'a> {
-    output: Output,
+pub struct Link<'a> {
+    output: Output<'a>,
     signals: &'a Signals,
     request: u64,
     started: Instant,
@@ -48,9 +44,9 @@ struct Link<'a> {
 }
 
 impl Watcher for Link<'_> {
-    fn progress(&mut self, report: &Report) {
-        self.announced_win = report.score.is_win();
-        self.output.progress(report);
+    fn progress(&mut self, lines: &[Report]) {
+        self.announced_win = lines[0].score.is_win();
+        self.output.progress(lines);
     }
 
     fn interrupted(&mut self) -> bool {
@@ -58,18 +54,52 @@ impl Watcher for Link<'_> {
     }
 }
 
-struct Brain<'a> {
-    engine: Engine,
-    settings: Settings,
-    link: Link<'a>,
+/// Lasts until the manager next speaks.
+struct Idle<'a> {
+    signals: &'a Signals,
+    handled: u64,
+}
+
+impl Watcher for Idle<'_> {
+    fn interrupted(&mut self) -> bool {
+        self.signals.has_news(self.handled)
+    }
+}
+
+pub struct Brain<'a> {
+    pub engine: Engine,
+    pub settings: Settings,
+    pub link: Link<'a>,
     /// `None` before the first `START`.
-    stones: Option<Stones>,
+    pub stones: Option<Stones>,
+    /// Moves that the manager does not want played.
+    pub banned: BTreeSet<Cell>,
+    pub ponders_left: u32,
     notes: Vec<String>,
     has_thought: bool,
 }
 
-impl Brain<'_> {
-    fn handle(&mut self, Letter { command, arrived, request }: Letter) {
+impl<'a> Brain<'a> {
+    pub fn new(
+        engine: Engine,
+        settings: Settings,
+        signals: &'a Signals,
+        sink: &'a mut dyn Write,
+    ) -> Brain<'a> {
+        let (output, started) = (Output::new(sink), Instant::now());
+        Brain {
+            engine,
+            settings,
+            link: Link { output, signals, request: 0, started, announced_win: false },
+            stones: None,
+            banned: BTreeSet::new(),
+            ponders_left: 0,
+            notes: Vec::new(),
+            has_thought: false,
+        }
+    }
+
+    pub fn handle(&mut self, Letter { command, arrived, request }: Letter) {
         // A request that waited behind another gets its own full time.
         (self.link.request, self.link.started) = (request, arrived.max(self.link.started));
         let thinks = command.asks_for_thought();
@@ -78,6 +108,7 @@ impl Brain<'_> {
         if thinks {
             self.settings.charge_clock(self.link.started.elapsed());
             self.link.started = Instant::now();
+            self.ponders_left = PONDERS;
         }
         match reply {
             Ok(None) => {}
@@ -90,13 +121,18 @@ impl Brain<'_> {
         let reply = match command {
             Command::Start(size) => self.start(size),
             Command::Restart => self.start(self.stones()?.size),
-            Command::Begin => self.play(self.stones()?)?,
+            Command::Begin => self.play(self.stones()?, Focus::BEST_MOVE)?,
             Command::Turn(point) => {
                 let mut stones = self.stones()?;
+                if self.settings.for_yixin {
+                    stones = stones.for_opponent_to_move();
+                }
                 stones.add(point, Owner::Opponent)?;
-                self.play(stones)?
+                self.play(stones, Focus::BEST_MOVE)?
             }
-            Command::Board(list) => self.play(Stones::listed(self.stones()?.size, list)?)?,
+            Command::Board(list) => {
+                self.play(Stones::listed(self.stones()?.size, list)?, Focus::BEST_MOVE)?
+            }
             Command::Swap2(moves) => self.swap2(moves)?,
             Command::Takeback(point) => {
                 let mut stones = self.stones()?;
@@ -117,6 +153,7 @@ impl Brain<'_> {
                 }
                 return Ok(None);
             }
+            Command::Yixin(command) => return self.reply_to_yixin(command),
             Command::End => return Ok(None),
             Command::Unknown(what) => format!("UNKNOWN {what}"),
             Command::Invalid(cause) => bail!(cause),
@@ -124,38 +161,56 @@ impl Brain<'_> {
         Ok(Some(reply))
     }
 
+    pub fn say(&mut self, message: &str) {
+        self.link.output.send(&format!("MESSAGE {message}"));
+    }
+
     /// A copy, so that a command that fails half-way changes nothing.
-    fn stones(&self) -> Result<Stones> {
+    pub fn stones(&self) -> Result<Stones> {
         self.stones.clone().context("there is no board yet: send START first")
     }
 
     fn start(&mut self, size: Size) -> String {
-        for note in self.notes.drain(..) {
-            self.link.output.send(&format!("MESSAGE {note}"));
+        for note in std::mem::take(&mut self.notes) {
+            self.say(&note);
         }
         self.stones = Some(Stones::new(size));
-        self.engine.new_game();
+        // Yixin-Board starts before every position, and clears the table by a command.
+        if !self.settings.for_yixin {
+            self.engine.new_game();
+        }
         self.settings.reset_clock();
         "OK".to_owned()
     }
 
     fn commit(&mut self, mut stones: Stones, point: Point) -> Result<String> {
         let cell = stones.add(point, Owner::Brain)?;
+        stones.answered = true;
         self.stones = Some(stones);
         Ok(format_moves(&[cell]))
     }
 
-    fn play(&mut self, stones: Stones) -> Result<String> {
-        let report = self.think(&stones)?;
+    pub fn play(&mut self, stones: Stones, focus: Focus) -> Result<String> {
+        let report = self.think(&stones, focus)?;
         self.commit(stones, point_of(report.pv[0]))
     }
 
-    /// Hands the settings to the engine, and returns the limits of the current request.
-    fn prepare(&mut self) -> Limits {
-        self.engine.threads = self.settings.threads;
-        self.engine.memory = self.settings.memory;
-        self.engine.params = self.settings.params.clone();
-        let mut limits = self.settings.limits(self.link.started);
+    /// Hands the settings to the engine and the output, and returns the current request's limits.
+    pub fn prepare(&mut self, stones: &Stones) -> Limits {
+        let settings = &self.settings;
+        self.engine.threads = settings.threads;
+        self.engine.memory = settings.memory;
+        self.engine.table_memory = settings.table_memory;
+        self.engine.keeps_table = settings.for_yixin || settings.ponders;
+        self.engine.level = settings.level;
+        self.engine.params = settings.params.clone();
+        self.link.output.style = Style {
+            rule: settings.rule(),
+            turned: settings.for_yixin.then_some(stones.size),
+            marks_best: settings.for_yixin && settings.detail & 1 != 0,
+            shows_win_rates: settings.for_yixin && settings.detail & 2 != 0,
+        };
+        let mut limits = settings.limits(self.link.started);
         // A table sized for the usual limit would spend the whole grace on page faults.
         limits.turn = limits.turn.into_iter().chain(self.link.signals.last_grace()).min();
         if !std::mem::replace(&mut self.has_thought, true) {
@@ -166,18 +221,31 @@ impl Brain<'_> {
         limits
     }
 
-    fn think(&mut self, stones: &Stones) -> Result<Report> {
-        let (position, limits) = (stones.position(self.settings.rule)?, self.prepare());
+    pub fn think(&mut self, stones: &Stones, mut focus: Focus) -> Result<Report> {
+        let (position, limits) = (stones.position(self.settings.rule())?, self.prepare(stones));
+        focus.banned.extend(self.banned.iter().filter(|&&cell| stones.size.contains(cell)));
         self.link.announced_win = false;
-        let report = self
-            .engine
-            .search_surely(&position, limits, &mut self.link)
-            .context("the board is full")?;
+        let report = self.engine.search_surely(&position, limits, &focus, &mut self.link);
+        let report = report.context("the board is full")?;
         // A helper thread, or an unfinished depth, may have found it.
         if report.score.is_win() && !self.link.announced_win {
-            self.link.progress(&report);
+            self.link.progress(std::slice::from_ref(&report));
         }
         Ok(report)
+    }
+
+    /// Fills the table with the opponent's choices, in silence.
+    fn ponder(&mut self, idle: &mut Idle) {
+        while self.settings.ponders && self.ponders_left > 0 && !idle.interrupted() {
+            let stones = self.stones.clone().filter(|stones| stones.answered);
+            let position = stones
+                .and_then(|stones| stones.for_side_to_move().position(self.settings.rule()).ok())
+                .filter(|position| Game::set_up(position.clone()).ending().is_none());
+            let Some(position) = position else { return };
+            let limits = self.settings.limits(Instant::now());
+            self.engine.search_surely(&position, limits, &Focus::BEST_MOVE, idle);
+            self.ponders_left -= u32::from(!idle.interrupted());
+        }
     }
 
     /// Opens with three level stones, or takes the colour that the search prefers.
@@ -189,9 +257,10 @@ impl Brain<'_> {
             moves.len()
         );
         let placed = if moves.is_empty() {
-            self.level_opening(size)?
+            self.level_opening(size)
         } else {
-            let report = self.think(&Stones::alternating(size, &moves, Owner::Opponent)?)?;
+            let stones = Stones::alternating(size, &moves, Owner::Opponent)?;
+            let report = self.think(&stones, Focus::BEST_MOVE)?;
             if report.score.0 < 0 { Vec::new() } else { vec![report.pv[0]] }
         };
         moves.extend(placed.iter().copied().map(point_of));
@@ -199,18 +268,8 @@ impl Brain<'_> {
         Ok(if placed.is_empty() { "SWAP".to_owned() } else { format_moves(&placed) })
     }
 
-    fn level_opening(&mut self, size: Size) -> Result<Vec<Cell>> {
-        let limits = self.prepare();
-        // A node or depth limit asks for repeatable play; otherwise openings should vary.
-        let repeatable = limits.nodes.is_some() || limits.depth.is_some();
-        let mut rng = StdRng::seed_from_u64(if repeatable { 0 } else { rand::random() });
-        let candidates = (0..SWAP2_CANDIDATES)
-            .map(|_| random_opening(&mut rng, self.settings.rule, size, 3))
-            .collect();
-        Ok(self
-            .engine
-            .most_level(candidates, limits, &mut self.link)
-            .context("found no opening")?
-            .moves())
+    pub fn level_opening(&mut self, size: Size) -> Vec<Cell> {
+        let limits = self.prepare(&Stones::new(size));
+        self.engine.level_opening(self.settings.rule(), size, limits, &mut self.link)
     }
 }

@@ -9,6 +9,7 @@ use crate::text::{Line, excerpt, read_line};
 
 /// Longer lines are refused, and skipped without being kept.
 const MAX_LINE_BYTES: usize = 8192;
+const MAX_INFO_BYTES: usize = 256;
 
 /// Coordinates as sent, not yet checked against the board.
 pub type Point = (i64, i64);
@@ -38,14 +39,57 @@ pub enum Command {
     Play(Point),
     About,
     End,
+    Yixin(Yixin),
     Unknown(String),
     /// A known command that is malformed, with the cause.
     Invalid(String),
 }
 
+/// Yixin-Board's additions.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Yixin {
+    ShowInfo,
+    Board(Vec<(Point, Owner)>),
+    Stop,
+    ShowForbid,
+    Best(usize),
+    Defences,
+    Balance {
+        moves: usize,
+        lead: i32,
+    },
+    Ban(Vec<Point>),
+    Unban(Vec<Point>),
+    UnbanAll,
+    HashClear,
+    HashUsage,
+    OpenSwap2,
+    /// Swap2's first or second choice.
+    ChooseColour(usize),
+    /// The window sends database commands unasked, so they get no reply at all.
+    Database,
+    Unsupported(String),
+}
+
 impl Command {
     pub fn asks_for_thought(&self) -> bool {
-        matches!(self, Command::Begin | Command::Turn(_) | Command::Board(_) | Command::Swap2(_))
+        use Yixin::{Balance, Best, ChooseColour, Defences, OpenSwap2};
+        matches!(
+            self,
+            Command::Begin
+                | Command::Turn(_)
+                | Command::Board(_)
+                | Command::Swap2(_)
+                | Command::Yixin(Best(_) | Defences | Balance { .. } | OpenSwap2 | ChooseColour(_))
+        )
+    }
+
+    /// Whether it ends the searches that were asked for before it.
+    pub fn hurries(&self) -> bool {
+        match self {
+            Command::Info { key, value } => key == "timeout_turn" && value.parse() == Ok(0),
+            command => *command == Command::Yixin(Yixin::Stop),
+        }
     }
 }
 
@@ -133,6 +177,51 @@ impl<R: BufRead> Commands<R> {
             });
         }
     }
+
+    /// `name` is the command without its `yx`. `None` if there is no such command.
+    fn yixin(&mut self, name: &str, rest: &str) -> Result<Option<Yixin>> {
+        let number = |least: i64, most: i64| {
+            integers(rest, "a number").map(|[number]| number.clamp(least, most))
+        };
+        let unsupported = || Yixin::Unsupported(format!("yx{name}"));
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+        Ok(Some(match name {
+            "showinfo" => Yixin::ShowInfo,
+            "board" => Yixin::Board(self.block(stone)?),
+            "stop" => Yixin::Stop,
+            "showforbid" => Yixin::ShowForbid,
+            "nbest" => Yixin::Best(number(1, Size::MAX_AREA as i64)? as usize),
+            "searchdefend" => Yixin::Defences,
+            "balanceone" | "balancetwo" => Yixin::Balance {
+                moves: if name == "balanceone" { 1 } else { 2 },
+                lead: if rest.is_empty() { 0 } else { number(-10_000, 10_000)? as i32 },
+            },
+            "block" => Yixin::Ban(self.block(point)?),
+            "blockundo" => Yixin::Unban(self.block(point)?),
+            "blockreset" => Yixin::UnbanAll,
+            "hashclear" => Yixin::HashClear,
+            "showhashusage" => Yixin::HashUsage,
+            "swap2step1" => Yixin::OpenSwap2,
+            "swap2step2" => Yixin::ChooseColour(1),
+            "swap2step3" => Yixin::ChooseColour(2),
+            "savedatabase" | "dbcheck" | "dbfix" | "blockpathreset" => Yixin::Database,
+            "draw" | "resign" | "forbid" | "printfeature" | "soosorvstep1" => unsupported(),
+            // These come with a line that holds a path.
+            "hashdump" | "hashload" => {
+                self.line();
+                unsupported()
+            }
+            _ if starts(&["setdatabase", "libtodb", "txttodb", "dbto", "dbmerge", "dbsplit"]) => {
+                self.line();
+                Yixin::Database
+            }
+            _ if name.contains("database") => self.block(|_| Ok(())).map(|_| Yixin::Database)?,
+            _ if starts(&["blockpath", "soosorvstep"]) => {
+                self.block(|_| Ok(())).map(|_| unsupported())?
+            }
+            _ => return Ok(None),
+        }))
+    }
 }
 
 impl<R: BufRead> Iterator for Commands<R> {
@@ -144,13 +233,16 @@ impl<R: BufRead> Iterator for Commands<R> {
         }
         let line = self.line()?;
         let (word, rest) = split_word(&line.text);
+        let unknown = || Command::Unknown(format!("command {}", excerpt(&line.text)));
         let command = match word.as_str() {
             // Any reply to INFO forfeits, so even an overlong one gets none.
             "info" => {
                 let (key, value) = split_word(rest);
+                // No setting that we act on is this long, and a backlog must stay small.
+                let is_short = !line.too_long && value.len() <= MAX_INFO_BYTES;
                 Ok(Command::Info {
-                    key,
-                    value: if line.too_long { String::new() } else { value.to_owned() },
+                    key: key.chars().take(MAX_INFO_BYTES).collect(),
+                    value: if is_short { value.to_owned() } else { String::new() },
                 })
             }
             _ if line.too_long => Err(anyhow!("the line is longer than {MAX_LINE_BYTES} bytes")),
@@ -165,7 +257,12 @@ impl<R: BufRead> Iterator for Commands<R> {
             "play" => point(rest).map(Command::Play),
             "about" => Ok(Command::About),
             "end" => Ok(Command::End),
-            _ => Ok(Command::Unknown(format!("command {}", excerpt(&line.text)))),
+            _ => match word.strip_prefix("yx") {
+                Some(name) => {
+                    self.yixin(name, rest).map(|known| known.map_or_else(unknown, Command::Yixin))
+                }
+                None => Ok(unknown()),
+            },
         };
         Some(command.unwrap_or_else(|error| Command::Invalid(error.to_string())))
     }

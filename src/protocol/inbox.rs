@@ -23,14 +23,20 @@ pub struct Letter {
 
 #[derive(Default)]
 pub struct Signals {
+    letters: AtomicU64,
     requests: AtomicU64,
-    /// Every request up to this one was followed by `INFO timeout_turn 0`.
+    /// Every request up to this one was followed by an order to move at once.
     hurried: AtomicU64,
     end_arrived: OnceLock<Instant>,
     input_closed: OnceLock<()>,
 }
 
 impl Signals {
+    /// Whether anything has come since the first `handled` letters.
+    pub fn has_news(&self, handled: u64) -> bool {
+        self.letters.load(Relaxed) > handled || self.input_closed.get().is_some()
+    }
+
     /// The most time that any search can still get, once `END` has come.
     pub fn last_grace(&self) -> Option<Duration> {
         self.end_arrived.get().map(|_| END_GRACE)
@@ -60,16 +66,14 @@ pub fn open() -> (Receiver<Letter>, Arc<Signals>) {
         for command in Commands::new(stdin().lock()) {
             request += u64::from(command.asks_for_thought());
             shared.requests.store(request, Relaxed);
-            match &command {
-                Command::End => {
-                    shared.end_arrived.get_or_init(Instant::now);
-                    break;
-                }
-                Command::Info { key, value } if key == "timeout_turn" && value.parse() == Ok(0) => {
-                    shared.hurried.store(request, Relaxed);
-                }
-                _ => {}
+            if command == Command::End {
+                shared.end_arrived.get_or_init(Instant::now);
+                break;
             }
+            if command.hurries() {
+                shared.hurried.store(request, Relaxed);
+            }
+            shared.letters.fetch_add(1, Relaxed);
             if sender.send(Letter { command, arrived: Instant::now(), request }).is_err() {
                 break;
             }

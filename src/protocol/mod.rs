@@ -5,10 +5,13 @@
 
 mod brain;
 mod command;
+#[cfg(any(test, fuzzing))]
+pub mod drill;
 mod inbox;
 mod output;
 mod settings;
 mod stones;
+mod yixin;
 
 pub use brain::serve;
 pub use settings::Settings;

@@ -1,28 +1,71 @@
 //! The brain's lines.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 
 use crate::engine::Report;
-use crate::game::{Cell, format_cells};
+use crate::game::{Cell, Rule, Size, format_cells};
 
-#[derive(Default)]
-pub struct Output {
+pub struct Output<'a> {
+    sink: &'a mut dyn Write,
     /// Nobody is listening any more.
     pub closed: bool,
+    pub style: Style,
 }
 
-impl Output {
+/// What the manager has asked to see of a search.
+#[derive(Default)]
+pub struct Style {
+    pub rule: Rule,
+    /// Yixin-Board's board, whose cells are named as on its screen.
+    pub turned: Option<Size>,
+    pub marks_best: bool,
+    pub shows_win_rates: bool,
+}
+
+impl Output<'_> {
+    pub fn new(sink: &mut dyn Write) -> Output<'_> {
+        Output { sink, closed: false, style: Style::default() }
+    }
+
     /// One write a line, since some managers lose a line that is split over two reads.
     pub fn send(&mut self, line: &str) {
         log::info!("< {line}");
-        let mut stdout = stdout().lock();
-        self.closed |=
-            stdout.write_all(format!("{line}\n").as_bytes()).and_then(|()| stdout.flush()).is_err();
+        let written = self.sink.write_all(format!("{line}\n").as_bytes());
+        self.closed |= written.and_then(|()| self.sink.flush()).is_err();
     }
 
-    pub fn progress(&mut self, Report { depth, score, nodes, time, pv }: &Report) {
-        let (time, pv) = (time.as_millis(), format_cells(pv, " "));
-        self.send(&format!("MESSAGE depth {depth} eval {score} nodes {nodes} time {time} pv {pv}"));
+    pub fn progress(&mut self, lines: &[Report]) {
+        for (index, Report { depth, score, nodes, time, pv }) in lines.iter().enumerate() {
+            if self.style.shows_win_rates {
+                let fields = [
+                    format!("PV {index}"),
+                    format!("NUMPV {}", lines.len()),
+                    format!("DEPTH {depth}"),
+                    format!("EVAL {score}"),
+                    format!("WINRATE {:.2}", score.win_chance(self.style.rule)),
+                    format!("BESTLINE {}", format_moves(pv)),
+                    "PV DONE".to_owned(),
+                ];
+                fields.iter().for_each(|field| self.send(&format!("INFO {field}")));
+            }
+            if self.style.marks_best && index == 0 {
+                self.send(&format!("MESSAGE REALTIME BEST {}", format_moves(&pv[..1])));
+            }
+            let rank = if lines.len() > 1 { format!("line {} ", index + 1) } else { String::new() };
+            let (time, pv) = (time.as_millis(), self.names(pv));
+            self.send(&format!(
+                "MESSAGE {rank}depth {depth} eval {score} nodes {nodes} time {time} pv {pv}"
+            ));
+        }
+    }
+
+    fn names(&self, cells: &[Cell]) -> String {
+        // Yixin-Board sends the row first, and counts rows from the bottom.
+        let on_screen = |&cell: &Cell| match self.style.turned {
+            Some(size) => Cell { x: cell.y, y: size.width() as u8 - 1 - cell.x },
+            None => cell,
+        };
+        format_cells(&cells.iter().map(on_screen).collect::<Vec<_>>(), " ")
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::engine::{Limits, Params};
+use crate::engine::{Level, Limits, Params};
 use crate::game::Rule;
 use crate::text;
 
@@ -18,9 +18,18 @@ const MAX_FILE_BYTES: u64 = 1 << 16;
 
 #[derive(Default)]
 pub struct Settings {
-    pub rule: Rule,
+    rule: Rule,
+    /// The last rule was 2: renju to Yixin-Board, and the continuous game to Piskvork.
+    rule_is_ambiguous: bool,
+    /// The manager has sent one of Yixin-Board's commands.
+    pub for_yixin: bool,
+    /// `show_detail`: bit 0 asks for the best move as a mark, and bit 1 for win rates.
+    pub detail: u8,
+    pub ponders: bool,
+    pub level: Level,
     pub threads: usize,
     pub memory: Option<u64>,
+    pub table_memory: Option<u64>,
     pub params: Params,
     /// Only the settings file and the command line can name a log.
     pub log: Option<PathBuf>,
@@ -60,6 +69,10 @@ fn millis(number: i64) -> Duration {
 }
 
 impl Settings {
+    pub fn rule(&self) -> Rule {
+        if self.rule_is_ambiguous && self.for_yixin { Rule::Renju } else { self.rule }
+    }
+
     /// An error leaves the settings as they were.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let signed = || whole_number(value);
@@ -67,7 +80,14 @@ impl Settings {
             || signed().and_then(|number| u64::try_from(number).context("it must not be negative"));
         let limit = || signed().map(|number| u64::try_from(number).ok().filter(|&limit| limit > 0));
         match key {
-            "rule" => self.rule = signed().map_or_else(|_| value.parse(), rule_from_bits)?,
+            "rule" => {
+                self.rule = signed().map_or_else(|_| value.parse(), rule_from_bits)?;
+                self.rule_is_ambiguous = value == "2";
+            }
+            "level" => self.level = value.parse()?,
+            "pondering" => self.ponders = unsigned()? > 0,
+            "show_detail" => self.detail = unsigned()?.min(3) as u8,
+            "hash_size" => self.table_memory = limit()?.map(|kib| kib.saturating_mul(1024)),
             "timeout_turn" => self.turn = Some(millis(unsigned()? as i64)),
             "timeout_match" => {
                 let length = unsigned()? as i64;

@@ -8,12 +8,14 @@ use crate::game::{Cell, Colour, Position, Rule, Size, Stone};
 #[derive(Clone)]
 pub struct Stones {
     pub size: Size,
+    /// The brain has just moved, so it is the opponent's turn.
+    pub answered: bool,
     placed: Vec<(Cell, Owner)>,
 }
 
 impl Stones {
     pub fn new(size: Size) -> Stones {
-        Stones { size, placed: Vec::new() }
+        Stones { size, answered: false, placed: Vec::new() }
     }
 
     /// Alternating moves, of which the last belongs to `last`.
@@ -31,11 +33,40 @@ impl Stones {
         Ok(stones)
     }
 
-    fn find(&self, (x, y): Point) -> Result<(Cell, Option<usize>)> {
-        let cell = self
-            .size
-            .cell(x, y)
-            .with_context(|| format!("{x},{y} is off the {} board", self.size))?;
+    pub fn len(&self) -> usize {
+        self.placed.len()
+    }
+
+    /// With the brain in the place of whoever is to move.
+    pub fn for_side_to_move(self) -> Stones {
+        if self.answered { self.sides_swapped() } else { self }
+    }
+
+    /// Yixin-Board lists a position from the side to move, and may then send that side's move.
+    pub fn for_opponent_to_move(self) -> Stones {
+        match self.placed.last() {
+            Some((_, Owner::Opponent)) => self.sides_swapped(),
+            _ => self,
+        }
+    }
+
+    fn sides_swapped(mut self) -> Stones {
+        for (_, owner) in &mut self.placed {
+            *owner = match *owner {
+                Owner::Brain => Owner::Opponent,
+                Owner::Opponent => Owner::Brain,
+                Owner::Nobody => Owner::Nobody,
+            };
+        }
+        Stones { answered: !self.answered, ..self }
+    }
+
+    pub fn cell(&self, (x, y): Point) -> Result<Cell> {
+        self.size.cell(x, y).with_context(|| format!("{x},{y} is off the {} board", self.size))
+    }
+
+    fn find(&self, point: Point) -> Result<(Cell, Option<usize>)> {
+        let cell = self.cell(point)?;
         Ok((cell, self.placed.iter().position(|&(placed, _)| placed == cell)))
     }
 
@@ -43,6 +74,7 @@ impl Stones {
         let (cell, index) = self.find(point)?;
         ensure!(index.is_none(), "{},{} is occupied", cell.x, cell.y);
         self.placed.push((cell, owner));
+        self.answered = false;
         Ok(cell)
     }
 
@@ -50,6 +82,7 @@ impl Stones {
         let (cell, index) = self.find(point)?;
         self.placed
             .remove(index.with_context(|| format!("there is no stone on {},{}", cell.x, cell.y))?);
+        self.answered = matches!(self.placed.last(), Some((_, Owner::Brain)));
         Ok(())
     }
 

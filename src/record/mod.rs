@@ -1,11 +1,16 @@
 //! Game records and opening files, in the forms that other programs read and write.
 
 pub mod openings;
+mod psq;
+mod sgf;
+mod sheet;
 mod writers;
+
+pub use sheet::{Judged, Sheet};
 
 use crate::game::{Cell, Colour, Rule, Size};
 
-/// A finished game, as the writers need it.
+/// A game, as the writers need it.
 pub struct Record<'a> {
     pub number: u64,
     pub rule: Rule,
@@ -16,5 +21,6 @@ pub struct Record<'a> {
     /// In milliseconds, for the last so many moves: the opening has none.
     pub times: &'a [u64],
     pub winner: Option<Colour>,
-    pub reason: &'a str,
+    /// `None` while the game is open.
+    pub reason: Option<&'a str>,
 }

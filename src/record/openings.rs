@@ -15,7 +15,7 @@ pub fn read(path: &Path, rule: Rule, size: Size) -> Result<Vec<Vec<Cell>>> {
         .with_context(|| format!("the openings in {}", path.display()))
 }
 
-fn parse(text: &str, rule: Rule, size: Size) -> Result<Vec<Vec<Cell>>> {
+pub fn parse(text: &str, rule: Rule, size: Size) -> Result<Vec<Vec<Cell>>> {
     let mut openings = Vec::new();
     for (number, line) in (1..).zip(text::lines(text)) {
         // Spreadsheets add quotes and change the separator.

@@ -40,15 +40,17 @@ impl Record<'_> {
         let [black, white] = self.names.map(|name| escape(name, ']'));
         let result = self.winner.map_or("0", |winner| ["B+1", "W+1"][winner.index()]);
         let mut text = format!(
-            "(;FF[4]GM[4]CA[UTF-8]GN[{}]RU[{}]SZ[{size}]PB[{black}]PW[{white}]RE[{result}]GC[{}]\n",
+            "(;FF[4]GM[4]CA[UTF-8]GN[{}]RU[{}]SZ[{size}]PB[{black}]PW[{white}]{}\n",
             self.number,
             self.rule.number(),
-            self.reason
+            self.reason.map(|reason| format!("RE[{result}]GC[{reason}]")).unwrap_or_default()
         );
         for (index, (cell, time)) in self.timed_moves().enumerate() {
             let [x, y] = [cell.x, cell.y].map(|coordinate| char::from(b'a' + coordinate));
-            let comment = time.map_or("opening".to_owned(), |time| format!("{time}ms"));
-            text += &format!(";{}[{x}{y}]C[{comment}]", ["B", "W"][Colour::after(index).index()]);
+            text += &format!(";{}[{x}{y}]", ["B", "W"][Colour::after(index).index()]);
+            if !self.times.is_empty() {
+                text += &time.map_or("C[opening]".to_owned(), |time| format!("C[{time}ms]"));
+            }
         }
         text + ")\n"
     }
@@ -57,7 +59,7 @@ impl Record<'_> {
     pub fn pgn(&self) -> String {
         let [black, white] = self.names.map(|name| escape(name, '"'));
         let result = self.winner.map_or("1/2-1/2", |winner| ["0-1", "1-0"][winner.index()]);
-        let Record { number, rule, size, reason, .. } = self;
+        let (Record { number, rule, size, .. }, reason) = (self, self.reason.unwrap_or_default());
         format!(
             "[Event \"{rule} {size}\"]\n[Round \"{number}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n\
              [Result \"{result}\"]\n[Termination \"{reason}\"]\n[PlyCount \"{}\"]\n\n{result}\n\n",
@@ -81,7 +83,7 @@ mod tests {
             moves: &parse_cells("t1b15").unwrap(),
             times: &[42],
             winner: Some(Colour::Black),
-            reason: "crash",
+            reason: Some("crash"),
         };
         assert_eq!(
             record.psq(),

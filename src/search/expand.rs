@@ -109,6 +109,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 continue;
             };
             if square == excluded
+                || at_root && self.closed.contains(square)
                 || square == first && stage != Stage::First
                 || self.board.is_forbidden(square)
             {
@@ -168,7 +169,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
 
         best = best.max(floor);
-        if excluded == Square::NONE {
+        if excluded == Square::NONE && (!at_root || self.closed.len() == 0) {
             self.remember(&request, best, best_move, static_value);
         }
         best

@@ -16,9 +16,9 @@ mod threads;
 pub use clock::Limits;
 pub use history::History;
 pub use params::{Params, Tunable};
-pub use score::Score;
+pub use score::{Score, chance_at};
 pub use table::Table;
-pub use threads::{Job, Report, Watcher};
+pub use threads::{Focus, Job, Report, Watcher};
 
 /// Depth is fixed-point, so that many weak signals can each add or remove part of a ply.
 const PLY: i32 = 128;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::game::Rule;
+
 pub const INFINITE: i32 = 30_001;
 const WIN: i32 = 30_000;
 /// Every score from here up is a proven win.
@@ -37,9 +39,47 @@ pub const fn is_proven(score: i32) -> bool {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub i32);
 
+/// From `fivefold train calibrate`. Where draws are common, a lead counts for less.
+fn points_per_logit(rule: Rule) -> f64 {
+    match rule {
+        Rule::Freestyle => 240.0,
+        Rule::Standard => 340.0,
+        Rule::Renju => 200.0,
+        Rule::Caro | Rule::CaroOverline => 200.0,
+    }
+}
+
+pub fn chance_at(points: i32, points_per_logit: f64) -> f64 {
+    1.0 / (1.0 + (-f64::from(points) / points_per_logit).exp())
+}
+
 impl Score {
+    pub const FIVE: Score = Score(win_in(1));
+
     pub fn is_win(self) -> bool {
         is_win(self.0)
+    }
+
+    pub fn is_loss(self) -> bool {
+        is_loss(self.0)
+    }
+
+    pub fn is_proven(self) -> bool {
+        is_proven(self.0)
+    }
+
+    /// The same verdict for the other side, one move earlier.
+    pub fn before_move(self) -> Score {
+        Score(i32::from(self.is_win()) - i32::from(self.is_loss()) - self.0)
+    }
+
+    /// The side to move's expected result, from 0 to 1, with a draw as a half.
+    pub fn win_chance(self, rule: Rule) -> f64 {
+        if self.is_proven() {
+            return self.is_win().into();
+        }
+        // Only a proof is certain.
+        chance_at(self.0, points_per_logit(rule)).clamp(0.01, 0.99)
     }
 }
 

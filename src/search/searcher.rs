@@ -43,6 +43,8 @@ pub struct Searcher<'a, R, S> {
     pub frames: Box<[Frame; MAX_PLY + 1]>,
     /// The best root move so far, with its line.
     pub best: Report,
+    /// Root moves that are banned, or taken by a better line.
+    pub closed: SquareSet,
     pub iteration: u32,
     /// Once set, every score on the way back to the root is meaningless.
     pub stopped: bool,
@@ -75,7 +77,8 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
             history,
             vcf: Vcf::new(),
             frames: filled(frame),
-            best: Report { pv: Vec::with_capacity(MAX_PLY), ..Report::default() },
+            best: Report::default(),
+            closed: SquareSet::default(),
             iteration: 0,
             stopped: false,
             nodes: 0,

@@ -99,6 +99,14 @@ impl Table {
         self.memory.len()
     }
 
+    /// The percentage of entries in use, from a sample.
+    pub fn fill(&self) -> usize {
+        let sample = (0..250).flat_map(|step| self.bucket(u64::MAX / 250 * step));
+        let is_valid =
+            |[_, data]: &&[AtomicU64; 2]| Entry::unpack(data.load(Relaxed)).1 >= self.oldest_valid;
+        sample.filter(is_valid).count() / 10
+    }
+
     pub fn begin_search(&mut self) {
         if self.search == u16::MAX - 1 {
             *self = Table::new(self.bytes());

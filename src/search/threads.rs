@@ -26,7 +26,8 @@ pub struct Report {
 
 /// Whoever is waiting for the search. Both methods are called on the thread that started it.
 pub trait Watcher {
-    fn progress(&mut self, _report: &Report) {}
+    /// After each finished depth: one line or more, best first.
+    fn progress(&mut self, _lines: &[Report]) {}
 
     /// Asked many times a millisecond.
     fn interrupted(&mut self) -> bool {
@@ -36,9 +37,22 @@ pub trait Watcher {
 
 impl Watcher for () {}
 
+/// Which moves to look at, and how many of them to report.
+pub struct Focus {
+    pub lines: usize,
+    /// Report no more lines after the first that is lost.
+    pub until_lost: bool,
+    pub banned: Vec<Cell>,
+}
+
+impl Focus {
+    pub const BEST_MOVE: Focus = Focus { lines: 1, until_lost: false, banned: Vec::new() };
+}
+
 pub struct Job<'a> {
     pub position: &'a Position,
     pub limits: Limits,
+    pub focus: &'a Focus,
     pub evaluator: &'a Evaluator,
     pub params: &'a Params,
     pub table: &'a Table,
@@ -69,7 +83,7 @@ impl Job<'_> {
         histories: &mut [History],
         pool: Option<&ThreadPool>,
         watcher: &mut dyn Watcher,
-    ) -> Report {
+    ) -> Vec<Report> {
         let empty_cells = self.position.empty_cells().count();
         let shared = &Shared {
             budget: self.limits.budget(empty_cells),
@@ -84,24 +98,28 @@ impl Job<'_> {
             self.run_thread(shared, own_history, Some(watcher))
         };
         let helper_reports = &Mutex::new(Vec::new());
-        let mut best = match pool {
+        let mut lines = match pool {
             None => lead(),
             Some(pool) => pool.in_place_scope(|scope| {
                 for history in helper_histories {
                     scope.spawn(move |_| {
-                        let report = self.run_thread(shared, history, None);
-                        helper_reports.lock().expect("pushing does not panic").push(report);
+                        let best = self.run_thread(shared, history, None).into_iter().take(1);
+                        helper_reports.lock().expect("pushing does not panic").extend(best);
                     });
                 }
                 lead()
             }),
         };
-        for report in helper_reports.lock().expect("pushing does not panic").drain(..) {
-            if report.outranks(&best) {
-                best = report;
+        // Several lines are only comparable if one thread searched them all.
+        if let ([best], 1) = (&mut lines[..], self.focus.lines) {
+            for report in helper_reports.lock().expect("pushing does not panic").drain(..) {
+                if report.outranks(best) {
+                    *best = report;
+                }
             }
         }
-        Report { nodes: shared.nodes.load(Relaxed), time: self.limits.started.elapsed(), ..best }
+        let (nodes, time) = (shared.nodes.load(Relaxed), self.limits.started.elapsed());
+        lines.into_iter().map(|line| Report { nodes, time, ..line }).collect()
     }
 
     fn run_thread<'a>(
@@ -109,7 +127,7 @@ impl Job<'_> {
         shared: &'a Shared,
         history: &'a mut History,
         watcher: Option<&'a mut dyn Watcher>,
-    ) -> Report {
+    ) -> Vec<Report> {
         with_rules!(self.position.rule, R => with_simd!(self.backend, simd => {
             Searcher::<R, _>::new(self, shared, history, watcher, simd).deepen()
         }))
@@ -117,6 +135,10 @@ impl Job<'_> {
 }
 
 impl Report {
+    pub fn unsearched(cell: Cell) -> Report {
+        Report { pv: vec![cell], ..Report::default() }
+    }
+
     fn outranks(&self, other: &Report) -> bool {
         if self.score.is_win() || other.score.is_win() {
             self.score > other.score

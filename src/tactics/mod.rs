@@ -8,7 +8,7 @@ mod tests;
 mod vcf;
 
 pub use defence::{answers_to_four, defences};
-pub use vcf::{Effort, Vcf};
+pub use vcf::{Effort, Four, Vcf};
 
 use crate::board::{Threat, Threats};
 

@@ -247,14 +247,14 @@ impl Vcf {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Four {
+pub enum Four {
     Along(usize),
     Unstoppable,
 }
 
 impl Four {
     #[inline(always)]
-    fn of(cross: &Cross) -> Option<Four> {
+    pub fn of(cross: &Cross) -> Option<Four> {
         // A plain four sets its direction's bit; a better one sets a second bit as well.
         let mut bits = 0_u32;
         for (direction, &class) in cross.classes.iter().enumerate() {

@@ -8,11 +8,12 @@ use serde_json::Value;
 
 use super::config::Format;
 use super::stats::Sprt;
-use super::units::{Bytes, Moves, Time};
-use crate::game::{Colour, Rule, Size};
+use super::units::{Bytes, Time};
+use crate::game::{Colour, Moves, Rule, Size};
 use crate::record::Record;
 
 pub const JOURNAL_VERSION: u32 = 1;
+pub const MAX_ENGINES: usize = 200;
 
 /// What all games of one tournament have in common.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -138,6 +139,8 @@ impl Entry {
 
     pub fn check(&self) -> Result<()> {
         ensure!(self.game > 0, "games are numbered from 1");
+        ensure!(self.tournament.engines.len() <= MAX_ENGINES, "it has over {MAX_ENGINES} engines");
+        self.sprt.map_or(Ok(()), |sprt| sprt.check())?;
         ensure!(
             self.moves.0.starts_with(&self.opening.0),
             "the moves do not start with the opening"
@@ -158,7 +161,7 @@ impl Entry {
             moves: &self.moves.0,
             times: &self.times,
             winner: self.result.winner(),
-            reason: self.reason.name(),
+            reason: Some(self.reason.name()),
         }
     }
 }

@@ -114,3 +114,19 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<()> {
     }
     publish(&merged, &standings)
 }
+
+/// All that `merge` makes of one journal, in memory.
+#[cfg(any(test, fuzzing))]
+pub fn render_journal(bytes: &[u8]) -> Result<String> {
+    let (mut standings, mut text) = (None, String::new());
+    journal::read_from(bytes, Path::new(journal::FILE_NAME), |entry| {
+        let fresh = || Standings::new(entry.tournament.clone(), entry.sprt, entry.planned);
+        let (standings, record) = (standings.get_or_insert_with(fresh), entry.record());
+        ensure_same(&entry.tournament, &standings.terms)?;
+        text.extend([record.pgn(), record.sgf(), record.psq(), page::game(&entry)?]);
+        standings.add(&entry)
+    })?;
+    let standings = standings.context("there are no games")?;
+    let summary = Summary::new(&standings);
+    Ok(text + &summary.text() + &page::before_games(&summary, &standings.terms))
+}

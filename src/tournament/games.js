@@ -3,8 +3,10 @@
 "use strict";
 
 /**
- * @typedef {Played & {
- *   number: number, players: number[], result: string, reason: string, forfeit: boolean, detail: string
+ * `times` and `evals` belong to the last so many moves: the opening has none.
+ * @typedef {{
+ *   number: number, players: number[], result: string, reason: string, forfeit: boolean, detail: string,
+ *   moves: string, times: number[], evals: (string | null)[]
  * }} Game
  */
 
@@ -37,6 +39,23 @@
     return outcomes[outcome.value] ?? true;
   }
 
+  /**
+   * @param {Game} game
+   * @returns {Move[]}
+   */
+  function movesOf(game) {
+    const names = cellNames(game.moves);
+    const opening = names.length - game.times.length;
+    return names.map((name, index) => {
+      const [score, curve] = [game.evals[index - opening], index % 2];
+      const columns = index < opening ? ["book", ""] : [score ?? "", game.times[index - opening]];
+      if (!score) return { name, columns, curve };
+      // Engines' scales differ, so large values are squeezed rather than measured.
+      const lead = score.includes("M") ? (score.startsWith("-") ? -1 : 1) : Math.tanh(Number(score) / 500);
+      return { name, columns, curve, lead: curve ? -lead : lead };
+    });
+  }
+
   /** @param {number} index */
   function choose(index) {
     chosen = Math.max(0, Math.min(index, listed.length - 1));
@@ -50,10 +69,10 @@
     });
 
     const game = listed[chosen];
-    if (!game) return replay.load({ moves: "", times: [], evals: [] }, "No game matches.");
+    if (!game) return replay.load([], "No game matches.");
     const [black, white] = game.players.map((player) => names[player]);
     const detail = game.detail && ` The loser's fault: ${game.detail}.`;
-    replay.load(game, `Game ${game.number}: ${black} (Black) against ${white} (White). Result: ${verdict(game)}.${detail}`);
+    replay.load(movesOf(game), `Game ${game.number}: ${black} (Black) against ${white} (White). Result: ${verdict(game)}.${detail}`);
   }
 
   for (const select of [engine, outcome]) {

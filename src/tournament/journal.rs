@@ -15,10 +15,16 @@ const MAX_LINE_BYTES: u64 = 4 << 20;
 
 /// Calls `visit` with each game, and returns how many bytes hold whole games. A last line that a
 /// kill cut short is not among them; damage anywhere else is an error.
-pub fn read(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<u64> {
-    let mut input = BufReader::new(
-        File::open(path).with_context(|| format!("cannot read {}", path.display()))?,
-    );
+pub fn read(path: &Path, visit: impl FnMut(Entry) -> Result<()>) -> Result<u64> {
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    read_from(BufReader::new(file), path, visit)
+}
+
+pub fn read_from(
+    mut input: impl BufRead,
+    path: &Path,
+    mut visit: impl FnMut(Entry) -> Result<()>,
+) -> Result<u64> {
     let (mut line, mut whole) = (Vec::new(), 0);
     for number in 1.. {
         line.clear();

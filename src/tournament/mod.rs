@@ -21,4 +21,8 @@ mod units;
 
 pub use config::Config;
 pub use folder::merge;
+#[cfg(any(test, fuzzing))]
+pub use folder::render_journal;
+pub use journal::read as read_journal;
 pub use runner::run;
+pub use units::Time;

@@ -54,7 +54,10 @@ pub fn before_games(summary: &Summary, terms: &Terms) -> String {
                         tbody #rows {}
                     } }
                 }
-                (page::replay_board())
+                (page::replay_board(
+                    &["Eval", "ms"],
+                    "↑ ↓ change game. Evaluations are each engine's own, for the side that moved. In the graph, up favours Black.",
+                ))
             }
         }
     };

@@ -6,13 +6,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::config::{BUILT_IN, Config, EngineConfig, Format};
-use super::entry::{Conditions, Entry, Terms, ensure_same};
+use super::entry::{Conditions, Entry, MAX_ENGINES, Terms, ensure_same};
 use super::stats::Sprt;
-use super::units::{Moves, Time};
-use crate::game::Size;
+use super::units::Time;
+use crate::game::{Moves, Size};
 use crate::record::openings;
 
-const MAX_ENGINES: usize = 200;
 const MAX_PAIRS: u64 = 1_000_000;
 const MAX_CONCURRENCY: usize = 1024;
 const MAX_NAME_CHARS: usize = 100;

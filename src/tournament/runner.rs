@@ -16,10 +16,9 @@ use super::process::Process;
 use super::referee::Match;
 use super::seat::{Readiness, Seat};
 use super::standings::Standings;
-use super::units::Moves;
 use super::{folder, os, summary};
 use crate::batch::{Shard, note, progress_bar};
-use crate::game::Game;
+use crate::game::{Game, Moves};
 
 /// Set by Ctrl-C, and by a worker that cannot go on.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, ensure};
 
-use crate::game::{Cell, Rule, Size, format_cells, parse_cells};
 use crate::text::serde_as_text;
 
 /// The protocol's largest time, in milliseconds.
@@ -71,25 +70,7 @@ impl fmt::Display for Bytes {
     }
 }
 
-/// A position in pos notation.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Moves(pub Vec<Cell>);
-
-impl FromStr for Moves {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Moves> {
-        parse_cells(text).map(Moves)
-    }
-}
-
-impl fmt::Display for Moves {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format_cells(&self.0, ""))
-    }
-}
-
-serde_as_text!(Time, Bytes, Moves, Rule, Size);
+serde_as_text!(Time, Bytes);
 
 #[cfg(test)]
 mod tests {

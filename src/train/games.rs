@@ -10,6 +10,8 @@ use crate::game::{Cell, Colour, Rule, Size};
 
 const MAGIC: &[u8; 8] = b"5FSLFPLY";
 const VERSION: u8 = 1;
+/// Some twenty million games, which is far more than a fit can hold in memory.
+const MAX_FILE_BYTES: u64 = 4 << 30;
 
 /// Everything that decides which game a number stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,7 +118,8 @@ impl PlayedGame {
                 .collect::<Option<_>>()?,
         };
         let checksum = crc32fast::hash(&whole[..whole.len() - bytes.len()]);
-        Some(if take(bytes)? == checksum.to_le_bytes() {
+        // A fuzzer could never guess one.
+        Some(if take(bytes)? == checksum.to_le_bytes() || cfg!(fuzzing) {
             Ok(game)
         } else {
             Err(anyhow!("its checksum is wrong"))
@@ -125,7 +128,7 @@ impl PlayedGame {
 }
 
 /// The recipe, the games, and how many bytes they fill.
-fn parse(mut bytes: &[u8]) -> Result<(Recipe, Vec<PlayedGame>, usize)> {
+pub fn parse(mut bytes: &[u8]) -> Result<(Recipe, Vec<PlayedGame>, usize)> {
     let length = bytes.len();
     let recipe = Recipe::read(&mut bytes)?;
     let mut games = Vec::new();
@@ -140,9 +143,20 @@ fn parse(mut bytes: &[u8]) -> Result<(Recipe, Vec<PlayedGame>, usize)> {
     }
 }
 
+/// The header comes first, so that a large file of another kind is refused at once.
+fn read_all(mut file: &File) -> Result<Vec<u8>> {
+    ensure!(file.metadata()?.len() <= MAX_FILE_BYTES, "it is larger than {MAX_FILE_BYTES} bytes");
+    let mut bytes = Vec::new();
+    if file.take(1024).read_to_end(&mut bytes)? > 0 {
+        Recipe::read(&mut &bytes[..])?;
+    }
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// In order of their numbers, whichever thread finished first.
 pub fn read(path: &Path) -> Result<(Recipe, Vec<PlayedGame>)> {
-    let parsed = std::fs::read(path).map_err(Into::into).and_then(|bytes| parse(&bytes));
+    let parsed = File::open(path).map_err(Into::into).and_then(|file| parse(&read_all(&file)?));
     let (recipe, mut games, _) =
         parsed.with_context(|| format!("cannot read {}", path.display()))?;
     games.sort_by_key(|game| game.number);
@@ -158,8 +172,8 @@ impl Writer {
             let mut file =
                 File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             file.try_lock().context("another run is writing it")?;
-            let mut bytes = Vec::new();
-            if file.read_to_end(&mut bytes)? == 0 {
+            let bytes = read_all(&file)?;
+            if bytes.is_empty() {
                 file.write_all(&recipe.to_bytes())?;
                 return Ok((Writer(file), Vec::new()));
             }

@@ -2,8 +2,9 @@
 
 mod basis;
 pub mod book;
+pub mod calibrate;
 pub mod fit;
-mod games;
-mod samples;
+pub mod games;
+pub mod samples;
 pub mod selfplay;
 pub mod tune;

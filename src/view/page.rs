@@ -26,7 +26,8 @@ pub fn script_safe(value: &serde_json::Value) -> String {
     value.to_string().replace('<', "\\u003c")
 }
 
-pub fn replay_board() -> Markup {
+/// `columns` head the list of moves, and `note` explains them and the graph.
+pub fn replay_board(columns: &[&str], note: &str) -> Markup {
     html! {
         div #replay {
             p #caption {}
@@ -40,16 +41,16 @@ pub fn replay_board() -> Markup {
                         button #last aria-label="Last move" { "›|" }
                         span #status aria-live="polite" {}
                     }
-                    svg #graph role="img" aria-label="Each side's evaluation, for Black" {}
+                    svg #graph role="img" aria-label="Who is ahead: up favours Black" {}
                 }
                 div #move-list { table {
-                    thead { tr { th { "#" } th.text { "Move" } th { "Eval" } th { "ms" } } }
+                    thead { tr { th { "#" } th.text { "Move" } @for column in columns { th { (column) } } } }
                     tbody #moves {}
                 } }
             }
             p.note {
-                "← → step, Home and End jump, ↑ ↓ change game; or click a move, a stone or the graph. "
-                "Evaluations are each engine's own, for the side that moved. In the graph, up favours Black."
+                "← → step, Home and End jump; or click a move, a stone or the graph. "
+                (note)
             }
         }
     }

@@ -3,9 +3,8 @@
 "use strict";
 
 /**
- * `times` and `evals` belong to the last so many moves: the opening has none.
- * @typedef {{moves: string, times: number[], evals: (string | null)[]}} Played
- * @typedef {{name: string, x: number, y: number, side: string, time?: number, score?: string | null}} Move
+ * `lead` is Black's, from -1 to 1. The graph joins the moves that have the same `curve`.
+ * @typedef {{name: string, columns: (string | number)[], lead?: number, curve: number, fault?: string | null}} Move
  */
 
 /** @param {string} id */
@@ -48,13 +47,14 @@ function cellNames(pos) {
 }
 
 class Replay {
-  static GRAPH = { width: 500, height: 80 };
+  static GRAPH = { width: 500, height: 110 };
 
   /**
    * @param {number} width
    * @param {number} height
    */
-  constructor(width, height) {
+  constructor(width, height, flipped = false) {
+    this.row = (/** @type {number} */ y) => (flipped ? height - 1 - y : y);
     /** @type {Move[]} */
     this.moves = [];
     this.shown = 0;
@@ -66,7 +66,7 @@ class Replay {
     }
     for (let y = 0; y < height; y++) {
       draw(board, "line", { x1: 0, x2: width - 1, y1: y, y2: y });
-      draw(board, "text", { x: -0.85, y }, String(y + 1));
+      draw(board, "text", { x: -0.85, y: this.row(y) }, String(y + 1));
     }
     this.stones = draw(board, "g", {});
 
@@ -103,42 +103,57 @@ class Replay {
     });
   }
 
-  /**
-   * @param {Played} game
-   * @param {string} caption
-   */
-  load(game, caption) {
-    const names = cellNames(game.moves);
-    const opening = names.length - game.times.length;
-    this.moves = names.map((name, index) => ({
-      name,
-      x: name.charCodeAt(0) - 97,
-      y: Number(name.slice(1)) - 1,
-      side: index % 2 ? "white" : "black",
-      time: game.times[index - opening],
-      score: game.evals[index - opening],
-    }));
-    byId("caption").textContent = caption;
-    byId("moves").replaceChildren();
-    this.moves.forEach(({ name, side, time, score }, index) => {
-      const stone = side === "black" ? "B" : "W";
-      const cells = [index + 1, `${stone} ${name}`, time === undefined ? "book" : (score ?? ""), time ?? ""];
-      addRow(byId("moves"), cells, [1], () => this.show(index + 1));
-    });
-    this.show(names.length);
+  /** @param {number} index */
+  static side(index) {
+    return index % 2 ? "white" : "black";
   }
 
-  /** @param {number} count The stones to have on the board. */
-  show(count) {
+  /**
+   * @param {Move[]} moves
+   * @param {string} caption
+   */
+  load(moves, caption) {
+    this.moves = moves;
+    byId("caption").textContent = caption;
+    byId("moves").replaceChildren();
+    moves.forEach(({ name, columns, fault }, index) => {
+      const cells = [index + 1, `${"BW"[index % 2]} ${name}${fault ? " ?" : ""}`, ...columns];
+      addRow(byId("moves"), cells, [1], () => this.show(index + 1)).classList.toggle("faulty", Boolean(fault));
+    });
+    this.show(moves.length);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} style
+   * @param {string} label
+   */
+  drawStone(name, style, label) {
+    const [x, y] = [name.charCodeAt(0) - 97, this.row(Number(name.slice(1)) - 1)];
+    const stone = draw(this.stones, "g", { class: `stone ${style}` });
+    draw(stone, "circle", { cx: x, cy: y, r: 0.45 });
+    draw(stone, "text", { x, y }, label);
+    return stone;
+  }
+
+  /**
+   * @param {number} count The game's stones to have on the board.
+   * @param {string} line Other moves to draw after them.
+   */
+  show(count, line = "") {
     this.shown = Math.max(0, Math.min(count, this.moves.length));
     this.stones.replaceChildren();
-    this.moves.slice(0, this.shown).forEach(({ x, y, side }, index) => {
-      const stone = draw(this.stones, "g", { class: `stone ${side}${index + 1 === this.shown ? " latest" : ""}` });
-      draw(stone, "circle", { cx: x, cy: y, r: 0.45 });
-      draw(stone, "text", { x, y }, String(index + 1));
-      stone.addEventListener("click", () => this.show(index + 1));
+    this.moves.slice(0, this.shown).forEach(({ name }, index) => {
+      const style = Replay.side(index) + (index + 1 === this.shown ? " latest" : "");
+      this.drawStone(name, style, line ? "" : String(index + 1)).addEventListener("click", () => this.show(index + 1));
     });
-    byId("status").textContent = `Move ${this.shown} of ${this.moves.length}`;
+    cellNames(line).forEach((name, index) => {
+      this.drawStone(name, `${Replay.side(this.shown + index)} imagined`, String(index + 1));
+    });
+    const fault = this.moves[this.shown - 1]?.fault;
+    byId("status").textContent = line
+      ? `Instead of move ${this.shown + 1}`
+      : `Move ${this.shown} of ${this.moves.length}${fault ? `: ${fault}` : ""}`;
 
     const list = byId("move-list");
     byId("moves").querySelectorAll("tr").forEach((row, index) => {
@@ -153,18 +168,23 @@ class Replay {
     const { width, height } = Replay.GRAPH;
     const graph = byId("graph");
     const across = (/** @type {number} */ move) => (width * move) / (this.moves.length + 1);
+    const down = (/** @type {number} */ lead) => height / 2 - lead * (height / 2 - 6);
     graph.replaceChildren();
-    draw(graph, "line", { class: "grid", x1: 0, x2: width, y1: height / 2, y2: height / 2 });
+    for (const lead of [-1, 0, 1]) {
+      draw(graph, "line", { class: lead ? "grid" : "zero", x1: 0, x2: width, y1: down(lead), y2: down(lead) });
+    }
+    draw(graph, "text", { x: 2, y: down(1) + 13 }, "Black wins");
+    draw(graph, "text", { x: 2, y: down(-1) - 4 }, "White wins");
     draw(graph, "line", { class: "range", x1: across(this.shown), x2: across(this.shown), y1: 0, y2: height });
-    for (const [side, sign] of /** @type {const} */ ([["black", 1], ["white", -1]])) {
-      const points = this.moves.flatMap((move, index) => {
-        if (move.side !== side || !move.score) return [];
-        // Engines' scales differ, so large values are squeezed rather than measured.
-        const lead = move.score.includes("M") ? (move.score.startsWith("-") ? -1 : 1) : Math.tanh(Number(move.score) / 500);
-        return [[across(index + 1), height / 2 - sign * lead * (height / 2 - 4)]];
-      });
-      draw(graph, "polyline", { points: points.join(" ") });
-      for (const [cx, cy] of points) draw(graph, "circle", { class: side, cx, cy, r: 3 });
+    const points = this.moves.flatMap(({ lead, curve, fault }, index) =>
+      lead === undefined ? [] : [{ cx: across(index + 1), cy: down(lead), curve, fault, side: Replay.side(index) }],
+    );
+    for (const curve of [0, 1]) {
+      const joined = points.filter((point) => point.curve === curve);
+      draw(graph, "polyline", { points: joined.map(({ cx, cy }) => `${cx},${cy}`).join(" ") });
+    }
+    for (const { cx, cy, fault, side } of points) {
+      draw(graph, "circle", { class: fault ? `${side} faulty` : side, cx, cy, r: fault ? 4.5 : 3 });
     }
   }
 }

@@ -111,8 +111,62 @@ fn seventy_megabytes_hold_with_four_threads() {
     let mut brain = Brain::started(9);
     brain.send("INFO max_memory 70000000/INFO thread_num 4/INFO max_node 3000000");
     brain.best("c4e5d7");
-    let status = std::fs::read_to_string(format!("/proc/{}/status", brain.child.id())).unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    let bytes = 1024 * peak.trim_end_matches("kB").trim().parse::<u64>().unwrap();
+    let bytes = memory(&brain, "VmHWM:");
     assert!((35_000_000..70_000_000).contains(&bytes), "{bytes}");
+}
+
+#[cfg(target_os = "linux")]
+fn memory(brain: &Brain, field: &str) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", brain.child.id())).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+    1024 * line.trim_end_matches("kB").trim().parse::<u64>().unwrap()
+}
+
+#[test]
+fn a_huge_line_and_a_huge_block_are_refused_with_flat_memory() {
+    let mut brain = Brain::started(0);
+    (0..300).for_each(|_| brain.send_bytes(&[b'7'; 1 << 20]));
+    assert_eq!(brain.ask(""), "ERROR the line is longer than 8192 bytes");
+    let block = format!("BOARD/{}DONE", "1,1,1/".repeat(1_000_000));
+    assert_eq!(brain.ask(&block), "ERROR more than 484 stones");
+    #[cfg(target_os = "linux")]
+    assert!(memory(&brain, "VmHWM:") < 20 << 20);
+    assert_eq!(brain.ask("BEGIN"), "7,7");
+}
+
+#[test]
+fn absurd_memory_and_threads_are_clamped() {
+    for number in ["1", "9223372036854775807", "99999999999999999999999"] {
+        assert_within(500, || {
+            from_launch_to_move(&format!(
+                "INFO max_memory {number}/INFO thread_num {number}/INFO timeout_turn 200"
+            ))
+        });
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_table_that_cannot_be_had_becomes_a_smaller_one() {
+    let mut brain = Brain::launch("sh", &["-c", r#"ulimit -v 400000 && exec "$0""#, PROGRAM]);
+    assert_eq!(brain.ask("START 15/INFO max_memory 8000000000/INFO max_depth 30"), "OK");
+    assert_eq!(brain.best("g8a1h8b1i9c1i10o15").len(), 2);
+    assert!(brain.progress("eval").starts_with("+M"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_games_do_not_make_the_process_grow() {
+    let mut brain = Brain::started(4);
+    let mut resident_after = |games: usize| {
+        for game in 0..games {
+            let limits =
+                format!("INFO max_node {}/INFO thread_num {}", 100 + game % 7 * 100, 1 + game % 2);
+            assert_eq!(brain.ask(&format!("START {}/{limits}", 5 + game % 18)), "OK");
+            point(&brain.ask("TURN 2,2"));
+        }
+        memory(&brain, "VmRSS:")
+    };
+    let (early, late) = (resident_after(126), resident_after(630));
+    assert!(late < early + (2 << 20), "{early} to {late}");
 }

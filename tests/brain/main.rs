@@ -4,6 +4,7 @@ mod faults;
 mod limits;
 mod managers;
 mod protocol;
+mod yixin;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;

@@ -1,0 +1,108 @@
+//! `fivefold solve`.
+
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::subject::Subject;
+use crate::batch::note;
+use crate::game::format_cells;
+use crate::solver::{Goal, Proof, Solution, solve};
+use crate::tournament::Time;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    subject: Subject,
+    /// When to give up
+    #[arg(long, value_name = "T", default_value = "30s")]
+    time: Time,
+    /// Look only for a win by fours
+    #[arg(long)]
+    vcf: bool,
+    /// Write the whole tree of a win to this file
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Instead of solving, verify a proof against every legal reply; a GAME must be the proof's own
+    #[arg(long, value_name = "FILE", conflicts_with = "proof")]
+    check: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        if let Some(path) = &self.check {
+            return self.check(path);
+        }
+        let (judged, position) = self.subject.open_position()?;
+        if let Some(path) = &self.proof {
+            ensure!(
+                !self.subject.is_file(path),
+                "{} is the game itself: name another file",
+                path.display()
+            );
+        }
+        if !self.subject.json {
+            writeln!(stdout(), "{}", self.subject.picture(&judged))?;
+        }
+        let started = Instant::now();
+        let (goal, means) = if self.vcf { (Goal::Vcf, "fours") } else { (Goal::Vct, "threats") };
+        let solution = solve(&position, goal, started + self.time.0);
+        let (took, colour) = (started.elapsed(), position.to_move);
+        let (result, line, words) = match &solution {
+            Solution::Win { line, .. } => ("win", &line[..], format_cells(line, " ")),
+            Solution::NoWin => ("none", &[][..], format!("{colour} has no win by {means}")),
+            Solution::Unknown if took < self.time.0 => {
+                ("unknown", &[][..], "the search outgrew 1 GB".to_owned())
+            }
+            Solution::Unknown => {
+                ("unknown", &[][..], format!("no answer within {}; --time gives more", self.time))
+            }
+        };
+        if self.subject.json {
+            let report = json!({ "result": result, "line": format_cells(line, ""), "time": took.as_millis() });
+            writeln!(stdout(), "{report}")?;
+        } else {
+            writeln!(stdout(), "{result}: {words}")?;
+        }
+        match (&self.proof, solution) {
+            (Some(path), Solution::Win { proof, .. }) => proof.save(path)?,
+            (Some(path), _) => {
+                note(&format!("note: without a win, {} is not written", path.display()))
+            }
+            (None, _) => {}
+        }
+        Ok(())
+    }
+
+    fn check(&self, path: &Path) -> Result<()> {
+        let proof = Proof::load(path)?;
+        let position = proof.position()?;
+        let (rule, size, colour) = (position.rule, position.size(), position.to_move);
+        if self.subject.is_given() {
+            let (_, wanted) = self.subject.open_position()?;
+            ensure!(
+                (wanted.rule, wanted.size(), wanted.to_move) == (rule, size, colour)
+                    && size.cells().all(|cell| wanted.stone(cell) == position.stone(cell)),
+                "{} is about another position: {rule} {size}, {} stones, {colour} to move",
+                path.display(),
+                position.stones().len()
+            );
+        }
+        let replies = proof.check()?;
+        if self.subject.json {
+            Ok(writeln!(
+                stdout(),
+                "{}",
+                json!({ "result": "win", "valid": true, "replies": replies })
+            )?)
+        } else {
+            Ok(writeln!(
+                stdout(),
+                "valid: {colour} wins under {rule} against all {replies} replies tried"
+            )?)
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Entry points for `cargo fuzz`, which exist in no other build but the tests'. Each takes any
+//! bytes, uses what it reads as the programs would, and returns whether the bytes were accepted.
+
+use crate::board::TallyTables;
+use crate::engine::{Engine, Limits};
+use crate::eval::{Evaluator, Weights};
+use crate::game::{Game, Rule, Size, format_cells, parse_cells};
+use crate::record::Sheet;
+use crate::solver::Proof;
+use crate::text::decode;
+use crate::train::{games, samples};
+use crate::view::board::Drawing;
+
+fn rule_for(bytes: &[u8]) -> Rule {
+    Rule::ALL[bytes.len() % Rule::ALL.len()]
+}
+
+pub fn protocol(bytes: &[u8]) -> bool {
+    crate::protocol::drill::run(bytes) > 0
+}
+
+pub fn positions(bytes: &[u8]) -> bool {
+    let Ok(cells) = parse_cells(&decode(bytes)) else { return false };
+    assert_eq!(parse_cells(&format_cells(&cells, "")).ok().as_ref(), Some(&cells));
+    Game::from_moves(rule_for(bytes), Size::DEFAULT, &cells).is_ok()
+}
+
+pub fn records(bytes: &[u8]) -> bool {
+    let judged = Sheet::parse(&decode(bytes))
+        .and_then(|sheet| sheet.judge(rule_for(bytes), Size::DEFAULT, None));
+    judged.is_ok_and(|judged| !Drawing::new(&judged.game, false, false).text().is_empty())
+}
+
+pub fn openings(bytes: &[u8]) -> bool {
+    crate::record::openings::parse(&decode(bytes), rule_for(bytes), Size::DEFAULT).is_ok()
+}
+
+pub fn journal(bytes: &[u8]) -> bool {
+    crate::tournament::render_journal(bytes).is_ok()
+}
+
+/// The checksum is made right, since a fuzzer could never guess it.
+pub fn weights(bytes: &[u8]) -> bool {
+    let body = &bytes[..bytes.len().saturating_sub(4)];
+    let Ok(weights) = Weights::from_bytes(&[body, &crc32fast::hash(body).to_le_bytes()].concat())
+    else {
+        return false;
+    };
+    let game = parse_cells("h8i9g7")
+        .and_then(|moves| Game::from_moves(weights.rule(), Size::DEFAULT, &moves));
+    let mut engine = Engine::with_evaluator(&Evaluator::new(weights).into());
+    game.is_ok_and(|game| engine.search(game.position(), Limits::nodes(300), &mut ()).is_some())
+}
+
+pub fn training(bytes: &[u8]) -> bool {
+    games::parse(bytes).is_ok_and(|(recipe, games, _)| {
+        let tables = TallyTables::new(recipe.rule, |_, _| [0, 0]);
+        !games.is_empty()
+            && games.iter().all(|game| samples::extract(&recipe, game, &tables, 0.5).is_ok())
+    })
+}
+
+pub fn proofs(bytes: &[u8]) -> bool {
+    Proof::parse(&decode(bytes)).and_then(|proof| proof.check()).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+
+    /// The samples are also what each released format looks like: they must always be accepted.
+    #[test]
+    fn every_sample_is_accepted_and_damage_to_it_causes_no_panic() {
+        let mut rng = StdRng::seed_from_u64(10);
+        let targets: [fn(&[u8]) -> bool; 8] =
+            [protocol, positions, records, openings, journal, training, proofs, weights];
+        let names = [
+            "protocol",
+            "positions",
+            "records",
+            "openings",
+            "journal",
+            "training",
+            "proofs",
+            "../../weights",
+        ];
+        for (target, name) in targets.into_iter().zip(names) {
+            let folder = format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"));
+            let mut paths: Vec<_> =
+                std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();
+            paths.sort();
+            assert!(!paths.is_empty(), "{name}");
+            for path in paths {
+                let sample = std::fs::read(&path).unwrap();
+                assert!(target(&sample), "{path:?}");
+                for _ in 0..30 {
+                    let mut damaged = sample.clone();
+                    let from = rng.random_range(0..sample.len());
+                    let to = rng.random_range(from..sample.len().min(from + 3));
+                    damaged
+                        .splice(from..=to, sample.sample(&mut rng, 1 + (to - from) % 2).copied());
+                    target(&damaged);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The engine on a thread of its own, so that the screen stays alive.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::engine::{Engine, Focus, Level, Limits, Report, STACK_BYTES, Watcher, cores};
+use crate::game::{Cell, Position};
+
+pub struct Task {
+    pub position: Position,
+    pub level: Level,
+    pub time: Duration,
+    /// Find three level stones for Swap2, in place of a move.
+    pub opens: bool,
+}
+
+pub enum News {
+    Progress(Report),
+    Done(Report),
+    Opening(Vec<Cell>),
+}
+
+/// Tasks are numbered, so that news of an abandoned one is never taken for the latest's.
+pub struct Thinker {
+    tasks: Sender<(u64, Task)>,
+    news: Receiver<(u64, News)>,
+    latest: u64,
+    /// Every task up to this one should end now.
+    hurried: Arc<AtomicU64>,
+}
+
+struct Reporter<'a> {
+    task: u64,
+    news: &'a Sender<(u64, News)>,
+    hurried: &'a AtomicU64,
+}
+
+impl Reporter<'_> {
+    fn send(&self, news: News) {
+        // Nobody listens once the program is ending.
+        let _ = self.news.send((self.task, news));
+    }
+}
+
+impl Watcher for Reporter<'_> {
+    fn progress(&mut self, lines: &[Report]) {
+        self.send(News::Progress(lines[0].clone()));
+    }
+
+    fn interrupted(&mut self) -> bool {
+        self.hurried.load(Relaxed) >= self.task
+    }
+}
+
+impl Thinker {
+    pub fn start() -> Result<Thinker> {
+        let ((tasks, queue), (sender, news)) = (channel(), channel());
+        let thinker = Thinker { tasks, news, latest: 0, hurried: Arc::default() };
+        let hurried = Arc::clone(&thinker.hurried);
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            let mut engine = Engine::new();
+            engine.threads = cores();
+            for (task, Task { position, level, time, opens }) in queue {
+                // A weak level must not profit from what a hint found.
+                if std::mem::replace(&mut engine.level, level) != level {
+                    engine.new_game();
+                }
+                let mut reporter = Reporter { task, news: &sender, hurried: &hurried };
+                let limits = Limits { turn: Some(time), ..Limits::none() };
+                let news = if opens {
+                    Some(News::Opening(engine.level_opening(
+                        position.rule,
+                        position.size(),
+                        limits,
+                        &mut reporter,
+                    )))
+                } else {
+                    engine
+                        .search_surely(&position, limits, &Focus::BEST_MOVE, &mut reporter)
+                        .map(News::Done)
+                };
+                news.into_iter().for_each(|news| reporter.send(news));
+            }
+        })?;
+        Ok(thinker)
+    }
+
+    pub fn begin(&mut self, task: Task) {
+        self.abandon();
+        self.tasks.send((self.latest, task)).expect("the engine's thread outlives its queue");
+    }
+
+    pub fn hurry(&self) {
+        self.hurried.store(self.latest, Relaxed);
+    }
+
+    pub fn abandon(&mut self) {
+        self.hurry();
+        self.latest += 1;
+    }
+
+    pub fn news(&self, wait: Duration) -> Option<News> {
+        let mut all = std::iter::from_fn(|| self.news.recv_timeout(wait).ok());
+        all.find(|&(task, _)| task == self.latest).map(|(_, news)| news)
+    }
+}

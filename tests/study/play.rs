@@ -1,0 +1,91 @@
+//! `fivefold play` without a terminal.
+
+use std::fs::File;
+
+use super::*;
+
+/// What it prints for these lines, which are separated by `/`.
+fn play(folder: &Folder, arguments: &str, lines: &str) -> String {
+    folder.write("typed", &lines.replace('/', "\r\n"));
+    let typed = File::open(folder.0.path().join("typed")).unwrap();
+    stdout_of(folder.command(&format!("play {arguments}")).stdin(typed).output().unwrap())
+}
+
+fn saved(folder: &Folder, name: &str) -> String {
+    folder.json(&format!("show {name}"))["moves"].as_str().unwrap().to_owned()
+}
+
+fn stones(moves: &str) -> usize {
+    moves.matches(char::is_alphabetic).count()
+}
+
+#[test]
+fn a_bad_cell_gets_a_message_and_costs_nothing() {
+    let folder = Folder::new();
+    let said = play(
+        &folder,
+        "--two-players --rule renju",
+        "g8/a1/I8/a3/h7/a5/h9/a7//h8/a1/p1/what/new/undo/save g",
+    );
+    for message in ["h8 is forbidden", "a1 is occupied", "p1 is off", "\"what\" is no cell"] {
+        assert!(said.contains(message), "{said}");
+    }
+    assert_eq!(saved(&folder, "g.sgf"), "g8a1i8a3h7a5h9a7");
+}
+
+#[test]
+fn the_engine_answers_hints_and_is_undone_with_the_move_before() {
+    let folder = Folder::new();
+    let said = play(
+        &folder,
+        "--level 1 --colour white",
+        "undo/a1/save one/o15/undo/hint/save two.psq/swap/save three",
+    );
+    assert!(
+        said.contains("fivefold plays h8")
+            && said.contains("nothing to undo")
+            && said.contains("Hint: "),
+        "{said}"
+    );
+    let [one, two, three] = ["one.sgf", "two.psq", "three.sgf"].map(|name| saved(&folder, name));
+    assert!(stones(&one) == 3 && one == two && stones(&three) == 4, "{one} {two} {three}");
+}
+
+#[test]
+fn a_saved_game_loads_with_its_rule_and_is_not_replaced_unasked() {
+    let folder = Folder::new();
+    play(&folder, "--two-players --rule caro --size 9", "a1/b1/a2/b2/a3/b3/a4/b4/save g");
+    let said = play(&folder, "--level 1", "load none/load g/a5/b5/save g");
+    for message in
+        ["cannot read none.sgf", "Black won with five", "the game is over", "g.sgf exists"]
+    {
+        assert!(said.contains(message), "{said}");
+    }
+    assert_eq!(stones(&saved(&folder, "g.sgf")), 8);
+    play(&folder, "", "load g/undo/save g/save g");
+    assert_eq!(
+        (stones(&saved(&folder, "g.sgf")), &folder.json("show g.sgf")["rule"]),
+        (6, &json!("caro"))
+    );
+}
+
+#[test]
+fn swap2_gives_each_choice_to_the_right_player() {
+    let folder = Folder::new();
+    let said = play(&folder, "--swap2", "h8/a1/i8");
+    assert!(
+        said.contains("fivefold takes Black") && said.ends_with("You: White to move.\n"),
+        "{said}"
+    );
+    let said = play(&folder, "--swap2 --colour white --time 100ms", "h8/black/save g");
+    assert!(
+        said.contains("first type black or white") && said.ends_with("You: Black to move.\n"),
+        "{said}"
+    );
+    assert_eq!(stones(&saved(&folder, "g.sgf")), 4);
+    let said = play(&folder, "--swap2 --two-players", "h8/a1/i8/two/a3/a5/two/white");
+    assert!(
+        said.contains("no such choice") && said.ends_with("Player 1: White to move.\n"),
+        "{said}"
+    );
+}
