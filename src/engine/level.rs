@@ -21,13 +21,17 @@ const NODES: [u64; 7] = [8, 40, 200, 800, 3000, 12_000, 50_000];
 impl Level {
     pub const FULL: Level = Level(10);
 
+    pub fn searches(self) -> bool {
+        self.restrain(Limits::none()).is_some()
+    }
+
     /// `None` for the levels that do not search.
     pub(super) fn restrain(self, limits: Limits) -> Option<Limits> {
         let nodes = NODES.get(usize::from(self.0).checked_sub(3)?).copied();
         Some(Limits { nodes: limits.nodes.into_iter().chain(nodes).min(), ..limits })
     }
 
-    /// Scores every cell once, and takes the best.
+    /// Scores every cell once, and takes the best. The score is a static one, blind to tactics.
     pub(super) fn glance(
         self,
         position: &Position,
@@ -50,7 +54,7 @@ impl Level {
             } else {
                 Score(evaluator.value(&board, board.threats(colour), board.threats(!colour)))
             };
-            Some(Report { depth: 1, score, ..Report::unsearched(cell) })
+            Some(Report { score, ..Report::unsearched(cell) })
         })
     }
 

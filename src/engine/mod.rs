@@ -135,11 +135,7 @@ impl Engine {
                 .get_or_insert_with(|| Arc::new(Evaluator::new(Weights::embedded(position.rule)))),
         );
         let Some(limits) = self.level.restrain(limits) else {
-            let lines = Vec::from_iter(self.level.glance(position, &evaluator, &focus.banned));
-            if !lines.is_empty() {
-                watcher.progress(&lines);
-            }
-            return lines;
+            return Vec::from_iter(self.level.glance(position, &evaluator, &focus.banned));
         };
         let continues = self.previous.replace(position.clone()).is_some_and(|previous| {
             (previous.rule, previous.size()) == (position.rule, position.size())

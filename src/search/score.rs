@@ -44,8 +44,8 @@ fn points_per_logit(rule: Rule) -> f64 {
     match rule {
         Rule::Freestyle => 240.0,
         Rule::Standard => 340.0,
-        Rule::Renju => 200.0,
-        Rule::Caro | Rule::CaroOverline => 200.0,
+        Rule::Renju => 360.0,
+        Rule::Caro | Rule::CaroOverline => 850.0,
     }
 }
 

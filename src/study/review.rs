@@ -18,6 +18,8 @@ const MISTAKE: f64 = 0.1;
 const BLUNDER: f64 = 0.25;
 /// A move is only blamed after its position has had this many times the usual search.
 const SECOND_LOOK: u32 = 4;
+/// The far end of a line that proves nothing is little more than a guess.
+const SHOWN_PLIES: usize = 9;
 
 /// A position to search, by its number, and a move to leave out there.
 type Look = (usize, Option<Cell>);
@@ -174,6 +176,9 @@ fn compare(positions: &[Position], moves: &[Cell], reports: &[Report]) -> Vec<Re
             _ if before - after < BLUNDER => Some(Fault::Mistake),
             _ => Some(Fault::Blunder),
         };
+        if !best.score.is_win() {
+            best.pv.truncate(SHOWN_PLIES);
+        }
         reply = best.clone();
         reviewed.push(Reviewed { colour: position.to_move, played, best, score, fault });
     }

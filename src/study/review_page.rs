@@ -10,7 +10,7 @@ use crate::view::page;
 
 impl Review {
     pub fn json(&self) -> Value {
-        let rounded = |score| (self.chance(score) * 1000.0).round() / 1000.0;
+        let rounded = |score| (self.chance(score) * 1e5).round() / 1e5;
         let reviewed = |Reviewed { colour, played, best, score, fault }: &Reviewed| {
             json!({
                 "colour": colour,

@@ -170,3 +170,12 @@ fn many_games_do_not_make_the_process_grow() {
     let (early, late) = (resident_after(126), resident_after(630));
     assert!(late < early + (2 << 20), "{early} to {late}");
 }
+
+#[test]
+fn a_level_limits_the_work() {
+    let mut brain = Brain::started(0);
+    point(&brain.ask(&format!("INFO level 5/{}", board("c4e5d7"))));
+    assert!(brain.progress("nodes").parse::<u32>().unwrap() <= 200);
+    point(&brain.ask(&format!("INFO level 1/{}", board("c4e5d7"))));
+    assert_eq!(brain.messages, [""; 0]);
+}

@@ -149,12 +149,3 @@ fn pondering_is_silent_and_fills_the_table() {
     assert!((0..200).any(has_filled));
     assert_eq!(brain.finish(), [""; 0]);
 }
-
-#[test]
-fn a_level_limits_the_work() {
-    let mut brain = Brain::started(0);
-    for (level, most_nodes) in [(1, 0), (5, 200)] {
-        point(&brain.ask(&format!("INFO level {level}/{}", board("c4e5d7"))));
-        assert!(brain.progress("nodes").parse::<u32>().unwrap() <= most_nodes);
-    }
-}

@@ -114,7 +114,8 @@ impl Session {
     }
 
     pub fn opinion(&self) -> Option<String> {
-        let (colour, Report { depth, score, .. }) = self.opinion.as_ref()?;
+        let (colour, Report { depth, score, .. }) =
+            self.opinion.as_ref().filter(|_| self.state.game.ending().is_none())?;
         Some(format!("Eval for {colour}: {}, depth {depth}", appraisal(*score, self.options.rule)))
     }
 
@@ -225,7 +226,10 @@ impl Session {
             Some(News::Done(report)) => {
                 let (cell, preferred) =
                     (report.pv[0], if report.score.0 < 0 { !colour } else { colour });
-                (self.opinion, self.is_thinking) = (Some((colour, report)), false);
+                self.is_thinking = false;
+                if report.depth > 0 {
+                    self.opinion = Some((colour, report));
+                }
                 match (self.is_engines(&self.state), self.state.is_choosing()) {
                     (true, true) => {
                         self.messages.push(format!("fivefold takes {preferred}."));

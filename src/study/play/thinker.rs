@@ -10,6 +10,8 @@ use anyhow::Result;
 use crate::engine::{Engine, Focus, Level, Limits, Report, STACK_BYTES, Watcher, cores};
 use crate::game::{Cell, Position};
 
+const APPRAISAL_NODES: u64 = 2000;
+
 pub struct Task {
     pub position: Position,
     pub level: Level,
@@ -71,6 +73,10 @@ impl Thinker {
                 }
                 let mut reporter = Reporter { task, news: &sender, hurried: &hurried };
                 let limits = Limits { turn: Some(time), ..Limits::none() };
+                if !level.searches() && !opens {
+                    // Only for the evaluation on the screen.
+                    Engine::new().search(&position, Limits::nodes(APPRAISAL_NODES), &mut reporter);
+                }
                 let news = if opens {
                     Some(News::Opening(engine.level_opening(
                         position.rule,
