@@ -39,7 +39,10 @@ impl FromStr for Cell {
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", char::from(b'a' + self.x), self.y + 1)
+        match Cell::at(self.x.into(), self.y.into()) {
+            Some(Cell { x, y }) => write!(f, "{}{}", char::from(b'a' + x), y + 1),
+            None => write!(f, "{},{}", self.x, self.y),
+        }
     }
 }
 
@@ -174,6 +177,11 @@ mod tests {
             assert_eq!(parse_cells(text).unwrap(), expected);
         }
         assert_eq!(format_cells(&expected, ""), "h8i10a1");
+    }
+
+    #[test]
+    fn a_cell_from_a_damaged_file_can_still_be_named() {
+        assert_eq!(Cell { x: 255, y: 255 }.to_string(), "255,255");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Turns games into what the model learns from: the weights that each position uses, and labels.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::games::{PlayedGame, Recipe, Turn};
 use crate::board::{Board, MAX_PLY, Rules, Square, TallyTables, Threat, with_rules};
@@ -41,6 +41,7 @@ pub fn extract(
         with_rules!(recipe.rule, R => for stretch in played.moves.chunks(MAX_PLY) {
             let mut board = Board::<R, _>::new(game.position(), tables, Scalar);
             for &Turn { played: cell, best, score } in stretch {
+                ensure!(recipe.size.contains(best), "{best} is off the {} board", recipe.size);
                 game.play(cell)?;
                 let colour = board.to_move();
                 let result = played.winner.map_or(0.5, |winner| f32::from(winner == colour));
