@@ -207,3 +207,12 @@ fn a_line_from_the_depth_before_never_outranks_a_finished_one() {
         assert!(lines.is_sorted_by(|better, worse| better.depth >= worse.depth), "{lines:?}");
     }
 }
+
+#[test]
+fn in_caro_a_four_may_be_answered_from_beyond_its_end() {
+    // White threatens m10. Black's o12 shuts that five in, and is the four that wins.
+    let moves = "k10i8j9k8j8j7h9i9i6j10h6i7g7j6i10h8k5g8f8i5f10e9\
+                 k11l7k7k6l5i11m8l9k12k13l11m11l13j11m12o14l12j12l14l15k14j13j14n11";
+    let report = think(&mut Engine::new(), &played(Rule::Caro, moves), 500);
+    assert_eq!((report.pv[0], report.score.to_string()), (cell("o12"), "+M5".to_owned()));
+}

@@ -13,7 +13,7 @@ use super::table::{Bound, Entry};
 use crate::board::{Rules, Square, SquareSet, Threat};
 use crate::eval::Stance;
 use crate::simd::Simd;
-use crate::tactics::defences;
+use crate::tactics::{answers_to_four, defences};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -235,9 +235,10 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     #[inline(always)]
     fn likely_moves(&mut self, depth: i32) -> (SquareSet, Option<i32>) {
         let enemy = !self.board.to_move();
-        // Only the root gets here with a four against it.
+        // Only the root gets here with a four against it. If nothing answers it, it still blocks.
         if self.board.threats(enemy).has(Threat::Five) {
-            return (self.board.squares(enemy, Threat::Five), Some(2));
+            let blocks = self.board.squares(enemy, Threat::Five);
+            return (blocks | answers_to_four(&self.board), Some(2));
         }
         match defences(&mut self.board, &mut self.vcf) {
             Some(defences) => (defences.squares, Some(defences.plies)),
