@@ -25,7 +25,7 @@ pub struct Arguments {
     /// Nodes of the search that judges an opening
     #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
-    /// The most that either side may lead by; 50 points is a 56% chance
+    /// The most that either side may lead by, in points of evaluation
     #[arg(long, value_name = "POINTS", default_value_t = 50)]
     margin: u16,
     /// The same seed gives the same book

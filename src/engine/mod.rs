@@ -2,6 +2,7 @@
 
 pub mod balance;
 pub mod bench;
+mod finish;
 mod level;
 mod rescue;
 #[cfg(test)]
@@ -13,7 +14,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use self::level::Level;
 use crate::eval::{Evaluator, Weights};
-use crate::game::{Position, Rule, Verdict};
+use crate::game::{Position, Rule};
 pub use crate::search::{Focus, Limits, Params, Report, Score, Tunable, Watcher, chance_at};
 use crate::search::{History, Job, Table};
 use crate::simd::Backend;
@@ -34,7 +35,6 @@ const THREAD_MEMORY: u64 = MIB;
 /// Enough table for a thread's work in a millisecond, and for one node.
 const TABLE_BYTES_PER_MILLISECOND: u64 = 32 << 10;
 const TABLE_BYTES_PER_NODE: u64 = 32;
-const FINISHING_NODES: u64 = 5000;
 
 pub fn cores() -> usize {
     static CORES: LazyLock<usize> =
@@ -147,27 +147,6 @@ impl Engine {
         let (evaluator, params, backend) = (&*evaluator, &self.params, self.backend);
         let job = Job { position, limits, focus, evaluator, params, table, backend };
         job.run(&mut self.histories, self.pool.as_ref(), watcher)
-    }
-
-    /// Plays a proven line on to its five, which the search often sees without making the moves.
-    pub fn finish_line(&mut self, position: &Position, line: &mut Report) {
-        if !line.score.is_proven() {
-            return;
-        }
-        let mut position = position.clone();
-        for ply in 0.. {
-            if ply == line.pv.len() {
-                let next = self.search(&position, Limits::nodes(FINISHING_NODES), &mut ());
-                let wins = line.score.is_win() == (ply % 2 == 0);
-                line.pv
-                    .extend(next.filter(|next| next.score.is_win() == wins).map(|next| next.pv[0]));
-            }
-            let Some(&cell) = line.pv.get(ply) else { return };
-            if position.verdict(cell, position.to_move) != Verdict::Ordinary {
-                return line.pv.truncate(ply + 1);
-            }
-            position.play(cell).expect("a line has empty cells");
-        }
     }
 
     fn prepare_threads(&mut self, continues: bool) {

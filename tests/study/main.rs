@@ -108,6 +108,7 @@ fn analyze_gives_several_lines_and_leaves_moves_out() {
     assert_eq!(lines[1]["eval"], "+M3");
     let lines = &folder.json("analyze c4e5d7 --time 50ms")["lines"];
     assert!(lines[2]["eval"].is_i64() && lines[3].is_null(), "{lines}");
+    assert!(lines[0]["pv"].as_str().unwrap().len() >= "a1a2a3a4a5".len(), "{lines}");
 }
 
 #[cfg(unix)]
