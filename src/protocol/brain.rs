@@ -243,6 +243,7 @@ impl<'a> Brain<'a> {
                 .filter(|position| Game::set_up(position.clone()).ending().is_none());
             let Some(position) = position else { return };
             let limits = self.settings.limits(Instant::now());
+            self.engine.keeps_table = true;
             self.engine.search_surely(&position, limits, &Focus::BEST_MOVE, idle);
             self.ponders_left -= u32::from(!idle.interrupted());
         }

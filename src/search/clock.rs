@@ -15,8 +15,9 @@ pub struct Limits {
 
 /// Games are decided early, so each move takes this share of what is left.
 const MOVES_AHEAD: u32 = 16;
-/// Kept back for each move that the board still has room for.
-const MOVE_OVERHEAD: Duration = Duration::from_micros(1500);
+/// Kept back for each move that the board still has room for. On a busy machine, even a move made
+/// at once costs a few milliseconds.
+const MOVE_OVERHEAD: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -60,8 +61,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_whole_game_fits_the_match_clock_even_if_every_move_runs_to_its_hard_limit() {
-        for millis in [900, 2000, 180_000] {
+    fn a_whole_game_fits_the_match_clock_even_if_every_move_passes_its_hard_limit_a_little() {
+        for millis in [1100, 2000, 180_000] {
             let mut clock = Duration::from_millis(millis);
             for empty_cells in (1..=400).rev().step_by(2) {
                 let limits = Limits {
@@ -69,7 +70,7 @@ mod tests {
                     clock: Some(clock),
                     ..Limits::none()
                 };
-                let spent = limits.budget(empty_cells).unwrap().hard + Duration::from_micros(500);
+                let spent = limits.budget(empty_cells).unwrap().hard + Duration::from_millis(4);
                 clock = clock
                     .checked_sub(spent)
                     .unwrap_or_else(|| panic!("{millis} ms ran out at {empty_cells}"));

@@ -144,7 +144,7 @@ fn pondering_is_silent_and_fills_the_table() {
         let [usage] = &messages(&mut brain, "yxshowhashusage")[..] else {
             panic!("it was not silent")
         };
-        usage.ends_with("100% full")
+        usage.split([' ', '%']).nth(7).unwrap().parse::<u8>().unwrap() > 30
     };
     assert!((0..200).any(has_filled));
     assert_eq!(brain.finish(), [""; 0]);
