@@ -62,7 +62,7 @@ mod tests {
 
     #[test]
     fn a_whole_game_fits_the_match_clock_even_if_every_move_passes_its_hard_limit_a_little() {
-        for millis in [1100, 2000, 180_000] {
+        for (millis, lag) in [(900, 500), (1100, 4000), (2000, 4000), (180_000, 4000)] {
             let mut clock = Duration::from_millis(millis);
             for empty_cells in (1..=400).rev().step_by(2) {
                 let limits = Limits {
@@ -70,7 +70,7 @@ mod tests {
                     clock: Some(clock),
                     ..Limits::none()
                 };
-                let spent = limits.budget(empty_cells).unwrap().hard + Duration::from_millis(4);
+                let spent = limits.budget(empty_cells).unwrap().hard + Duration::from_micros(lag);
                 clock = clock
                     .checked_sub(spent)
                     .unwrap_or_else(|| panic!("{millis} ms ran out at {empty_cells}"));
