@@ -39,6 +39,26 @@ impl Position {
         let points = (before + 1..after).map(|steps| step(point, direction, steps));
         points.filter_map(|(x, y)| self.size().cell(x, y)).collect()
     }
+
+    /// The empty cells that make a five with the stone of `colour` on `cell` in it.
+    pub fn fives_through(&self, cell: Cell, colour: Colour) -> Vec<Cell> {
+        let trial = &Trial { position: self, colour, added: None };
+        let point = (cell.x.into(), cell.y.into());
+        let points = DIRECTIONS.into_iter().flat_map(|direction| {
+            trial.open_ends(point, direction).filter(move |&end| trial.wins(end, direction))
+        });
+        points.filter_map(|(x, y)| self.size().cell(x, y)).collect()
+    }
+
+    /// The only empty cells where a stone can stop `cell` from making five: itself, and the ends
+    /// of the run that it would make.
+    pub fn cells_deciding(&self, cell: Cell, colour: Colour) -> Vec<Cell> {
+        let trial = &Trial { position: self, colour, added: None };
+        let point = (cell.x.into(), cell.y.into());
+        let winning = DIRECTIONS.into_iter().find(|&direction| trial.wins(point, direction));
+        let ends = winning.into_iter().flat_map(|direction| trial.open_ends(point, direction));
+        ends.chain([point]).filter_map(|(x, y)| self.size().cell(x, y)).collect()
+    }
 }
 
 /// The position with some imagined stones of one colour, kept as a chain on the stack.

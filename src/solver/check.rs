@@ -2,19 +2,15 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use rayon::prelude::*;
 
 use super::Proof;
-use crate::game::{Cell, Game, Position, Size, Stone, Verdict, format_cells};
+use super::proof::Step;
+use crate::game::{Cell, Colour, Game, Position, Size, Stone, Verdict, format_cells};
 
-struct Checker<'a> {
-    proof: &'a Proof,
-    /// After an error, where it was found.
-    position: Position,
-    replies: u64,
-    /// Steps that have held, each with the moves that led to it as one bit a stone.
-    held: HashSet<(usize, [u64; 2 * Size::MAX_AREA / 64 + 1])>,
-}
+/// Two bits a cell.
+type Stones = [u64; 2 * Size::MAX_AREA / 64 + 1];
 
 impl Proof {
     /// Returns how many replies it tried.
@@ -24,68 +20,139 @@ impl Proof {
 
     pub(super) fn check_from(&self, position: Position) -> Result<u64> {
         ensure!(Game::set_up(position.clone()).ending().is_none(), "the game is already over");
-        let start = position.stones().len();
-        let mut checker = Checker { proof: self, position, replies: 0, held: HashSet::new() };
-        checker.follow(0, true).with_context(|| {
-            let line: Vec<Cell> =
-                checker.position.stones()[start..].iter().map(|&(cell, _)| cell).collect();
-            let place = if line.is_empty() {
-                "at its start".to_owned()
-            } else {
-                format!("after {}", format_cells(&line, " "))
-            };
-            format!("the proof fails {place}")
-        })?;
-        Ok(checker.replies)
+        self.follow_listed(&mut Walk::new(position), 0, &mut HashSet::new())
+    }
+
+    /// Listed replies often transpose, so each step is checked once in each position. The many
+    /// others never do, and are shared among the cores.
+    fn follow_listed(
+        &self,
+        walk: &mut Walk,
+        place: usize,
+        held: &mut HashSet<(usize, Stones)>,
+    ) -> Result<u64> {
+        if !held.insert((place, walk.stones())) {
+            return Ok(0);
+        }
+        let (step, replies) = self.attack(walk, place)?;
+        let mut tried = replies.len() as u64;
+        let mut unlisted = Vec::new();
+        for reply in replies {
+            match step.replies.get(&reply) {
+                Some(&next) => {
+                    walk.play(reply)?;
+                    tried += self.follow_listed(walk, next, held)?;
+                    walk.take_back();
+                }
+                None => unlisted.push(reply),
+            }
+        }
+        let answer = |&reply: &Cell| self.answer(&mut walk.clone(), step, reply);
+        let answers: Vec<Result<u64>> = unlisted.par_iter().map(answer).collect();
+        walk.take_back();
+        Ok(tried + answers.into_iter().sum::<Result<u64>>()?)
+    }
+
+    fn answer(&self, walk: &mut Walk, step: &Step, reply: Cell) -> Result<u64> {
+        walk.play(reply)?;
+        let Some(place) = step.replies.get(&reply).copied().or(step.otherwise) else {
+            return Err(walk.failure(anyhow!("it has no answer to {reply}")));
+        };
+        let (next, replies) = self.attack(walk, place)?;
+        let mut tried = replies.len() as u64;
+        for reply in replies {
+            tried += self.answer(walk, next, reply)?;
+        }
+        walk.take_back();
+        walk.take_back();
+        Ok(tried)
+    }
+
+    /// Plays a step, and returns it with the replies that need an answer.
+    fn attack(&self, walk: &mut Walk, place: usize) -> Result<(&Step, Vec<Cell>)> {
+        let step = self.steps.get(place).with_context(|| format!("there is no step {place}"));
+        step.and_then(|step| Ok((step, walk.attack(step.play)?)))
+            .map_err(|cause| walk.failure(cause))
     }
 }
 
-impl Checker<'_> {
-    /// Only a step that `is_listed` all the way from the root is likely to be met again.
-    fn follow(&mut self, place: usize, is_listed: bool) -> Result<()> {
-        let step =
-            self.proof.steps.get(place).with_context(|| format!("there is no step {place}"))?;
-        if is_listed && !self.held.insert((place, self.stones())) {
-            return Ok(());
-        }
-        let (attacker, defender) = (self.position.to_move, !self.position.to_move);
-        self.position.play(step.play)?;
-        match self.position.verdict(step.play, attacker) {
-            Verdict::Forbidden => bail!("{} is forbidden", step.play),
-            Verdict::Five => {}
-            Verdict::Ordinary => {
-                let empty: Vec<Cell> = self.position.empty_cells().collect();
-                ensure!(!empty.is_empty(), "the board is full");
-                let mut fives = empty.clone();
-                fives.retain(|&cell| self.position.makes_five(cell, attacker));
-                for reply in empty {
-                    self.replies += 1;
-                    self.position.play(reply)?;
-                    ensure!(
-                        !self.position.makes_five(reply, defender),
-                        "{defender} has five in a row"
-                    );
-                    let has_lost = fives
-                        .iter()
-                        .any(|&five| five != reply && self.position.makes_five(five, attacker))
-                        || self.position.verdict(reply, defender) == Verdict::Forbidden;
-                    if !has_lost {
-                        let listed = step.replies.get(&reply).copied();
-                        let next = listed
-                            .or(step.otherwise)
-                            .with_context(|| format!("it has no answer to {reply}"))?;
-                        self.follow(next, is_listed && listed.is_some())?;
-                    }
-                    self.position.take_back();
-                }
-            }
-        }
-        self.position.take_back();
+/// A position on the way through a proof.
+#[derive(Clone)]
+pub(super) struct Walk {
+    position: Position,
+    first_stones: usize,
+    /// Cells that came to make five, each with the number of stones at that time. Some no longer do.
+    fives: Vec<(usize, Colour, Cell)>,
+}
+
+impl Walk {
+    pub fn new(position: Position) -> Walk {
+        let cells = position.empty_cells();
+        let fives = cells
+            .flat_map(|cell| Colour::BOTH.map(|colour| (0, colour, cell)))
+            .filter(|&(_, colour, cell)| position.makes_five(cell, colour))
+            .collect();
+        Walk { first_stones: position.stones().len(), position, fives }
+    }
+
+    pub fn play(&mut self, cell: Cell) -> Result<()> {
+        let colour = self.position.to_move;
+        self.position.play(cell)?;
+        let stones = self.position.stones().len();
+        let made = self.position.fives_through(cell, colour);
+        self.fives.extend(made.into_iter().map(|five| (stones, colour, five)));
         Ok(())
     }
 
-    fn stones<const WORDS: usize>(&self) -> [u64; WORDS] {
-        let mut words = [0; WORDS];
+    pub fn take_back(&mut self) {
+        self.position.take_back();
+        self.fives.retain(|&(stones, ..)| stones <= self.position.stones().len());
+    }
+
+    fn five(&self, colour: Colour) -> Option<Cell> {
+        let own = self.fives.iter().filter(|five| five.1 == colour).map(|five| five.2);
+        own.filter(|&cell| self.position.stone(cell).is_none())
+            .find(|&cell| self.position.makes_five(cell, colour))
+    }
+
+    /// Plays `cell`, and returns the allowed replies that leave the attacker no five.
+    pub fn attack(&mut self, cell: Cell) -> Result<Vec<Cell>> {
+        let (attacker, defender) = (self.position.to_move, !self.position.to_move);
+        self.play(cell)?;
+        match self.position.verdict(cell, attacker) {
+            Verdict::Forbidden => bail!("{cell} is forbidden"),
+            Verdict::Five => return Ok(Vec::new()),
+            Verdict::Ordinary => ensure!(!self.position.is_full(), "the board is full"),
+        }
+        if let Some(five) = self.five(defender) {
+            self.play(five)?;
+            bail!("{defender} has five in a row");
+        }
+        let mut replies = match self.five(attacker) {
+            Some(five) => self.position.cells_deciding(five, attacker),
+            None => self.position.empty_cells().collect(),
+        };
+        replies.retain(|&reply| {
+            self.position.play(reply).expect("the cell is empty");
+            let holds = self.five(attacker).is_none()
+                && self.position.verdict(reply, defender) != Verdict::Forbidden;
+            self.position.take_back();
+            holds
+        });
+        Ok(replies)
+    }
+
+    fn failure(&self, cause: Error) -> Error {
+        let played = &self.position.stones()[self.first_stones..];
+        let line: Vec<Cell> = played.iter().map(|&(cell, _)| cell).collect();
+        cause.context(match line.is_empty() {
+            true => "the proof fails at its start".to_owned(),
+            false => format!("the proof fails after {}", format_cells(&line, " ")),
+        })
+    }
+
+    fn stones(&self) -> Stones {
+        let mut words = [0; _];
         for &(Cell { x, y }, stone) in self.position.stones() {
             let is_attackers = stone == Stone::Live(self.position.to_move);
             let bit =

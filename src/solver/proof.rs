@@ -26,7 +26,7 @@ pub struct Proof {
 }
 
 /// Numbers are places in the list of steps.
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Step {
     pub play: Cell,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -35,37 +35,55 @@ pub struct Step {
     pub otherwise: Option<usize>,
 }
 
+/// Numbers the distinct steps of a plan, each after those that it leads to.
+#[derive(Default)]
+struct Numbering {
+    by_plan: HashMap<*const Plan, usize>,
+    by_step: HashMap<Step, usize>,
+}
+
+impl Numbering {
+    fn number(&mut self, plan: &Plan) -> usize {
+        if let Some(&number) = self.by_plan.get(&std::ptr::from_ref(plan)) {
+            return number;
+        }
+        let replies = plan.replies.iter().map(|(reply, next)| (reply.cell(), self.number(next)));
+        let step = Step {
+            play: plan.attack.cell(),
+            replies: replies.collect(),
+            otherwise: plan.otherwise.as_ref().map(|next| self.number(next)),
+        };
+        let fresh = self.by_step.len();
+        let number = *self.by_step.entry(step).or_insert(fresh);
+        self.by_plan.insert(plan, number);
+        number
+    }
+
+    /// The root first.
+    fn steps(root: &Plan) -> Vec<Step> {
+        let mut numbering = Numbering::default();
+        let last = numbering.number(root);
+        let mut numbered = Vec::from_iter(numbering.by_step);
+        numbered.sort_unstable_by_key(|&(_, number)| last - number);
+        let mut steps = Vec::from_iter(numbered.into_iter().map(|(step, _)| step));
+        for Step { replies, otherwise, .. } in &mut steps {
+            replies.values_mut().chain(otherwise).for_each(|number| *number = last - *number);
+        }
+        steps
+    }
+}
+
 impl Proof {
     pub(super) fn new(position: &Position, plan: &Plan) -> Proof {
-        let mut proof = Proof {
+        Proof {
             version: VERSION,
             rule: position.rule,
             size: position.size(),
             black: Moves(position.cells_of(Colour::Black)),
             white: Moves(position.cells_of(Colour::White)),
             to_move: position.to_move,
-            steps: Vec::new(),
-        };
-        proof.add(plan, &mut HashMap::new());
-        proof
-    }
-
-    fn add(&mut self, plan: &Plan, places: &mut HashMap<*const Plan, usize>) -> usize {
-        let fresh = self.steps.len();
-        let place = *places.entry(plan).or_insert(fresh);
-        if place == fresh {
-            self.steps.push(Step {
-                play: plan.attack.cell(),
-                replies: BTreeMap::new(),
-                otherwise: None,
-            });
-            let replies =
-                plan.replies.iter().map(|(reply, next)| (reply.cell(), self.add(next, places)));
-            self.steps[place].replies = replies.collect();
-            self.steps[place].otherwise =
-                plan.otherwise.as_ref().map(|next| self.add(next, places));
+            steps: Numbering::steps(plan),
         }
-        place
     }
 
     pub fn position(&self) -> Result<Position> {

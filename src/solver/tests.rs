@@ -152,3 +152,40 @@ fn a_damaged_proof_is_rejected() {
         );
     }
 }
+
+#[test]
+fn the_checker_skips_only_replies_that_lose_at_once() {
+    let mut rng = StdRng::seed_from_u64(9);
+    for rule in Rule::ALL {
+        // Moves that leave one reply or none, and moves that leave the defender a five.
+        let (mut forcing, mut refused) = (0, 0);
+        for _ in 0..60 {
+            let mut position = crossroads(&mut rng, rule);
+            let mut walk = check::Walk::new(position.clone());
+            loop {
+                let (attacker, defender) = (position.to_move, !position.to_move);
+                let moves = cells_judged(&position, attacker, Verdict::Ordinary);
+                for &attack in &moves {
+                    let next = after(&position, attack);
+                    let Ok(mut found) = walk.clone().attack(attack) else {
+                        assert!(next.is_full() || has_four(&next, defender), "{next:?}");
+                        refused += 1;
+                        continue;
+                    };
+                    let mut expected = cells_judged(&next, defender, Verdict::Ordinary);
+                    expected.retain(|&reply| !has_four(&after(&next, reply), attacker));
+                    found.sort();
+                    expected.sort();
+                    assert!(!has_four(&next, defender) && found == expected, "{next:?}");
+                    forcing += usize::from(found.len() <= 1);
+                    walk.play(attack).unwrap();
+                    walk.take_back();
+                }
+                let Some(&chosen) = moves.choose(&mut rng) else { break };
+                position.play(chosen).unwrap();
+                walk.play(chosen).unwrap();
+            }
+        }
+        assert!(forcing > 100 && refused > 100, "{rule}: {forcing} {refused}");
+    }
+}
