@@ -45,8 +45,7 @@ impl Engine {
         watcher: &mut dyn Watcher,
     ) -> Vec<Cell> {
         // A node or depth limit asks for repeatable play; otherwise openings should vary.
-        let repeatable = limits.nodes.is_some() || limits.depth.is_some_and(|depth| depth < 100);
-        let mut rng = StdRng::seed_from_u64(if repeatable { 0 } else { rand::random() });
+        let mut rng = StdRng::seed_from_u64(if limits.counts_work() { 0 } else { rand::random() });
         let candidates = (0..CANDIDATES).map(|_| random_opening(&mut rng, rule, size, 3).moves());
         self.most_level(&Position::new(rule, size), candidates.collect(), 0, limits, watcher)
             .expect("any three stones leave a game open")

@@ -36,6 +36,11 @@ impl Limits {
         Limits { nodes: Some(nodes), ..Limits::none() }
     }
 
+    /// Whether nodes or depth can end the search. Yixin-Board says "no limit" with the board's area.
+    pub fn counts_work(&self) -> bool {
+        self.nodes.is_some() || self.depth.is_some_and(|depth| depth < 100)
+    }
+
     pub fn budget(&self, empty_cells: usize) -> Option<Budget> {
         let turn = self.turn.map(less_reserve);
         let Some(clock) = self.clock else {

@@ -23,8 +23,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let choices =
             if self.must_block() { answers_to_four(&self.board) } else { self.board.candidates() };
         // Under a node or depth limit, haste would only make the result depend on the machine.
-        let forced =
-            choices.len() <= 1 && self.job.limits.nodes.is_none() && last_depth == MAX_DEPTH;
+        let forced = choices.len() <= 1 && !self.job.limits.counts_work();
         let mut lines: Vec<Report> = Vec::new();
         let (mut proven_for, mut stable_for) = (0, 0);
 
