@@ -8,7 +8,6 @@ targets=("${@:2}")
 
 for target in "${targets[@]}"; do
     samples=tests/samples/$target
-    [[ $target != weights ]] || samples=weights
     mkdir -p "fuzz/corpus/$target"
     # The parsers are safe code: without a sanitizer they run faster, and on stable Rust.
     cargo fuzz run --sanitizer none --debug-assertions "$target" "fuzz/corpus/$target" "$samples" \

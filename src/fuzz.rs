@@ -1,14 +1,13 @@
 //! Entry points for `cargo fuzz`, which exist in no other build but the tests'. Each takes any
 //! bytes, uses what it reads as the programs would, and returns whether the bytes were accepted.
 
-use crate::board::TallyTables;
 use crate::engine::{Engine, Limits};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Rule, Size, format_cells, parse_cells};
 use crate::record::Sheet;
 use crate::solver::Proof;
 use crate::text::decode;
-use crate::train::{games, samples};
+use crate::train::{games, lessons, samples};
 use crate::view::board::Drawing;
 
 fn rule_for(bytes: &[u8]) -> Rule {
@@ -54,9 +53,11 @@ pub fn weights(bytes: &[u8]) -> bool {
 
 pub fn training(bytes: &[u8]) -> bool {
     games::parse(bytes).is_ok_and(|(recipe, games, _)| {
-        let tables = TallyTables::new(recipe.rule, |_, _| [0, 0]);
+        let evaluator = Evaluator::new(Weights::seed(recipe.rule));
         !games.is_empty()
-            && games.iter().all(|game| samples::extract(&recipe, game, &tables, 0.5).is_ok())
+            && games.iter().all(|game| {
+                lessons::extract::<samples::Sample>(&recipe, game, &evaluator, 0.5).is_ok()
+            })
     })
 }
 
@@ -84,7 +85,7 @@ mod tests {
             "journal",
             "training",
             "proofs",
-            "../../weights",
+            "weights",
         ];
         for (target, name) in targets.into_iter().zip(names) {
             let folder = format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"));

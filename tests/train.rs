@@ -74,6 +74,59 @@ fn fitting_lowers_the_held_out_loss_below_that_of_no_knowledge() {
 }
 
 #[test]
+fn a_network_learned_from_nothing_predicts_better_than_its_tables() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run(folder.path(), arguments).unwrap();
+    run("train seed --out rough");
+    run("train selfplay --nodes 60 --games 150 --out games");
+    let table = run("train network games --start rough --epochs 8 --out weights");
+    let [tables, start, floats, integers] = [2, 3, 4, 5].map(|row| {
+        let losses = table.lines().nth(row).unwrap()[13..].split_whitespace();
+        Vec::from_iter(losses.map(|loss| loss.parse::<f64>().unwrap()))
+    });
+    assert_eq!(tables, start);
+    // Most of the value's loss is the labels' own uncertainty.
+    assert!(floats[0] < tables[0] && floats[1] < 0.95 * tables[1], "{table}");
+    assert!((0..2).all(|kind| (floats[kind] - integers[kind]).abs() < 0.01), "{table}");
+    run("train seed --from weights --tables-alone --out stripped");
+    let bytes = |name: &str| std::fs::read(folder.path().join(name)).unwrap();
+    assert!(bytes("stripped") == bytes("rough"));
+}
+
+#[test]
+fn rounds_keep_only_a_winner_and_resume_to_the_same_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run(folder.path(), arguments);
+    let bytes = |name: &str| std::fs::read(folder.path().join(name)).unwrap();
+    run("train seed --out round-0.winner").unwrap();
+    let rounds = |rest: &str| {
+        run(&format!("train rounds --weights round-0.winner --size 11 --games 40 --pairs 6 {rest}"))
+    };
+    let log = rounds("--nodes 20 --rounds 2 --out .").unwrap();
+    let verdicts = Vec::from_iter(log.lines().filter(|line| line.contains("Elo in 12 games")));
+    assert_eq!(verdicts.len(), 2, "{log}");
+    for (before, verdict) in verdicts.into_iter().enumerate() {
+        let round = before + 1;
+        let winner = match verdict.ends_with("kept") {
+            true => format!("round-{round}.weights"),
+            false => format!("round-{before}.winner"),
+        };
+        assert!(bytes(&winner) == bytes(&format!("round-{round}.winner")), "{log}");
+    }
+
+    rounds("--nodes 20 --rounds 1 --out halves").unwrap();
+    let rest = rounds("--nodes 20 --rounds 2 --out halves").unwrap();
+    assert!(log.ends_with(rest.strip_prefix("round 1 is done\n").unwrap()), "{log}{rest}");
+    rounds("--nodes 20 --rounds 1 --out halves").unwrap();
+    assert!(bytes("halves/best.weights") == bytes("round-2.winner"));
+    for changed in ["--nodes 30", "--nodes 20 --epochs 3"] {
+        assert!(rounds(&format!("{changed} --out halves")).unwrap_err().contains("other settings"));
+    }
+    std::fs::write(folder.path().join("round-0.winner"), bytes("round-1.weights")).unwrap();
+    assert!(rounds("--nodes 20 --out halves").unwrap_err().contains("from other weights"));
+}
+
+#[test]
 fn tuning_moves_only_the_tunables_that_it_is_given() {
     let output = run(Path::new("."), "train tune count_base --pairs 4 --nodes 100").unwrap();
     assert!(output.starts_with("count_base = ") && output.lines().count() == 1, "{output}");

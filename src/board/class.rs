@@ -4,7 +4,7 @@ use super::square::Span;
 use crate::game::{Colour, Rule};
 
 /// Weakest first. Each class is named for the best that one more stone makes of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Class {
     /// No five can pass through here.
     Dead,

@@ -7,8 +7,10 @@ use super::patterns::{Patterns, WALL, stone_bits};
 use super::rules::Rules;
 use super::shape::{FoulRisk, foul_risk};
 use super::square::{DIRECTIONS, STRIDE, Span, Square};
+use super::states::{LineState, LineStates};
 use crate::game::{Colour, Position, Stone};
 
+#[derive(Clone)]
 pub struct Lines<R> {
     words: [[u64; 2 * STRIDE]; DIRECTIONS],
     pub(super) patterns: &'static Patterns,
@@ -67,7 +69,7 @@ impl<R: Rules> Lines<R> {
 
     /// The line through `square`, turned so that it starts `lead` cells before it.
     #[inline(always)]
-    pub(super) fn window(&self, square: Square, direction: usize, lead: usize) -> u64 {
+    pub fn window(&self, square: Square, direction: usize, lead: usize) -> u64 {
         let (word, shift) = locate(square, direction);
         self.words[direction][word].rotate_right(shift.wrapping_sub(2 * lead as u32))
     }
@@ -81,6 +83,15 @@ impl<R: Rules> Lines<R> {
             cross.classes[direction] = self.patterns.classes[usize::from(code)];
         }
         cross
+    }
+
+    #[inline(always)]
+    pub fn states(&self, square: Square, table: &LineStates) -> [LineState; DIRECTIONS] {
+        let mut states = [LineState::default(); DIRECTIONS];
+        for (direction, state) in states.iter_mut().enumerate() {
+            *state = table.at::<R>(self.window(square, direction, R::REACH));
+        }
+        states
     }
 
     /// Where an enemy stone takes this line's four or five down from its class.

@@ -9,6 +9,7 @@ mod rules;
 mod shape;
 mod square;
 mod state;
+mod states;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ pub use patterns::filled;
 pub(crate) use rules::with_rules;
 pub use rules::{Caro, Freestyle, Renju, Rules, Standard};
 pub use shape::{FoulRisk, Shape, Threat, foul_risk};
-pub use square::{DIRECTIONS, SQUARES, STRIDE, Square, SquareSet};
+pub use square::{DIRECTIONS, SQUARES, STEPS, STRIDE, Square, SquareSet, set_bits};
 pub use state::{Board, MAX_PLY, hash_key, stone_key};
+pub use states::{LineState, LineStates, View};
 pub use tally::{TallyTables, Threats};

@@ -1,6 +1,6 @@
 //! The rule as a type parameter: only what changes the search's control flow. The rest is tables.
 
-pub trait Rules: Send + 'static {
+pub trait Rules: Clone + Send + 'static {
     /// How far along a line a stone matters: one step more where the cell past a five counts.
     const REACH: usize = 5;
     /// Black has forbidden moves, and so tables of its own.
@@ -9,9 +9,13 @@ pub trait Rules: Send + 'static {
     const CARO: bool = false;
 }
 
+#[derive(Clone)]
 pub struct Freestyle;
+#[derive(Clone)]
 pub struct Standard;
+#[derive(Clone)]
 pub struct Renju;
+#[derive(Clone)]
 pub struct Caro;
 
 impl Rules for Freestyle {

@@ -242,6 +242,12 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         self.ply
     }
 
+    /// The moves made on top of the starting position.
+    #[inline(always)]
+    pub fn moves(&self) -> &[Square] {
+        &self.moves[2..self.ply + 2]
+    }
+
     /// The opponent's latest move, or `Square::NONE`.
     #[inline(always)]
     pub fn last_move(&self) -> Square {

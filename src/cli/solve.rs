@@ -101,7 +101,7 @@ impl Arguments {
         } else {
             Ok(writeln!(
                 stdout(),
-                "valid: {colour} wins under {rule} against all {replies} replies tried"
+                "valid: {colour} wins under {rule} against all {replies} replies"
             )?)
         }
     }

@@ -1,18 +1,22 @@
 //! `fivefold train`.
 
 use std::io::{Write, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::BoardArguments;
 use crate::batch::Shard;
-use crate::eval::Weights;
+use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
 use crate::train::calibrate::Calibration;
-use crate::train::fit::Dataset;
+use crate::train::lessons::Dataset;
+use crate::train::network::{Schedule, Training};
+use crate::train::rounds::Rounds;
 use crate::train::selfplay::SelfPlay;
 use crate::train::tune::Tuning;
+
+const RESULT_PERCENT: u8 = 15;
 
 #[derive(clap::Subcommand)]
 pub enum Step {
@@ -24,6 +28,9 @@ pub enum Step {
         /// Carry over these weights, of any rule, in place of the rough guess
         #[arg(long, value_name = "FILE")]
         from: Option<PathBuf>,
+        /// Leave out their network
+        #[arg(long, requires = "from")]
+        tables_alone: bool,
         /// The weight file to write
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
@@ -32,6 +39,10 @@ pub enum Step {
     Selfplay(SelfPlayArguments),
     /// Fit the value and move tables to self-play games
     Fit(FitArguments),
+    /// Train the network on self-play games; the same command again resumes
+    Network(NetworkArguments),
+    /// Play, train the network and test it, round after round; the same command again resumes
+    Rounds(RoundsArguments),
     /// Tune the search's numbers by SPSA, and print them
     Tune(TuneArguments),
     /// Compare the win chance with the results of games between copies of the engine
@@ -67,18 +78,12 @@ pub struct SelfPlayArguments {
 }
 
 #[derive(clap::Args)]
-pub struct FitArguments {
+struct LessonArguments {
     /// Self-play files, all of one rule
     #[arg(required = true, value_name = "GAMES")]
     files: Vec<PathBuf>,
-    /// Learn a correction to these weights, which may be another rule's [default: zeros]
-    #[arg(long, value_name = "FILE")]
-    start: Option<PathBuf>,
-    /// Passes over the games
-    #[arg(long, value_name = "N", default_value_t = 8)]
-    epochs: usize,
     /// The percentage of each label that is the game's result; the rest is the search's score
-    #[arg(long, value_name = "N", default_value_t = 15, value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(long, value_name = "N", default_value_t = RESULT_PERCENT, value_parser = clap::value_parser!(u8).range(..=100))]
     result_share: u8,
     /// The weight file to write
     #[arg(long, value_name = "FILE")]
@@ -86,8 +91,70 @@ pub struct FitArguments {
 }
 
 #[derive(clap::Args)]
+pub struct FitArguments {
+    #[command(flatten)]
+    lessons: LessonArguments,
+    /// Learn a correction to these weights, which may be another rule's [default: zeros]
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+    /// Passes over the games
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    epochs: usize,
+}
+
+#[derive(clap::Args)]
+pub struct NetworkArguments {
+    #[command(flatten)]
+    lessons: LessonArguments,
+    /// Correct the tables of these weights, which may be another rule's [default: the embedded ones]
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+    /// Go on from the network of these weights, of any rule, in place of the start's own
+    #[arg(long, value_name = "FILE")]
+    network_from: Option<PathBuf>,
+    #[command(flatten)]
+    schedule: ScheduleArguments,
+}
+
+#[derive(clap::Args)]
+struct ScheduleArguments {
+    /// Passes over the games
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    epochs: u32,
+    /// The learning rate at the start, in thousandths
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=100))]
+    rate: u8,
+}
+
+#[derive(clap::Args)]
+pub struct RoundsArguments {
+    #[command(flatten)]
+    board: BoardArguments,
+    /// Rounds in all
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Self-play games a round
+    #[arg(long, value_name = "N", default_value_t = 50_000)]
+    games: u64,
+    /// Nodes a move in self-play
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Pairs of games between the new network and the old
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = clap::value_parser!(u64).range(1..))]
+    pairs: u64,
+    #[command(flatten)]
+    schedule: ScheduleArguments,
+    /// Start from these weights in place of the embedded ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// The folder for games and weights; the result is best.weights there
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+#[derive(clap::Args)]
 pub struct TuneArguments {
-    /// The tunables to move [default: all]
+    /// The tunables to move [default: all but those named network_*]
     names: Vec<String>,
     /// The rules to play, in turn
     #[arg(long = "rule", value_name = "RULE", value_delimiter = ',', default_value = "freestyle")]
@@ -104,6 +171,9 @@ pub struct TuneArguments {
     /// The fraction of its step that a tunable moves for a won pair
     #[arg(long, default_value_t = 0.04)]
     rate: f64,
+    /// Play with these weights in place of the embedded ones for their rule
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
     /// Picks the openings and the nudges
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -112,18 +182,22 @@ pub struct TuneArguments {
 impl Step {
     pub fn run(self) -> Result<()> {
         match self {
-            Step::Seed { rule, from: None, out } => Weights::seed(rule).save(&out),
-            Step::Seed { rule, from: Some(path), out } => {
-                Weights::load(&path)?.carried_to(rule).save(&out)
+            Step::Seed { rule, from: None, out, .. } => Weights::seed(rule).save(&out),
+            Step::Seed { rule, from: Some(path), tables_alone, out } => {
+                let carried = Weights::load(&path)?.carried_to(rule);
+                if tables_alone { carried.tables_alone() } else { carried }.save(&out)
             }
             Step::Selfplay(arguments) => arguments.run(),
             Step::Fit(arguments) => arguments.run(),
+            Step::Network(arguments) => arguments.run(),
+            Step::Rounds(arguments) => arguments.run(),
             Step::Calibrate { journals } => {
                 Ok(write!(stdout(), "{}", Calibration::load(&journals)?.text())?)
             }
-            Step::Tune(TuneArguments { names, rules, size, pairs, nodes, rate, seed }) => {
+            Step::Tune(TuneArguments { names, rules, size, pairs, nodes, rate, weights, seed }) => {
+                let weights = weights.map(|path| weights_for(&rules, &path)).transpose()?;
                 for (tunable, value) in
-                    (Tuning { rules, size, nodes, pairs, seed, rate }).run(&names)?
+                    (Tuning { rules, size, nodes, pairs, seed, rate, weights }).run(&names)?
                 {
                     writeln!(stdout(), "{} = {value}  # was {}", tunable.name, tunable.default)?;
                 }
@@ -133,19 +207,26 @@ impl Step {
     }
 }
 
+/// Refuses weights that none of `rules` would play with.
+fn weights_for(rules: &[Rule], path: &Path) -> Result<Weights> {
+    let weights = Weights::load(path)?;
+    ensure!(
+        rules.contains(&weights.rule()),
+        "{} holds weights for {}, not {}",
+        path.display(),
+        weights.rule(),
+        Vec::from_iter(rules.iter().map(Rule::to_string)).join(" or ")
+    );
+    Ok(weights)
+}
+
 impl SelfPlayArguments {
     fn run(self) -> Result<()> {
         let BoardArguments { rule, size } = self.board;
-        let weights =
-            self.weights.as_deref().map_or_else(|| Ok(Weights::embedded(rule)), Weights::load)?;
-        if let Some(path) = &self.weights {
-            ensure!(
-                weights.rule() == rule,
-                "{} holds weights for {}, not {rule}",
-                path.display(),
-                weights.rule()
-            );
-        }
+        let weights = self
+            .weights
+            .as_deref()
+            .map_or_else(|| Ok(Weights::embedded(rule)), |path| weights_for(&[rule], path))?;
         let games = SelfPlay { weights, size, nodes: self.nodes, seed: self.seed }
             .run(self.games, self.shard, &self.out)?;
         Ok(writeln!(stdout(), "{} holds {games} games", self.out.display())?)
@@ -155,23 +236,55 @@ impl SelfPlayArguments {
 impl FitArguments {
     fn run(self) -> Result<()> {
         let start = self.start.as_deref().map(Weights::load).transpose()?;
-        let mut data = Dataset::load(&self.files, f32::from(self.result_share) / 100.0)?;
+        let LessonArguments { files, result_share, out } = self.lessons;
+        let mut data = Dataset::load(&files, f32::from(result_share) / 100.0, |rule| {
+            Evaluator::new(Weights::seed(rule))
+        })?;
         let fitted = data.fit(start.as_ref(), self.epochs);
-        fitted.save(&self.out)?;
+        fitted.save(&out)?;
 
-        let mut out = stdout();
-        writeln!(
-            out,
-            "{} positions of {}, and {} held out",
-            data.training.len(),
-            data.rule,
-            data.held_out.len()
-        )?;
-        writeln!(out, "held-out loss   value    move")?;
-        for (name, weights) in [("embedded", &Weights::embedded(data.rule)), ("fitted", &fitted)] {
-            let loss = data.held_out_loss(weights);
-            writeln!(out, "{name:<13} {:7.4} {:7.4}", loss.value(), loss.policy())?;
+        let losses = [("embedded", &Weights::embedded(data.rule)), ("fitted", &fitted)]
+            .map(|(name, weights)| (name, data.held_out_loss(weights)));
+        Ok(write!(stdout(), "{}", data.report(&losses))?)
+    }
+}
+
+impl NetworkArguments {
+    fn run(self) -> Result<()> {
+        let start = self.start.as_deref().map(Weights::load).transpose()?;
+        let donor = self.network_from.as_deref().map(Weights::load).transpose()?;
+        if let (Some(path), Some(donor)) = (&self.network_from, &donor) {
+            ensure!(donor.network().is_some(), "{} holds no network", path.display());
         }
-        Ok(())
+        let LessonArguments { files, result_share, out } = self.lessons;
+        let training = Training::load(&files, f32::from(result_share) / 100.0, |rule| {
+            let start = start
+                .as_ref()
+                .map_or_else(|| Weights::embedded(rule), |start| start.carried_to(rule));
+            donor.as_ref().map_or_else(|| start.clone(), |donor| start.with_network_of(donor))
+        })?;
+        Ok(write!(stdout(), "{}", training.run(self.schedule.schedule(), &out)?)?)
+    }
+}
+
+impl ScheduleArguments {
+    fn schedule(&self) -> Schedule {
+        Schedule { epochs: self.epochs, rate: f32::from(self.rate) / 1000.0 }
+    }
+}
+
+impl RoundsArguments {
+    fn run(self) -> Result<()> {
+        let RoundsArguments { board: BoardArguments { rule, size }, games, nodes, pairs, .. } =
+            self;
+        let (result_share, schedule) =
+            (f32::from(RESULT_PERCENT) / 100.0, self.schedule.schedule());
+        let start = self.weights.as_deref().map(|path| weights_for(&[rule], path)).transpose()?;
+        Rounds { rule, size, games, nodes, pairs, result_share, schedule }.run(
+            start,
+            self.rounds,
+            &self.out,
+            &mut stdout(),
+        )
     }
 }

@@ -15,7 +15,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use self::level::Level;
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Position, Rule};
-pub use crate::search::{Focus, Limits, Params, Report, Score, Tunable, Watcher, chance_at};
+pub use crate::search::{Focus, Limits, Params, Report, Score, Tunable, Watcher, logistic};
 use crate::search::{History, Job, Table};
 use crate::simd::Backend;
 

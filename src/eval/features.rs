@@ -12,7 +12,11 @@ pub struct Table {
 }
 
 impl Table {
-    const fn then(self, rows: usize, columns: usize) -> Table {
+    pub const fn first(rows: usize, columns: usize) -> Table {
+        Table { start: 0, rows, columns }
+    }
+
+    pub const fn then(self, rows: usize, columns: usize) -> Table {
         Table { start: self.end(), rows, columns }
     }
 
@@ -30,7 +34,7 @@ const RANKS: usize = 16;
 const OFFSETS: usize = 16;
 
 /// Value: each empty cell, by the shape that the side to move would make there.
-pub const OWN_CELL: Table = Table { start: 0, rows: Shape::SLOTS, columns: 1 };
+pub const OWN_CELL: Table = Table::first(Shape::SLOTS, 1);
 /// Value: each empty cell, by the opponent's shape.
 pub const ENEMY_CELL: Table = OWN_CELL.then(Shape::SLOTS, 1);
 /// Value: which threats from a three up the side to move holds, and which the opponent does.

@@ -4,13 +4,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::features;
 use super::weights::{Side, Weights};
+use super::{features, network};
 use crate::game::Rule;
+use crate::simd::LANES;
 use crate::text;
 
 const MAGIC: &[u8; 8] = b"5FWEIGHT";
-const VERSION: u8 = 1;
+/// The versions of the format.
+const TABLES: u8 = 1;
+const TABLES_AND_NETWORK: u8 = 2;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 impl Weights {
@@ -46,16 +49,19 @@ impl Weights {
     }
 
     fn body(&self) -> Vec<u8> {
-        let weights = self.sides().as_flattened().iter().flat_map(|weight| weight.to_le_bytes());
-        MAGIC.iter().copied().chain([VERSION, self.rule().number()]).chain(weights).collect()
+        let version = if self.network().is_some() { TABLES_AND_NETWORK } else { TABLES };
+        let network = self.network().unwrap_or_default().as_flattened().as_flattened();
+        let weights = self.sides().as_flattened().iter().chain(network);
+        let header = MAGIC.iter().copied().chain([version, self.rule().number()]);
+        header.chain(weights.flat_map(|weight| weight.to_le_bytes())).collect()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights> {
         let rest = bytes.strip_prefix(MAGIC).context("it is not a fivefold weight file")?;
         let (&[version, rule], rest) = rest.split_first_chunk().context("it is cut short")?;
         ensure!(
-            version == VERSION,
-            "it has format version {version}, and this program reads {VERSION}"
+            matches!(version, TABLES | TABLES_AND_NETWORK),
+            "it has format version {version}, and this program reads up to {TABLES_AND_NETWORK}"
         );
         let (weights, checksum) = rest.split_last_chunk().context("it is cut short")?;
         ensure!(
@@ -65,13 +71,19 @@ impl Weights {
         );
         let rule = Rule::from_number(rule)
             .with_context(|| format!("it is for an unknown rule, {rule}"))?;
-        ensure!(
-            weights.len() == Weights::side_count(rule) * size_of::<Side>(),
-            "it has the wrong number of weights"
-        );
-        let pairs = weights.as_chunks().0;
-        Ok(Weights::from_fn(rule, |side, feature| {
-            i16::from_le_bytes(pairs[side * features::COUNT + feature])
+        let (sides, has_network) = (Weights::side_count(rule), version == TABLES_AND_NETWORK);
+        let side_bytes = size_of::<Side>() + usize::from(has_network) * size_of::<network::Side>();
+        ensure!(weights.len() == sides * side_bytes, "it has the wrong number of weights");
+        let weight = |index: usize| i16::from_le_bytes(weights.as_chunks().0[index]);
+        let tables =
+            Weights::from_fn(rule, |side, feature| weight(side * features::COUNT + feature));
+        if !has_network {
+            return Ok(tables);
+        }
+        Ok(tables.with_network(|side, vector, lane| {
+            weight(
+                sides * features::COUNT + (side * network::layout::VECTORS + vector) * LANES + lane,
+            )
         }))
     }
 }
@@ -87,6 +99,13 @@ mod tests {
             assert_eq!(weights.rule(), rule);
             assert!(Weights::from_bytes(&weights.to_bytes()).unwrap() == weights);
         }
+    }
+
+    #[test]
+    fn a_file_of_version_1_is_tables_alone_and_is_written_back_unchanged() {
+        let bytes = include_bytes!("../../tests/samples/weights/version-1.weights");
+        let weights = Weights::from_bytes(bytes).unwrap();
+        assert!(weights.network().is_none() && weights.to_bytes() == bytes);
     }
 
     #[test]

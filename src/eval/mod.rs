@@ -1,12 +1,15 @@
-//! The pattern evaluator: a position's value and a move's score are both sums of table entries.
+//! The pattern evaluator: a position's value and a move's score are both sums of table entries,
+//! which a network then corrects.
 
 pub mod features;
 mod file;
+pub mod network;
 mod weights;
 
 pub use features::Stance;
 pub use weights::Weights;
 
+use self::network::Network;
 use crate::board::{Board, Rules, Square, TallyTables, Threats};
 use crate::game::{Colour, Rule};
 use crate::simd::Simd;
@@ -21,6 +24,7 @@ pub const SCORE_PER_BIT: i32 = 64;
 pub struct Evaluator {
     weights: Weights,
     tallies: TallyTables,
+    network: Option<Network>,
 }
 
 impl Evaluator {
@@ -31,7 +35,15 @@ impl Evaluator {
                 weights.side(!colour)[features::ENEMY_CELL.at(shape, 0)],
             ]
         });
-        Evaluator { weights, tallies }
+        let network = weights
+            .network()
+            .map(|sides| Network::new(weights.rule(), [&sides[0], &sides[sides.len() - 1]]));
+        Evaluator { weights, tallies, network }
+    }
+
+    /// `None` where the tables evaluate alone.
+    pub fn network(&self) -> Option<&Network> {
+        self.network.as_ref()
     }
 
     pub fn rule(&self) -> Rule {
@@ -43,7 +55,7 @@ impl Evaluator {
         &self.tallies
     }
 
-    /// The value in points for the side to move, whose threats are `own`.
+    /// The tables' value in points for the side to move, whose threats are `own`.
     #[inline(always)]
     pub fn value(&self, board: &Board<impl Rules, impl Simd>, own: Threats, enemy: Threats) -> i32 {
         let initiative = self.weights.side(board.to_move())[features::initiative(own, enemy)];

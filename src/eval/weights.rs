@@ -1,6 +1,9 @@
 //! The evaluator's numbers.
 
+use std::array::from_fn;
+
 use super::features::{self, DENIES, ENEMY_CELL, MAKES, OWN_CELL};
+use super::network;
 use crate::board::{Class, Shape, Threat};
 use crate::game::{Colour, Rule};
 
@@ -12,6 +15,8 @@ pub struct Weights {
     rule: Rule,
     /// Black's, then White's where the rule treats the colours differently.
     sides: Vec<Side>,
+    /// Likewise.
+    network: Option<Vec<network::Side>>,
 }
 
 impl Weights {
@@ -19,15 +24,38 @@ impl Weights {
         if rule == Rule::Renju { 2 } else { 1 }
     }
 
-    /// `weight` is given the side and the feature.
+    /// Tables alone. `weight` is given the side and the feature.
     pub fn from_fn(rule: Rule, weight: impl Fn(usize, usize) -> i16) -> Weights {
-        let side = |side| std::array::from_fn(|feature| weight(side, feature));
-        Weights { rule, sides: (0..Weights::side_count(rule)).map(side).collect() }
+        let side = |side| from_fn(|feature| weight(side, feature));
+        Weights { rule, sides: (0..Weights::side_count(rule)).map(side).collect(), network: None }
+    }
+
+    /// `weight` is given the side, the vector and the lane.
+    pub fn with_network(&self, weight: impl Fn(usize, usize, usize) -> i16) -> Weights {
+        let side = |side| from_fn(|vector| from_fn(|lane| weight(side, vector, lane)));
+        Weights { network: Some((0..self.sides.len()).map(side).collect()), ..self.clone() }
+    }
+
+    /// These tables, under the network of weights for any rule.
+    pub fn with_network_of(&self, donor: &Weights) -> Weights {
+        let network = donor
+            .network()
+            .map(|sides| sides.iter().cycle().take(self.sides.len()).copied().collect());
+        Weights { network, ..self.clone() }
+    }
+
+    pub fn tables_alone(&self) -> Weights {
+        Weights { network: None, ..self.clone() }
+    }
+
+    pub fn network(&self) -> Option<&[network::Side]> {
+        self.network.as_deref()
     }
 
     /// The same numbers, as a starting point for another rule.
     pub fn carried_to(&self, rule: Rule) -> Weights {
         Weights::from_fn(rule, |side, feature| self.side(Colour::BOTH[side])[feature])
+            .with_network_of(self)
     }
 
     pub fn sides(&self) -> &[Side] {
@@ -55,6 +83,6 @@ impl Weights {
             side[MAKES.at(shape, 0)] = 24 * worth;
             side[DENIES.at(shape, 0)] = 18 * worth;
         }
-        Weights { rule, sides: vec![side; Weights::side_count(rule)] }
+        Weights { rule, sides: vec![side; Weights::side_count(rule)], network: None }
     }
 }

@@ -16,7 +16,7 @@ mod threads;
 pub use clock::Limits;
 pub use history::History;
 pub use params::{Params, Tunable};
-pub use score::{Score, chance_at};
+pub use score::{Score, logistic};
 pub use table::Table;
 pub use threads::{Focus, Job, Report, Watcher};
 

@@ -47,7 +47,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let on_pv = request.beta - request.alpha > 1;
         self.clear_frame(ply as usize);
         if ply == 0 {
-            let value = self.evaluate(own, enemy);
+            let value = self.evaluate(own, enemy, &request);
             let first = self.best.pv.first().map_or(Square::NONE, |&cell| Square::from_cell(cell));
             return self.expand(request, value, first, None);
         }
@@ -71,33 +71,33 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             return alpha;
         }
 
-        let mut value = self.evaluate(own, enemy);
         // A static value says little while an open three stands, so that is answered first.
-        if depth <= 0 && (depth <= -PLY || !enemy.has(Threat::OpenFour)) {
+        let is_leaf = depth <= 0 && (depth <= -PLY || !enemy.has(Threat::OpenFour));
+        let depth = depth.max(1);
+        let uses_table = !is_leaf && request.excluded == Square::NONE;
+        let entry = if uses_table { self.job.table.probe(self.board.hash(), ply) } else { None };
+        if let Some(entry) = entry
+            && (entry.score >= beta || entry.score <= alpha)
+            && entry.settles(beta)
+            && (entry.is_proof() || !on_pv && entry.depth >= depth)
+        {
+            return entry.score;
+        }
+
+        let mut value = self.evaluate(own, enemy, &request);
+        if is_leaf {
             return if value >= beta {
                 value
             } else {
                 self.win_by_fours(alpha, on_pv).map_or(value, |(_, score)| score)
             };
         }
-        let depth = depth.max(1);
         request.depth = depth;
         if request.excluded != Square::NONE {
             return self.expand(request, value, Square::NONE, None);
         }
-
-        let entry = self.job.table.probe(self.board.hash(), ply);
-        if let Some(entry) = entry {
-            let outside = entry.score >= beta || entry.score <= alpha;
-            if outside
-                && entry.settles(beta)
-                && (entry.is_proof() || !on_pv && entry.depth >= depth)
-            {
-                return entry.score;
-            }
-            if !is_proven(entry.score) && entry.settles(value) {
-                value = entry.score;
-            }
+        if let Some(entry) = entry.filter(|entry| !is_proven(entry.score) && entry.settles(value)) {
+            value = entry.score;
         }
 
         let params = &self.params;

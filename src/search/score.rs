@@ -49,8 +49,9 @@ fn points_per_logit(rule: Rule) -> f64 {
     }
 }
 
-pub fn chance_at(points: i32, points_per_logit: f64) -> f64 {
-    1.0 / (1.0 + (-f64::from(points) / points_per_logit).exp())
+/// The chance that has these log odds.
+pub fn logistic(logit: f64) -> f64 {
+    1.0 / (1.0 + (-logit).exp())
 }
 
 impl Score {
@@ -79,7 +80,7 @@ impl Score {
             return self.is_win().into();
         }
         // Only a proof is certain.
-        chance_at(self.0, points_per_logit(rule)).clamp(0.01, 0.99)
+        logistic(f64::from(self.0) / points_per_logit(rule)).clamp(0.01, 0.99)
     }
 }
 

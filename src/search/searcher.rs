@@ -3,11 +3,13 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::history::{HISTORY_RANGE, History};
+use super::node::Request;
 use super::picker::Picker;
 use super::threads::{Job, Report, Shared, Watcher};
-use super::{Params, Score};
+use super::{PLY, Params, Score};
 use crate::board::{Board, MAX_PLY, Rules, Square, SquareSet, Threat, Threats, filled};
 use crate::eval::Stance;
+use crate::eval::network::Accumulator;
 use crate::simd::Simd;
 use crate::tactics::Vcf;
 
@@ -38,6 +40,7 @@ pub struct Searcher<'a, R, S> {
     /// Only the main thread has one.
     pub watcher: Option<&'a mut dyn Watcher>,
     pub board: Board<'a, R, S>,
+    network: Option<Accumulator<'a, R, S>>,
     pub history: &'a mut History,
     pub vcf: Vcf,
     pub frames: Box<[Frame; MAX_PLY + 1]>,
@@ -74,6 +77,10 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
             params: job.params.clone(),
             watcher,
             board: Board::new(job.position, job.evaluator.tallies(), simd),
+            network: job
+                .evaluator
+                .network()
+                .map(|network| Accumulator::new(network, job.position, simd)),
             history,
             vcf: Vcf::new(),
             frames: filled(frame),
@@ -125,10 +132,18 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
         (frame.pv_len, frame.value) = (0, None);
     }
 
-    /// The evaluator's value, blended with the parent's and corrected by history.
+    /// The evaluator's value, blended with the parent's and corrected by history. Far outside the
+    /// window, the tables alone will do.
     #[inline(always)]
-    pub fn evaluate(&mut self, own: Threats, enemy: Threats) -> i32 {
-        let raw = self.job.evaluator.value(&self.board, own, enemy);
+    pub fn evaluate(&mut self, own: Threats, enemy: Threats, request: &Request) -> i32 {
+        let mut raw = self.job.evaluator.value(&self.board, own, enemy);
+        let margin =
+            self.params.network_margin + self.params.network_per_ply * request.depth.max(0) / PLY;
+        if let Some(network) = &mut self.network
+            && (request.alpha - margin..request.beta + margin).contains(&raw)
+        {
+            raw += network.value(&self.board);
+        }
         let parent = self.value_before(1).map_or(raw, |parent| -parent.raw);
         let surplus = self.history.surplus(self.board.to_move(), self.recent_moves());
         let adjusted = raw
@@ -176,6 +191,10 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
     pub fn list_moves(&mut self, squares: &SquareSet, stance: Stance) {
         let (board, params, colour) = (&self.board, &self.params, self.board.to_move());
         let scorer = self.job.evaluator.move_scorer(colour, stance);
+        let network = match &mut self.network {
+            Some(network) => Some(network.move_scorer(board)),
+            None => None,
+        };
         let counter = *self.history.counter(colour, board.last_move());
         let Frame { picker, killer, .. } = &mut self.frames[board.ply()];
         picker.fill(
@@ -183,7 +202,10 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
             #[inline(always)]
             |square| {
                 let attacks = board.shape(square, colour).at_least(Threat::Three);
+                let correction =
+                    if let Some(network) = &network { network.score(square) } else { 0 };
                 scorer.score(board, square)
+                    + correction
                     + ((self.history.success(colour, attacks, square) * params.history_weight)
                         >> HISTORY_RANGE.ilog2())
                     + i32::from(square == *killer) * params.killer_bonus

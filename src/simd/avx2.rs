@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::Simd;
+use super::{FloatKernels, Floats, IntegerKernels, Ints, Shorts, Simd};
 
 #[inline(always)]
 pub fn prefetch<T>(data: &T) {
@@ -70,5 +70,126 @@ impl Simd for Avx2 {
             _mm_cvtsi128_si32(_mm_max_epu32(two, _mm_shuffle_epi32(two, 0b0001)))
         };
         (shifted as u32).wrapping_add(limit)
+    }
+}
+
+impl IntegerKernels for Avx2 {
+    #[inline(always)]
+    fn add(self, a: Shorts, b: Shorts) -> Shorts {
+        // SAFETY: `self` proves AVX2, and this intrinsic touches no memory.
+        Shorts(cast(unsafe { _mm256_add_epi16(cast(a.0), cast(b.0)) }))
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: Shorts, b: Shorts) -> Shorts {
+        // SAFETY: as in `add`.
+        Shorts(cast(unsafe { _mm256_sub_epi16(cast(a.0), cast(b.0)) }))
+    }
+
+    #[inline(always)]
+    fn clip(self, a: Shorts, top: i16) -> Shorts {
+        let (zero, top) = (cast([0_i16; 16]), cast([top; 16]));
+        // SAFETY: as in `add`.
+        Shorts(cast(unsafe { _mm256_min_epi16(_mm256_max_epi16(cast(a.0), zero), top) }))
+    }
+
+    #[inline(always)]
+    fn times(self, a: Shorts, factor: i16) -> Shorts {
+        // SAFETY: as in `add`.
+        Shorts(cast(unsafe { _mm256_mullo_epi16(cast(a.0), cast([factor; 16])) }))
+    }
+
+    #[inline(always)]
+    fn scale(self, a: Shorts, b: Shorts) -> Shorts {
+        // SAFETY: as in `add`.
+        Shorts(cast(unsafe { _mm256_mulhrs_epi16(cast(a.0), cast(b.0)) }))
+    }
+
+    #[inline(always)]
+    fn add_pairs(self, sums: Ints, a: Shorts, b: Shorts) -> Ints {
+        // SAFETY: as in `add`.
+        Ints(cast(unsafe {
+            _mm256_add_epi32(cast(sums.0), _mm256_madd_epi16(cast(a.0), cast(b.0)))
+        }))
+    }
+
+    #[inline(always)]
+    fn total(self, sums: Ints) -> i32 {
+        let [low, high]: [__m128i; 2] = cast(sums.0);
+        // SAFETY: as in `add`.
+        unsafe {
+            let four = _mm_add_epi32(low, high);
+            let two = _mm_add_epi32(four, _mm_shuffle_epi32(four, 0b1110));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32(two, 0b0001)))
+        }
+    }
+}
+
+/// Sixteen floats are two registers.
+#[inline(always)]
+fn by_halves(a: Floats, b: Floats, kernel: impl Fn(__m256, __m256) -> __m256) -> Floats {
+    let (a, b): ([__m256; 2], [__m256; 2]) = (cast(a.0), cast(b.0));
+    Floats(cast([kernel(a[0], b[0]), kernel(a[1], b[1])]))
+}
+
+impl FloatKernels for Avx2 {
+    #[inline(always)]
+    fn sum(self, a: Floats, b: Floats) -> Floats {
+        // SAFETY: `self` proves AVX2, and this intrinsic touches no memory.
+        by_halves(
+            a,
+            b,
+            #[inline(always)]
+            |a, b| unsafe { _mm256_add_ps(a, b) },
+        )
+    }
+
+    #[inline(always)]
+    fn product(self, a: Floats, b: Floats) -> Floats {
+        by_halves(
+            a,
+            b,
+            #[inline(always)]
+            // SAFETY: as in `sum`.
+            |a, b| unsafe { _mm256_mul_ps(a, b) },
+        )
+    }
+
+    #[inline(always)]
+    fn saturate(self, a: Floats) -> Floats {
+        by_halves(
+            a,
+            Floats::all(1.0),
+            #[inline(always)]
+            // SAFETY: as in `sum`.
+            |a, one| unsafe { _mm256_min_ps(_mm256_max_ps(a, _mm256_setzero_ps()), one) },
+        )
+    }
+
+    #[inline(always)]
+    fn unsaturated(self, slopes: Floats, a: Floats) -> Floats {
+        by_halves(
+            slopes,
+            a,
+            #[inline(always)]
+            // SAFETY: as in `sum`.
+            |slopes, a| unsafe {
+                let above = _mm256_cmp_ps(a, _mm256_setzero_ps(), _CMP_GT_OQ);
+                let below = _mm256_cmp_ps(a, _mm256_set1_ps(1.0), _CMP_LT_OQ);
+                _mm256_and_ps(slopes, _mm256_and_ps(above, below))
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn sum_of_lanes(self, a: Floats) -> f32 {
+        let [low, high]: [__m256; 2] = cast(a.0);
+        // SAFETY: as in `sum`.
+        unsafe {
+            let [low, high]: [__m128; 2] = cast(_mm256_add_ps(low, high));
+            let four = _mm_add_ps(low, high);
+            let two = _mm_add_ps(four, _mm_movehl_ps(four, four));
+            _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)))
+        }
     }
 }

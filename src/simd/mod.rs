@@ -1,17 +1,19 @@
-//! The few vector kernels of the search, each with a scalar twin that gives the same bits.
+//! The vector kernels of the search and the network, each with a scalar twin that gives the same bits.
 
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
+mod vectors;
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::{Avx2, prefetch};
+pub use vectors::{FloatKernels, Floats, IntegerKernels, Ints, LANES, Shorts};
 
 #[cfg(not(target_arch = "x86_64"))]
 pub fn prefetch<T>(_: &T) {}
 
 /// A value of this type is proof that the processor can run its kernels.
-pub trait Simd: Copy + Send + Sync {
+pub trait Simd: IntegerKernels + FloatKernels + Send + Sync {
     /// Runs `work` in a function compiled for this instruction set, so that kernels inline into it.
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
 

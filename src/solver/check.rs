@@ -13,14 +13,16 @@ use crate::game::{Cell, Colour, Game, Position, Size, Stone, Verdict, format_cel
 type Stones = [u64; 2 * Size::MAX_AREA / 64 + 1];
 
 impl Proof {
-    /// Returns how many replies it tried.
+    /// Returns how many replies it ruled out.
     pub fn check(&self) -> Result<u64> {
         self.check_from(self.position()?)
     }
 
     pub(super) fn check_from(&self, position: Position) -> Result<u64> {
         ensure!(Game::set_up(position.clone()).ending().is_none(), "the game is already over");
-        self.follow_listed(&mut Walk::new(position), 0, &mut HashSet::new())
+        let mut walk = Walk::new(position);
+        self.follow_listed(&mut walk, 0, &mut HashSet::new())?;
+        Ok(walk.replies)
     }
 
     /// Listed replies often transpose, so each step is checked once in each position. The many
@@ -30,42 +32,44 @@ impl Proof {
         walk: &mut Walk,
         place: usize,
         held: &mut HashSet<(usize, Stones)>,
-    ) -> Result<u64> {
+    ) -> Result<()> {
         if !held.insert((place, walk.stones())) {
-            return Ok(0);
+            return Ok(());
         }
         let (step, replies) = self.attack(walk, place)?;
-        let mut tried = replies.len() as u64;
         let mut unlisted = Vec::new();
         for reply in replies {
             match step.replies.get(&reply) {
                 Some(&next) => {
                     walk.play(reply)?;
-                    tried += self.follow_listed(walk, next, held)?;
+                    self.follow_listed(walk, next, held)?;
                     walk.take_back();
                 }
                 None => unlisted.push(reply),
             }
         }
-        let answer = |&reply: &Cell| self.answer(&mut walk.clone(), step, reply);
+        let answer = |&reply: &Cell| {
+            let mut branch = Walk { replies: 0, ..walk.clone() };
+            self.answer(&mut branch, step, reply).map(|()| branch.replies)
+        };
         let answers: Vec<Result<u64>> = unlisted.par_iter().map(answer).collect();
+        walk.replies += answers.into_iter().sum::<Result<u64>>()?;
         walk.take_back();
-        Ok(tried + answers.into_iter().sum::<Result<u64>>()?)
+        Ok(())
     }
 
-    fn answer(&self, walk: &mut Walk, step: &Step, reply: Cell) -> Result<u64> {
+    fn answer(&self, walk: &mut Walk, step: &Step, reply: Cell) -> Result<()> {
         walk.play(reply)?;
         let Some(place) = step.replies.get(&reply).copied().or(step.otherwise) else {
             return Err(walk.failure(anyhow!("it has no answer to {reply}")));
         };
         let (next, replies) = self.attack(walk, place)?;
-        let mut tried = replies.len() as u64;
         for reply in replies {
-            tried += self.answer(walk, next, reply)?;
+            self.answer(walk, next, reply)?;
         }
         walk.take_back();
         walk.take_back();
-        Ok(tried)
+        Ok(())
     }
 
     /// Plays a step, and returns it with the replies that need an answer.
@@ -81,6 +85,8 @@ impl Proof {
 pub(super) struct Walk {
     position: Position,
     first_stones: usize,
+    /// All that were open to the defender, whether or not they needed an answer.
+    replies: u64,
     /// Cells that came to make five, each with the number of stones at that time. Some no longer do.
     fives: Vec<(usize, Colour, Cell)>,
 }
@@ -92,7 +98,7 @@ impl Walk {
             .flat_map(|cell| Colour::BOTH.map(|colour| (0, colour, cell)))
             .filter(|&(_, colour, cell)| position.makes_five(cell, colour))
             .collect();
-        Walk { first_stones: position.stones().len(), position, fives }
+        Walk { first_stones: position.stones().len(), replies: 0, position, fives }
     }
 
     pub fn play(&mut self, cell: Cell) -> Result<()> {
@@ -128,6 +134,7 @@ impl Walk {
             self.play(five)?;
             bail!("{defender} has five in a row");
         }
+        self.replies += (self.position.size().area() - self.position.stones().len()) as u64;
         let mut replies = match self.five(attacker) {
             Some(five) => self.position.cells_deciding(five, attacker),
             None => self.position.empty_cells().collect(),

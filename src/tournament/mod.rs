@@ -25,4 +25,5 @@ pub use folder::merge;
 pub use folder::render_journal;
 pub use journal::read as read_journal;
 pub use runner::run;
+pub use stats::{Estimate, Results};
 pub use units::Time;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::engine::{Score, chance_at};
+use crate::engine::{Score, logistic};
 use crate::game::{Colour, Rule};
 use crate::tournament::read_journal;
 use crate::view::table::Table;
@@ -50,7 +50,7 @@ impl Calibration {
     fn best_scale(&self) -> f64 {
         let loss = |scale: f64| -> f64 {
             let surprise = |&(points, result): &(i32, f64)| {
-                let chance = chance_at(points, scale).clamp(1e-6, 1.0 - 1e-6);
+                let chance = logistic(f64::from(points) / scale).clamp(1e-6, 1.0 - 1e-6);
                 -result * chance.ln() - (1.0 - result) * (1.0 - chance).ln()
             };
             self.samples.iter().map(surprise).sum()
@@ -84,7 +84,8 @@ mod tests {
 
     #[test]
     fn it_recovers_the_scale_that_made_the_results() {
-        let samples = (-500..500).map(|points| (points, chance_at(points, 330.0))).collect();
+        let samples =
+            (-500..500).map(|points| (points, logistic(f64::from(points) / 330.0))).collect();
         assert_eq!(Calibration { rule: Rule::Caro, games: 0, samples }.best_scale(), 330.0);
     }
 }

@@ -1,14 +1,9 @@
-//! Turns games into what the model learns from: the weights that each position uses, and labels.
+//! A lesson as the tables see it: the weights that its position and its moves use.
 
-use anyhow::{Context, Result, ensure};
-
-use super::games::{PlayedGame, Recipe, Turn};
-use crate::board::{Board, MAX_PLY, Rules, Square, TallyTables, Threat, with_rules};
+use super::lessons::{self, Lesson};
+use crate::board::Rules;
+use crate::eval::Weights;
 use crate::eval::features::{self, ENEMY_CELL, MOVE_FEATURES, OWN_CELL};
-use crate::eval::{POINTS_PER_LOGIT, Stance, Weights};
-use crate::game::{Colour, Game};
-use crate::simd::Scalar;
-use crate::tactics::{Effort, Vcf, defences, evident_win};
 
 /// An index into both sides' weights laid end to end.
 pub type Feature = u16;
@@ -17,100 +12,44 @@ const _: () = assert!(2 * features::COUNT <= Feature::MAX as usize);
 pub struct Sample {
     /// Each value weight that counts, and how many times.
     pub terms: Box<[(Feature, u16)]>,
-    /// The chance of winning for the side to move, a draw counting half.
     pub target: f32,
-    /// The moves that the search would list, the one that it chose first. Empty if there is no lesson.
     pub moves: Box<[[Feature; MOVE_FEATURES]]>,
 }
 
-pub fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
-}
+impl lessons::Sample for Sample {
+    const MOVES_OF_A_DRAW: usize = 0;
 
-/// `result_share` of each label is the game's result, and the rest the search's score.
-pub fn extract(
-    recipe: &Recipe,
-    played: &PlayedGame,
-    tables: &TallyTables,
-    result_share: f32,
-) -> Result<Vec<Sample>> {
-    let replay = || {
-        let mut game = Game::from_moves(recipe.rule, recipe.size, &played.opening)?;
-        let (mut samples, mut vcf) = (Vec::new(), Vcf::new());
-        let mut slips_ahead = played.moves.iter().filter(|turn| turn.played != turn.best).count();
-        with_rules!(recipe.rule, R => for stretch in played.moves.chunks(MAX_PLY) {
-            let mut board = Board::<R, _>::new(game.position(), tables, Scalar);
-            for &Turn { played: cell, best, score } in stretch {
-                ensure!(recipe.size.contains(best), "{best} is off the {} board", recipe.size);
-                game.play(cell)?;
-                let colour = board.to_move();
-                let result = played.winner.map_or(0.5, |winner| f32::from(winner == colour));
-                let opinion = sigmoid(f32::from(score) / POINTS_PER_LOGIT as f32);
-                // The result says little about a position that was then played carelessly.
-                let share = if slips_ahead == 0 { result_share } else { 0.0 };
-                slips_ahead -= usize::from(cell != best);
-                let target = share * result + (1.0 - share) * opinion;
-                let first = colour.index() % Weights::side_count(recipe.rule) * features::COUNT;
-                // A lost side's longest resistance is no guide to good play.
-                let chosen = (opinion > 0.01).then(|| Square::from_cell(best));
-                samples.extend(sample(&mut board, &mut vcf, first, target, chosen));
-                board.make(Square::from_cell(cell));
-            }
-        });
-        anyhow::Ok(samples)
-    };
-    replay().with_context(|| format!("game {}", played.number))
-}
+    fn of(Lesson { position, board, target, stance, moves, .. }: Lesson<impl Rules>) -> Sample {
+        let colour = board.to_move();
+        let first = colour.index() % Weights::side_count(position.rule) * features::COUNT;
+        let feature = |index: usize| (first + index) as Feature;
 
-/// `None` where tactics settle the position, since the search never evaluates those.
-fn sample<R: Rules>(
-    board: &mut Board<R, Scalar>,
-    vcf: &mut Vcf,
-    first: usize,
-    target: f32,
-    chosen: Option<Square>,
-) -> Option<Sample> {
-    let colour: Colour = board.to_move();
-    let (own, enemy) = (board.threats(colour), board.threats(!colour));
-    if own.has(Threat::Five)
-        || enemy.has(Threat::Five)
-        || evident_win(own, enemy).is_some()
-        || vcf.find_win(board, i32::MAX, Effort::Quick).is_some()
-    {
-        return None;
+        let initiative = features::initiative(board.threats(colour), board.threats(!colour));
+        let mut used = vec![feature(initiative)];
+        for (table, owner) in [(OWN_CELL, colour), (ENEMY_CELL, !colour)] {
+            let shapes = board.empty().iter().map(|square| board.shape(square, owner).index());
+            used.extend(
+                shapes.filter(|&shape| shape != 0).map(|shape| feature(table.at(shape, 0))),
+            );
+        }
+        used.sort_unstable();
+        let terms = used.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u16)).collect();
+        let moves =
+            moves.iter().map(|&square| features::of_move(board, square, stance).map(feature));
+        Sample { terms, target, moves: moves.collect() }
     }
-    let feature = |index: usize| (first + index) as Feature;
-
-    let mut used = vec![feature(features::initiative(own, enemy))];
-    for (table, owner) in [(OWN_CELL, colour), (ENEMY_CELL, !colour)] {
-        let shapes = board.empty().iter().map(|square| board.shape(square, owner).index());
-        used.extend(shapes.filter(|&shape| shape != 0).map(|shape| feature(table.at(shape, 0))));
-    }
-    used.sort_unstable();
-    let terms = used.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u16)).collect();
-
-    let defences = defences(board, vcf);
-    let stance = Stance::new(enemy, defences.is_some());
-    let listed = defences.map_or_else(|| board.candidates(), |defences| defences.squares);
-    let mut moves: Vec<Square> =
-        listed.iter().filter(|&square| !board.is_forbidden(square)).collect();
-    match moves.iter().position(|&square| Some(square) == chosen) {
-        Some(index) if moves.len() > 1 => moves.swap(0, index),
-        _ => moves.clear(),
-    }
-    let moves = moves
-        .into_iter()
-        .map(|square| features::of_move(board, square, stance).map(feature))
-        .collect();
-    Some(Sample { terms, target, moves })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::{Board, Renju};
     use crate::eval::{Evaluator, WEIGHTS_PER_POINT};
     use crate::game::samples::played;
-    use crate::game::{Rule, Size, parse_cells};
+    use crate::game::{Colour, Rule, Size, parse_cells};
+    use crate::simd::Scalar;
+    use crate::train::games::{PlayedGame, Recipe, Turn};
+    use crate::train::lessons::extract;
 
     fn samples_of(rule: Rule, moves: &str, winner: Colour) -> Vec<Sample> {
         let recipe = Recipe { rule, size: Size::DEFAULT, nodes: 0, seed: 0, weights_checksum: 0 };
@@ -120,7 +59,7 @@ mod tests {
             .map(|cell| Turn { played: cell, best: cell, score: 0 })
             .collect();
         let game = PlayedGame { number: 0, winner: Some(winner), opening: Vec::new(), moves };
-        extract(&recipe, &game, &TallyTables::new(rule, |_, _| [0, 0]), 0.5).unwrap()
+        extract(&recipe, &game, &Evaluator::new(Weights::seed(rule)), 0.5).unwrap()
     }
 
     #[test]
@@ -147,11 +86,8 @@ mod tests {
                 .sum();
 
             let evaluator = Evaluator::new(weights);
-            let board = Board::<crate::board::Renju, _>::new(
-                &played(Rule::Renju, before),
-                evaluator.tallies(),
-                Scalar,
-            );
+            let board =
+                Board::<Renju, _>::new(&played(Rule::Renju, before), evaluator.tallies(), Scalar);
             let colour = board.to_move();
             assert_eq!(
                 sum / WEIGHTS_PER_POINT,

@@ -50,7 +50,9 @@ impl SelfPlay {
             || [(); 2].map(|()| Engine::with_evaluator(&evaluator)),
             |engines, number| {
                 let mut rng = rng_for(seed, number);
-                let opening = OPENING_BALANCE.find(&mut engines[0], &mut rng, rule, size);
+                let balance =
+                    Balance { nodes: OPENING_BALANCE.nodes.min(nodes), ..OPENING_BALANCE };
+                let opening = balance.find(&mut engines[0], &mut rng, rule, size);
                 let game = play(engines, &mut rng, opening, nodes, number);
                 bar.inc(1);
                 writer.lock().expect("writing does not panic").append(&game)

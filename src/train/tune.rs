@@ -1,17 +1,23 @@
 //! Tunes the search by SPSA: nudge every tunable at random, play the two directions against each
 //! other, and move towards the winner.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use super::selfplay::{OPENING_BALANCE, is_open, rng_for, think};
-use crate::batch::progress_bar;
-use crate::engine::{Engine, Limits, Params, Tunable};
-use crate::game::{Colour, Game, Rule, Size};
+use super::duel::play_pair;
+use super::selfplay::{OPENING_BALANCE, rng_for};
+use crate::batch::{note, progress_bar};
+use crate::engine::{Engine, Params, Tunable};
+use crate::eval::{Evaluator, Weights};
+use crate::game::{Rule, Size};
 
 /// Pairs played from one point before it moves.
-const BATCH: u64 = 16;
+const BATCH: u64 = 32;
+/// The point is noted this often, so that a run that is stopped is not lost.
+const PAIRS_BETWEEN_NOTES: u64 = 8 * BATCH;
 
 pub struct Tuning {
     /// Taken in turn, pair by pair.
@@ -22,6 +28,7 @@ pub struct Tuning {
     pub seed: u64,
     /// How many steps a tunable moves when a pair is won, at the start. It falls to a third.
     pub rate: f64,
+    pub weights: Option<Weights>,
 }
 
 impl Tuning {
@@ -34,22 +41,34 @@ impl Tuning {
                 .with_context(|| format!("no tunable is called {name:?}"))
         };
         let tunables: Vec<&Tunable> = if names.is_empty() {
-            Params::TUNABLES.iter().collect()
+            // At fixed nodes the network costs nothing, so when to skip it takes timed games.
+            Params::TUNABLES
+                .iter()
+                .filter(|tunable| !tunable.name.starts_with("network_"))
+                .collect()
         } else {
             names.iter().map(find).collect::<Result<_>>()?
         };
         let mut point: Vec<(&Tunable, f64)> =
             tunables.into_iter().map(|tunable| (tunable, tunable.default.into())).collect();
 
+        let weights = |&rule: &Rule| {
+            let given = self.weights.clone().filter(|weights| weights.rule() == rule);
+            given.unwrap_or_else(|| Weights::embedded(rule))
+        };
+        let evaluators =
+            Vec::from_iter(self.rules.iter().map(weights).map(Evaluator::new).map(Arc::new));
+        let engine = |()| {
+            let mut engine = Engine::new();
+            evaluators.iter().for_each(|evaluator| engine.set_evaluator(Arc::clone(evaluator)));
+            engine
+        };
         let bar = progress_bar(0, self.pairs);
         for first in (0..self.pairs).step_by(BATCH as usize) {
             let batch = first..(first + BATCH).min(self.pairs);
             let pulls: Result<Vec<Vec<f64>>> = batch
                 .into_par_iter()
-                .map_init(
-                    || [Engine::new(), Engine::new()],
-                    |engines, pair| self.pull(engines, &point, pair),
-                )
+                .map_init(|| [(); 2].map(engine), |engines, pair| self.pull(engines, &point, pair))
                 .collect();
             let rate = self.rate / (1.0 + 2.0 * first as f64 / self.pairs as f64);
             for pull in pulls? {
@@ -57,6 +76,13 @@ impl Tuning {
                     *value = clamp(tunable, *value + rate * pull);
                 }
                 bar.inc(1);
+            }
+            if bar.position().is_multiple_of(PAIRS_BETWEEN_NOTES) {
+                let values =
+                    point.iter().map(|(tunable, value)| format!("{}={value:.0}", tunable.name));
+                let line =
+                    format!("after {} pairs: {}", bar.position(), Vec::from_iter(values).join(","));
+                bar.suspend(|| note(&line));
             }
         }
         bar.finish_and_clear();
@@ -84,28 +110,10 @@ impl Tuning {
         }
         let rule = self.rules[pair as usize % self.rules.len()];
         let opening = OPENING_BALANCE.find(&mut engines[0], &mut rng, rule, self.size);
-        let mut lead = 0.0;
-        for nudged in Colour::BOTH {
-            lead += duel(engines, opening.clone(), self.nodes)
-                .map_or(0.0, |winner| if winner == nudged { 0.5 } else { -0.5 });
-            engines.swap(0, 1);
-        }
+        let halves: usize = play_pair(engines, &opening, self.nodes).iter().sum();
+        let lead = halves as f64 / 2.0 - 1.0;
         Ok(nudges.into_iter().map(|nudge| nudge * lead).collect())
     }
-}
-
-/// The winner, with the first engine as Black. An announced win is real, so the game ends there.
-fn duel(engines: &mut [Engine; 2], mut game: Game, nodes: u64) -> Option<Colour> {
-    engines.iter_mut().for_each(Engine::new_game);
-    while is_open(&game) {
-        let colour = game.position().to_move;
-        let report = think(&mut engines[colour.index()], &game, Limits::nodes(nodes));
-        if report.score.is_win() {
-            return Some(colour);
-        }
-        game.play(report.pv[0]).expect("the engine plays on empty cells");
-    }
-    game.ending()?.winner()
 }
 
 fn clamp(tunable: &Tunable, value: f64) -> f64 {

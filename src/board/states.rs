@@ -1,0 +1,112 @@
+//! Numbers every way that a line through an empty cell can look to the two colours.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use super::class::{Class, Half};
+use super::patterns::{Patterns, filled, read_half};
+use super::rules::{Rules, with_rules};
+use super::square::PAD;
+use crate::game::{Colour, Rule};
+
+/// The cells on each side that a layout covers. What a rule makes of those beyond is in the class.
+const LAYOUT_REACH: usize = 4;
+const HALF_LAYOUTS: usize = (1 << (LAYOUT_REACH + 1)) - 1;
+
+/// A line as one colour sees it, alike under reflection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct View {
+    pub class: Class,
+    /// Its own stones and its room on both sides, as a number that is the same in every rule.
+    pub layout: u16,
+}
+
+impl View {
+    pub const LAYOUTS: usize = HALF_LAYOUTS * (HALF_LAYOUTS + 1) / 2;
+}
+
+/// 0 is a line with no stone in sight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LineState(u16);
+
+impl LineState {
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+pub struct LineStates {
+    /// By side of the centre and the cells there: their share of an index into `states`.
+    halves: Box<[[u16; 1 << (2 * PAD)]; 2]>,
+    states: Box<[LineState; 1 << 16]>,
+    /// By state: Black's view and White's, or none for state 0.
+    pub views: Vec<Option<[View; 2]>>,
+}
+
+impl LineStates {
+    pub fn of(rule: Rule) -> &'static LineStates {
+        static BUILT: [OnceLock<LineStates>; Rule::ALL.len()] =
+            [const { OnceLock::new() }; Rule::ALL.len()];
+        BUILT[rule as usize]
+            .get_or_init(|| with_rules!(rule, R => LineStates::build::<R>(Patterns::of(rule))))
+    }
+
+    /// The state of the cell that lies `REACH` steps into `window`.
+    #[inline(always)]
+    pub fn at<R: Rules>(&self, window: u64) -> LineState {
+        let cells = |from: usize| (window >> (2 * from)) as usize & ((1 << (2 * R::REACH)) - 1);
+        self.states[usize::from(self.halves[0][cells(0)] + self.halves[1][cells(R::REACH + 1)])]
+    }
+
+    fn build<R: Rules>(patterns: &Patterns) -> LineStates {
+        let mut table =
+            LineStates { halves: filled([0; _]), states: filled(LineState(0)), views: vec![None] };
+        let [befores, afters] =
+            [0, 1].map(|side| distinct_halves::<R>(side, &mut table.halves[side]));
+        table.halves[0].iter_mut().for_each(|number| *number *= afters.len() as u16);
+
+        let mut known = HashMap::new();
+        let pairs =
+            befores.iter().flat_map(|before| afters.iter().map(move |after| [before, after]));
+        for (state, [before, after]) in table.states.iter_mut().zip(pairs) {
+            if before.seen.iter().chain(&after.seen).all(|half| half.stones == 0) {
+                continue;
+            }
+            let window = before.cells | after.cells << (2 * (R::REACH + 1));
+            let views = Colour::BOTH.map(|colour| {
+                let [a, b] = [before, after].map(|half| half.seen[colour.index()].code() - 1);
+                View {
+                    class: patterns.classes[usize::from(patterns.code::<R>(window, colour))],
+                    layout: (a.max(b) * (a.max(b) + 1) / 2 + a.min(b)) as u16,
+                }
+            });
+            *state = *known.entry(views).or_insert_with(|| {
+                table.views.push(Some(views));
+                LineState(table.views.len() as u16 - 1)
+            });
+        }
+        table
+    }
+}
+
+/// Cells that stand for all those that look the same to both colours.
+struct Example {
+    cells: u64,
+    /// By colour, as far as a layout goes.
+    seen: [Half; 2],
+}
+
+/// Fills `numbers` with each content's place among the examples.
+fn distinct_halves<R: Rules>(side: usize, numbers: &mut [u16]) -> Vec<Example> {
+    let (mut examples, mut known) = (Vec::new(), HashMap::new());
+    for (cells, number) in numbers.iter_mut().enumerate().take(1 << (2 * R::REACH)) {
+        let halves = Colour::BOTH.map(|colour| read_half::<R>(cells, side, colour));
+        *number = *known.entry(halves.map(Half::code)).or_insert_with(|| {
+            let seen = halves.map(|half| Half { blocked: false, ..half.within(LAYOUT_REACH) });
+            examples.push(Example { cells: cells as u64, seen });
+            examples.len() as u16 - 1
+        });
+    }
+    examples
+}

@@ -1,0 +1,134 @@
+//! From the sums over the board to a value, and to the weights that score this position's moves.
+
+use std::array::from_fn;
+
+use super::layout::{FEATURES, HIDDEN, POOL_DIVISOR, TO_HIDDEN, TO_POLICY, TO_VALUE, WEIGHT_UNIT};
+use super::{Side, UNIT, narrow};
+use crate::eval::features::Table;
+use crate::eval::{POINTS_PER_LOGIT, SCORE_PER_BIT};
+use crate::game::Colour;
+use crate::simd::{IntegerKernels, Ints, LANES, Shorts};
+
+const HIDDEN_UNIT: i32 = 256;
+const POLICY_UNIT: i32 = 1024;
+/// No weights, however wrong, can make a value look like a proof, or a move's score overflow.
+const MAX_CORRECTION: i32 = 4000;
+
+pub type Hidden = [Shorts; HIDDEN];
+
+/// Widths are in vectors.
+struct Layer<const IN: usize, const OUT: usize> {
+    /// For each two inputs, their weights interleaved for each half vector of outputs.
+    weights: [[[[Shorts; 2]; OUT]; LANES / 2]; IN],
+    bias: [[Ints; 2]; OUT],
+}
+
+impl<const IN: usize, const OUT: usize> Layer<IN, OUT> {
+    /// `swaps` are XORed into the numbers of the inputs and of the outputs.
+    fn new(side: &Side, table: Table, input_unit: i32, swaps: [usize; 2]) -> Self {
+        let weight = |row: usize, output: usize, half: usize, lane: usize| {
+            side[table.at(row, output)][(half * LANES / 2 + lane) ^ swaps[1]]
+        };
+        let pair = |first: usize, output: usize, half: usize| {
+            Shorts(from_fn(|i| weight((first + i % 2) ^ swaps[0], output, half, i / 2)))
+        };
+        let bias = |output: usize, half: usize| {
+            Ints(from_fn(|lane| i32::from(weight(IN * LANES, output, half, lane)) * input_unit))
+        };
+        Layer {
+            weights: from_fn(|input| {
+                from_fn(|i| from_fn(|out| from_fn(|half| pair(input * LANES + 2 * i, out, half))))
+            }),
+            bias: from_fn(|output| from_fn(|half| bias(output, half))),
+        }
+    }
+
+    #[inline(always)]
+    fn apply(
+        &self,
+        simd: impl IntegerKernels,
+        inputs: &[Shorts; IN],
+        divisor: i32,
+    ) -> [Shorts; OUT] {
+        let mut sums = self.bias;
+        for (input, weights) in inputs.iter().zip(&self.weights) {
+            let pairs: [i32; LANES / 2] = bytemuck::cast(input.0);
+            for (pair, weights) in pairs.into_iter().zip(weights) {
+                let pair = Shorts(bytemuck::cast([pair; LANES / 2]));
+                for (sum, &weight) in sums.as_flattened_mut().iter_mut().zip(weights.as_flattened())
+                {
+                    *sum = simd.add_pairs(*sum, pair, weight);
+                }
+            }
+        }
+        let mut outputs = [Shorts::default(); OUT];
+        for (output, [low, high]) in outputs.iter_mut().zip(sums) {
+            let sums: [i32; LANES] = bytemuck::cast([low.0, high.0]);
+            for (output, sum) in output.0.iter_mut().zip(sums) {
+                *output = narrow(sum >> divisor.ilog2());
+            }
+        }
+        outputs
+    }
+}
+
+pub struct Head {
+    to_hidden: Layer<FEATURES, HIDDEN>,
+    to_policy: Layer<HIDDEN, FEATURES>,
+    to_value: Hidden,
+}
+
+impl Head {
+    const POOL_UNIT: i32 = UNIT as i32 * POOL_DIVISOR;
+
+    pub fn new(side: &Side, mover: Colour) -> Head {
+        Head {
+            to_hidden: Layer::new(side, TO_HIDDEN, Head::POOL_UNIT, [mover.index(), 0]),
+            to_policy: Layer::new(side, TO_POLICY, HIDDEN_UNIT, [0, mover.index()]),
+            to_value: from_fn(|column| Shorts(side[TO_VALUE.at(0, column)])),
+        }
+    }
+
+    #[inline(always)]
+    pub fn hidden(&self, simd: impl IntegerKernels, pool: &[Shorts; FEATURES]) -> Hidden {
+        let divisor = Head::POOL_UNIT * WEIGHT_UNIT / HIDDEN_UNIT;
+        let mut hidden = self.to_hidden.apply(simd, pool, divisor);
+        for vector in &mut hidden {
+            *vector = simd.clip(*vector, i16::MAX);
+        }
+        hidden
+    }
+
+    /// In points.
+    #[inline(always)]
+    pub fn value(&self, simd: impl IntegerKernels, hidden: &Hidden) -> i32 {
+        let points =
+            dot(simd, hidden, &self.to_value) / WEIGHT_UNIT * POINTS_PER_LOGIT / HIDDEN_UNIT;
+        points.clamp(-MAX_CORRECTION, MAX_CORRECTION)
+    }
+
+    #[inline(always)]
+    pub fn policy(&self, simd: impl IntegerKernels, hidden: &Hidden) -> Policy {
+        Policy(self.to_policy.apply(simd, hidden, HIDDEN_UNIT * WEIGHT_UNIT / POLICY_UNIT))
+    }
+}
+
+pub struct Policy([Shorts; FEATURES]);
+
+impl Policy {
+    #[inline(always)]
+    pub fn score(&self, simd: impl IntegerKernels, features: &[Shorts; FEATURES]) -> i32 {
+        const PER_LOGIT: i32 = (SCORE_PER_BIT as f32 / std::f32::consts::LN_2) as i32;
+        let logit = dot(simd, features, &self.0) >> POLICY_UNIT.ilog2();
+        ((logit * PER_LOGIT) >> UNIT.ilog2()).clamp(-MAX_CORRECTION, MAX_CORRECTION)
+    }
+}
+
+#[inline(always)]
+fn dot<const N: usize>(simd: impl IntegerKernels, a: &[Shorts; N], b: &[Shorts; N]) -> i32 {
+    let mut sums = Ints::default();
+    for (&a, &b) in a.iter().zip(b) {
+        sums = simd.add_pairs(sums, a, b);
+    }
+    simd.total(sums)
+}

@@ -1,0 +1,57 @@
+//! The network's sizes, and where each vector lies in one side's flat list.
+//!
+//! Channels come in pairs, one for each colour, so a change of side only swaps neighbouring lanes.
+
+use crate::board::{Class, DIRECTIONS, Square, View};
+use crate::eval::features::Table;
+use crate::game::{Cell, Size};
+use crate::simd::LANES;
+
+/// Widths, in vectors: of a cell, of a line, of the two together, and of the hidden layer.
+pub const CELL: usize = 2;
+pub const LINE: usize = 1;
+pub const FEATURES: usize = CELL + LINE;
+pub const HIDDEN: usize = 2;
+
+/// A line's state looks up a row of three parts: what it adds to its cell, the share of the cell
+/// that it gives to the whole line, and the share of the whole line that a move there takes.
+pub const ROW: usize = CELL + 2 * LINE;
+pub const GIVES: usize = CELL;
+pub const TAKES: usize = CELL + LINE;
+
+pub const BY_CLASS: Table = Table::first(Class::ALL.len(), ROW);
+pub const BY_LAYOUT: Table = BY_CLASS.then(View::LAYOUTS, ROW);
+/// Never above zero, so that a cell with no stone in sight is silent on a board of any size.
+pub const CELL_BIAS: Table = BY_LAYOUT.then(1, CELL);
+/// A layer has a row for each input, and then one for its bias.
+pub const TO_HIDDEN: Table = CELL_BIAS.then(FEATURES * LANES + 1, HIDDEN);
+pub const TO_POLICY: Table = TO_HIDDEN.then(HIDDEN * LANES + 1, FEATURES);
+pub const TO_VALUE: Table = TO_POLICY.then(1, HIDDEN);
+pub const VECTORS: usize = TO_VALUE.end();
+
+/// A stored weight of this many stands for one.
+pub const WEIGHT_UNIT: i32 = 4096;
+/// Sums over the board are divided by this on their way into the hidden layer.
+pub const POOL_DIVISOR: i32 = 16;
+
+/// The first vectors of the rows that add up to one colour's part of a state's row.
+pub fn rows_of(view: View) -> [usize; 2] {
+    [BY_CLASS.at(view.class as usize, 0), BY_LAYOUT.at(view.layout.into(), 0)]
+}
+
+/// Lanes as the other colour sees them.
+#[inline(always)]
+pub fn swapped<T: Copy>(lanes: [T; LANES]) -> [T; LANES] {
+    std::array::from_fn(|lane| lanes[lane ^ 1])
+}
+
+pub fn line_count(size: Size) -> usize {
+    3 * (size.width() + size.height()) - 2
+}
+
+/// The numbers of the row, the column and the two diagonals through a square.
+pub fn lines_through(square: Square, size: Size) -> [u8; DIRECTIONS] {
+    let (Cell { x, y }, width, height) = (square.cell(), size.width() as u8, size.height() as u8);
+    let diagonals = width + height - 1;
+    [y, height + x, diagonals + height + x - y, 2 * diagonals + 1 + x + y]
+}

@@ -1,0 +1,75 @@
+//! The evaluator's second stage: a small network that corrects the tables' value and move scores.
+//!
+//! A cell sums a vector for each of its four lines' states. A line sums its cells, each weighted by
+//! its state along that line, which is where threats that lead to one another meet. The board sums
+//! its cells and its lines into a hidden layer, and that gives the value and the policy's weights.
+
+mod accumulator;
+mod head;
+pub mod layout;
+#[cfg(test)]
+mod tests;
+
+use std::array::from_fn;
+
+pub use accumulator::Accumulator;
+
+use self::head::Head;
+use self::layout::{CELL, CELL_BIAS, ROW, WEIGHT_UNIT, rows_of, swapped};
+use crate::board::LineStates;
+use crate::game::{Colour, Rule};
+use crate::simd::{LANES, Shorts};
+
+/// One side's stored weights, laid out as in `layout`.
+pub type Side = [[i16; LANES]; layout::VECTORS];
+
+/// What stands for one in a cell and in the sums over the board, and what does in a line.
+/// So a channel wraps past 256 over the board or 16 in a line, which costs only a wrong value.
+const UNIT: i16 = 128;
+const LINE_UNIT: i16 = 2048;
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Row([Shorts; ROW]);
+
+/// The weights as the search uses them. Lanes are as Black sees them.
+pub struct Network {
+    states: &'static LineStates,
+    /// By line state.
+    rows: Vec<Row>,
+    cell_bias: [Shorts; CELL],
+    /// By the colour to move.
+    heads: [Head; 2],
+}
+
+impl Network {
+    /// `sides` are Black's and White's.
+    pub fn new(rule: Rule, sides: [&Side; 2]) -> Network {
+        // The sum of some vectors of each side, in a unit of its own.
+        let blend = |black: &[usize], white: &[usize], column: usize, unit: i32| {
+            let mut sum = [0; LANES];
+            let black = black.iter().map(|&row| sides[0][row + column]);
+            for vector in black.chain(white.iter().map(|&row| swapped(sides[1][row + column]))) {
+                sum = from_fn(|lane| sum[lane] + i32::from(vector[lane]));
+            }
+            Shorts(sum.map(|sum| narrow((sum * unit + WEIGHT_UNIT / 2) >> WEIGHT_UNIT.ilog2())))
+        };
+        let states = LineStates::of(rule);
+        let row = |[black, white]: [[usize; 2]; 2]| {
+            Row(from_fn(|column| blend(&black, &white, column, accumulator::unit_of(column))))
+        };
+        let rows = states.views.iter().map(|views| views.map(|views| row(views.map(rows_of))));
+        let bias = [CELL_BIAS.at(0, 0)];
+        Network {
+            states,
+            rows: rows.map(Option::unwrap_or_default).collect(),
+            cell_bias: from_fn(|column| blend(&bias, &bias, column, UNIT.into())),
+            heads: Colour::BOTH.map(|colour| Head::new(sides[colour.index()], colour)),
+        }
+    }
+}
+
+#[inline(always)]
+fn narrow(value: i32) -> i16 {
+    value.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+}

@@ -1,0 +1,75 @@
+//! The optimiser's state on disk, so that a stopped run goes on to the very same weights.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::batch::{beside, write_whole};
+use crate::text;
+use crate::train::adam::Adam;
+
+const MAGIC: &[u8; 8] = b"5FCHKPNT";
+const VERSION: u8 = 1;
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+pub struct Checkpoint {
+    path: PathBuf,
+    /// A checksum of all that decides the run.
+    run: u32,
+}
+
+impl Checkpoint {
+    pub fn beside(out: &Path, run: u32) -> Checkpoint {
+        Checkpoint { path: beside(out, ".checkpoint"), run }
+    }
+
+    pub fn save(&self, adam: &Adam) -> Result<()> {
+        let mut bytes =
+            [&MAGIC[..], &[VERSION], &self.run.to_le_bytes(), &adam.steps.to_le_bytes()].concat();
+        let numbers = adam.parameters.iter().chain(adam.moments.as_flattened());
+        bytes.extend(numbers.flat_map(|number| number.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        write_whole(&self.path, |partial| Ok(std::fs::write(partial, bytes)?))
+    }
+
+    /// Leaves `adam` alone if there is no checkpoint.
+    pub fn restore(&self, adam: &mut Adam) -> Result<()> {
+        if !self.path.exists() {
+            return Ok(());
+        }
+        text::read_bytes(&self.path, MAX_FILE_BYTES)
+            .and_then(|bytes| self.parse(&bytes, adam))
+            .with_context(|| {
+                format!("cannot resume from {}; delete it to start afresh", self.path.display())
+            })
+    }
+
+    fn parse(&self, bytes: &[u8], adam: &mut Adam) -> Result<()> {
+        let rest = bytes.strip_prefix(MAGIC).context("it is not a fivefold checkpoint")?;
+        let (&version, rest) = rest.split_first().context("it is cut short")?;
+        ensure!(
+            version == VERSION,
+            "it has format version {version}, and this program reads {VERSION}"
+        );
+        let [run, steps, numbers @ .., checksum] = rest.as_chunks().0 else {
+            bail!("it is cut short")
+        };
+        ensure!(
+            crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() == *checksum,
+            "it is damaged or cut short: the checksum is wrong"
+        );
+        ensure!(
+            u32::from_le_bytes(*run) == self.run && numbers.len() == 3 * adam.parameters.len(),
+            "it was started with other games, weights or settings"
+        );
+        adam.steps = u32::from_le_bytes(*steps);
+        let slots = adam.parameters.iter_mut().chain(adam.moments.as_flattened_mut());
+        slots.zip(numbers).for_each(|(slot, &number)| *slot = f32::from_le_bytes(number));
+        Ok(())
+    }
+
+    pub fn remove(&self) -> Result<()> {
+        std::fs::remove_file(&self.path)
+            .with_context(|| format!("cannot remove {}", self.path.display()))
+    }
+}

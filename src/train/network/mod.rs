@@ -1,0 +1,199 @@
+//! Trains the network as a correction to tables that stay as they are.
+
+mod batch;
+mod checkpoint;
+mod model;
+mod pass;
+mod sample;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rand::prelude::*;
+use rayon::prelude::*;
+
+use self::batch::{gradient, integer_logits, learn, set_weights};
+use self::checkpoint::Checkpoint;
+use self::model::Model;
+use self::sample::Sample;
+use super::adam::{Adam, Memory};
+use super::lessons::{Dataset, Loss};
+use super::selfplay::rng_for;
+use crate::batch::progress_bar;
+use crate::board::LineStates;
+use crate::eval::network::Side;
+use crate::eval::network::layout::{
+    BY_CLASS, CELL_BIAS, GIVES, ROW, TAKES, TO_HIDDEN, VECTORS, WEIGHT_UNIT,
+};
+use crate::eval::{Evaluator, Weights};
+use crate::game::Rule;
+use crate::simd::LANES;
+
+/// A batch is cut into the same pieces on any number of cores, so that the sums are the same too.
+const PIECES: usize = 4;
+const BATCH: usize = 1024;
+const MEMORY: Memory = Memory { decays: [0.9, 0.99], epsilon: 1e-3 };
+const WARM_UP_STEPS: f32 = 30.0;
+/// The rows are summed four to a cell and hundreds to a board, so they take smaller steps.
+const ROW_RATE: f32 = 0.5;
+/// What a step of rate one would take off each weight.
+const DECAY: f32 = 0.03;
+
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    pub epochs: u32,
+    /// The learning rate at the start. It falls evenly to zero.
+    pub rate: f32,
+}
+
+pub struct Training {
+    data: Dataset<Sample>,
+    /// The tables to correct, and the network to go on from, if they have one.
+    start: Weights,
+}
+
+impl Training {
+    /// `start` gives the weights for the games' rule.
+    pub fn load(
+        files: &[PathBuf],
+        result_share: f32,
+        start: impl Fn(Rule) -> Weights,
+    ) -> Result<Training> {
+        let data =
+            Dataset::load(files, result_share, |rule| Evaluator::new(start(rule).tables_alone()))?;
+        Ok(Training { start: start(data.rule), data })
+    }
+
+    /// Writes the weights to `out`, with a checkpoint beside it after each epoch until then.
+    /// Returns a table of held-out losses.
+    pub fn run(&self, schedule: Schedule, out: &Path) -> Result<String> {
+        let checkpoint = Checkpoint::beside(out, self.fingerprint(schedule));
+        let mut adam = Adam::new(self.first_parameters());
+        checkpoint.restore(&mut adam)?;
+        let batches = self.data.training.len().div_ceil(BATCH) as u32;
+        let bar = progress_bar(adam.steps.into(), u64::from(schedule.epochs) * u64::from(batches));
+        for epoch in adam.steps / batches..schedule.epochs {
+            self.run_epoch(&mut adam, epoch, schedule, || bar.inc(1));
+            checkpoint.save(&adam)?;
+        }
+        bar.finish_and_clear();
+        let trained = self.quantised(&adam.parameters);
+        trained.save(out)?;
+        checkpoint.remove()?;
+
+        Ok(self.data.report(&[
+            ("tables alone", self.integer_loss(self.start.tables_alone())),
+            ("at the start", self.integer_loss(self.start.clone())),
+            ("trained", self.float_loss(&adam.parameters)),
+            ("in integers", self.integer_loss(trained)),
+        ]))
+    }
+
+    fn fingerprint(&self, Schedule { epochs, rate }: Schedule) -> u32 {
+        let mut hasher = crc32fast::Hasher::new_with_initial(self.start.checksum());
+        hasher.update([epochs.to_le_bytes(), rate.to_le_bytes()].as_flattened());
+        self.data.training.iter().for_each(|sample| hasher.update(&sample.target.to_le_bytes()));
+        hasher.finalize()
+    }
+
+    fn sides(&self) -> usize {
+        Weights::side_count(self.data.rule)
+    }
+
+    fn first_parameters(&self) -> Vec<f32> {
+        if let Some(sides) = self.start.network() {
+            return to_floats(sides);
+        }
+        // Layouts and outputs start at zero, so the first network is exactly the tables.
+        let mut rng = StdRng::seed_from_u64(0);
+        let lane = |index: usize| match index / LANES % VECTORS {
+            vector if vector < BY_CLASS.end() => {
+                let strength = ((vector / ROW) as f32 / 8.0).min(1.0);
+                strength
+                    * rng.random_range(match vector % ROW {
+                        ..GIVES => -0.2..0.26,
+                        GIVES..TAKES => -0.2..0.6,
+                        _ => -0.3..0.5,
+                    })
+            }
+            vector if (TO_HIDDEN.at(0, 0)..TO_HIDDEN.end()).contains(&vector) => {
+                rng.random_range(-0.25..0.3)
+            }
+            _ => 0.0,
+        };
+        (0..self.sides() * VECTORS * LANES).map(lane).collect()
+    }
+
+    fn quantised(&self, parameters: &[f32]) -> Weights {
+        self.start.with_network(|side, vector, lane| {
+            (parameters[(side * VECTORS + vector) * LANES + lane] * WEIGHT_UNIT as f32).round()
+                as i16
+        })
+    }
+
+    fn blank_model(&self) -> Model {
+        Model::zero(LineStates::of(self.data.rule), self.sides())
+    }
+
+    fn run_epoch(&self, adam: &mut Adam, epoch: u32, schedule: Schedule, on_batch: impl Fn()) {
+        let mut order = Vec::from_iter(&self.data.training);
+        order.shuffle(&mut rng_for(0, epoch.into()));
+        let steps = schedule.epochs as f32 * order.len().div_ceil(BATCH) as f32;
+        let (mut model, mut pieces) = (self.blank_model(), vec![self.blank_model(); PIECES]);
+        let is_row = |index: usize| index / LANES % VECTORS < CELL_BIAS.at(0, 0);
+        let indices = 0..adam.parameters.len();
+        let shares =
+            Vec::from_iter(indices.map(|index| if is_row(index) { ROW_RATE } else { 1.0 }));
+        for batch in order.chunks(BATCH) {
+            set_weights(&mut model, &adam.parameters);
+            let slopes = gradient(self.data.rule, &model, batch, &mut pieces);
+            let done = adam.steps as f32;
+            let rate = schedule.rate * (1.0 - done / steps).min((done + 1.0) / WARM_UP_STEPS);
+            adam.step(MEMORY, &slopes, shares.iter().map(|share| rate * share));
+            for (parameter, share) in adam.parameters.iter_mut().zip(&shares) {
+                *parameter *= 1.0 - rate * share * DECAY;
+            }
+            constrain(&mut adam.parameters);
+            on_batch();
+        }
+    }
+
+    fn float_loss(&self, parameters: &[f32]) -> Loss {
+        let mut model = self.blank_model();
+        set_weights(&mut model, parameters);
+        learn(self.data.rule, &model, &Vec::from_iter(&self.data.held_out), None)
+    }
+
+    /// By the search's own arithmetic.
+    fn integer_loss(&self, weights: Weights) -> Loss {
+        let evaluator = Evaluator::new(weights);
+        let judge = |sample: &Sample| {
+            let (value, mut moves) = integer_logits(&evaluator, sample);
+            let mut loss = Loss::default();
+            loss.judge_value(value, sample.target);
+            loss.judge_moves(&mut moves);
+            loss
+        };
+        let mut total = Loss::default();
+        let losses: Vec<Loss> = self.data.held_out.par_iter().map(judge).collect();
+        losses.into_iter().for_each(|loss| total += loss);
+        total
+    }
+}
+
+fn to_floats(sides: &[Side]) -> Vec<f32> {
+    let weights = sides.as_flattened().as_flattened().iter();
+    weights.map(|&weight| f32::from(weight) / WEIGHT_UNIT as f32).collect()
+}
+
+/// Keeps every weight within what a file can hold, and the cells' bias from rising above zero.
+fn constrain(parameters: &mut [f32]) {
+    let limit = f32::from(i16::MAX) / WEIGHT_UNIT as f32;
+    parameters.iter_mut().for_each(|parameter| *parameter = parameter.clamp(-limit, limit));
+    for side in parameters.chunks_mut(VECTORS * LANES) {
+        let biases = &mut side[CELL_BIAS.at(0, 0) * LANES..CELL_BIAS.end() * LANES];
+        biases.iter_mut().for_each(|bias| *bias = bias.min(0.0));
+    }
+}

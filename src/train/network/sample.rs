@@ -1,0 +1,68 @@
+//! A lesson in a few hundred bytes: the stones, and what the tables make of them.
+
+use std::f32::consts::LN_2;
+
+use crate::board::{Rules, Square, SquareSet};
+use crate::eval::{POINTS_PER_LOGIT, SCORE_PER_BIT};
+use crate::game::{Colour, Position, Rule, Size};
+use crate::train::lessons::{self, Lesson};
+
+pub const LOGITS_PER_SCORE: f32 = LN_2 / SCORE_PER_BIT as f32;
+
+pub struct Sample {
+    pub size: Size,
+    /// In the order played, Black's first.
+    pub stones: Box<[Square]>,
+    pub empty: SquareSet,
+    pub target: f32,
+    table_value: i16,
+    moves: Box<[(Square, i16)]>,
+}
+
+impl lessons::Sample for Sample {
+    const MOVES_OF_A_DRAW: usize = 50;
+
+    fn of(
+        Lesson { position, board, evaluator, target, stance, moves }: Lesson<impl Rules>,
+    ) -> Sample {
+        let colour = board.to_move();
+        let scorer = evaluator.move_scorer(colour, stance);
+        Sample {
+            size: position.size(),
+            stones: position.stones().iter().map(|&(cell, _)| Square::from_cell(cell)).collect(),
+            empty: *board.empty(),
+            target,
+            table_value: evaluator.value(board, board.threats(colour), board.threats(!colour))
+                as i16,
+            moves: moves
+                .iter()
+                .map(|&square| (square, scorer.score(board, square) as i16))
+                .collect(),
+        }
+    }
+}
+
+impl Sample {
+    pub fn to_move(&self) -> Colour {
+        Colour::after(self.stones.len())
+    }
+
+    pub fn position(&self, rule: Rule) -> Position {
+        let mut position = Position::new(rule, self.size);
+        for square in &self.stones {
+            position.play(square.cell()).expect("these moves were played once");
+        }
+        position
+    }
+
+    /// As a logit.
+    pub fn table_value(&self) -> f32 {
+        f32::from(self.table_value) / POINTS_PER_LOGIT as f32
+    }
+
+    /// Each with its table score as a logit, the search's choice first.
+    #[inline(always)]
+    pub fn moves(&self) -> impl Iterator<Item = (Square, f32)> {
+        self.moves.iter().map(|&(square, score)| (square, f32::from(score) * LOGITS_PER_SCORE))
+    }
+}

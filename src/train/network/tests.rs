@@ -1,0 +1,114 @@
+//! Slopes against finite differences, integers against floats, and resuming.
+
+use super::batch::MOVE_WEIGHT;
+use super::pass::Pass;
+use super::*;
+use crate::batch::Shard;
+use crate::board::{Lines, with_rules};
+use crate::game::Size;
+use crate::simd::Scalar;
+use crate::train::selfplay::SelfPlay;
+
+const SCHEDULE: Schedule = Schedule { epochs: 3, rate: 0.01 };
+
+fn training(rule: Rule, folder: &Path) -> Training {
+    let (weights, path) = (Weights::embedded(rule).tables_alone(), folder.join("games"));
+    let play =
+        SelfPlay { weights: weights.clone(), size: Size::new(13, 12).unwrap(), nodes: 40, seed: 2 };
+    play.run(34, Shard::WHOLE, &path).unwrap();
+    Training::load(&[path], 0.15, |_| weights.clone()).unwrap()
+}
+
+/// Noise on every weight, so that every path through the network carries something.
+fn noisy(training: &Training) -> Vec<f32> {
+    let mut rng = StdRng::seed_from_u64(5);
+    let mut parameters = training.first_parameters();
+    parameters.iter_mut().for_each(|parameter| *parameter += rng.random_range(-0.05..0.05));
+    constrain(&mut parameters);
+    parameters
+}
+
+#[test]
+fn the_gradient_matches_finite_differences() {
+    use crate::eval::network::layout::{BY_LAYOUT, TO_POLICY, TO_VALUE};
+
+    let training = training(Rule::Renju, tempfile::tempdir().unwrap().path());
+    let parameters = noisy(&training);
+    let batch = Vec::from_iter(training.data.training.iter().step_by(7).take(12));
+    let mut model = training.blank_model();
+    set_weights(&mut model, &parameters);
+    let slopes = gradient(Rule::Renju, &model, &batch, &mut vec![training.blank_model(); 2]);
+    let choices = batch.iter().filter(|sample| sample.moves().next().is_some()).count();
+    let mut loss_with = |index: usize, nudge: f32| {
+        let mut nudged = parameters.clone();
+        nudged[index] += nudge;
+        set_weights(&mut model, &nudged);
+        let loss = learn(Rule::Renju, &model, &batch, None);
+        loss.value() * batch.len() as f64 + f64::from(MOVE_WEIGHT) * loss.policy() * choices as f64
+    };
+    for side in 0..2 {
+        for table in [BY_CLASS, BY_LAYOUT, CELL_BIAS, TO_HIDDEN, TO_POLICY, TO_VALUE] {
+            for column in 0..table.columns {
+                let vectors = (0..table.rows).map(|row| side * VECTORS + table.at(row, column));
+                let indices = vectors.flat_map(|vector| vector * LANES..(vector + 1) * LANES);
+                let index =
+                    indices.max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
+                let measured = (loss_with(index, 1e-3) - loss_with(index, -1e-3)) / 2e-3;
+                let slope = f64::from(slopes[index]);
+                assert!(
+                    slope.abs() > 1e-3 && (measured / slope - 1.0).abs() < 0.08,
+                    "{index}: {slope} {measured}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_searchs_integers_follow_the_floats() {
+    for rule in [Rule::Freestyle, Rule::Renju, Rule::Caro] {
+        let training = training(rule, tempfile::tempdir().unwrap().path());
+        let weights = training.start.with_network_of(&Weights::embedded(rule));
+        let evaluator = Evaluator::new(weights.clone());
+        let mut model = training.blank_model();
+        set_weights(&mut model, &to_floats(weights.network().unwrap()));
+        let (mut errors, mut corrections) = ([0.0_f32; 2], [0.0_f32; 2]);
+        for sample in training.data.training.iter().step_by(5) {
+            let mut pass = Pass::new(Scalar);
+            with_rules!(rule, R => pass.forward(&model, sample, &Lines::<R>::new(&sample.position(rule))));
+            let (value, moves) = integer_logits(&evaluator, sample);
+            errors[0] += (value - pass.value).abs();
+            corrections[0] += (sample.table_value() - pass.value).abs();
+            for ((float, integer), (_, table)) in pass.moves.iter().zip(moves).zip(sample.moves()) {
+                errors[1] += (integer - float).abs();
+                corrections[1] += (table - float).abs();
+            }
+        }
+        assert!(
+            (0..2).all(|i| errors[i] < corrections[i] / 15.0),
+            "{rule}: {errors:?} {corrections:?}"
+        );
+    }
+}
+
+#[test]
+fn a_run_resumed_from_its_checkpoint_gives_the_same_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    let (training, out) = (training(Rule::Freestyle, folder.path()), folder.path().join("out"));
+    training.run(SCHEDULE, &out).unwrap();
+    let whole = Weights::load(&out).unwrap();
+
+    let checkpoint = Checkpoint::beside(&out, training.fingerprint(SCHEDULE));
+    let mut adam = Adam::new(training.first_parameters());
+    training.run_epoch(&mut adam, 0, SCHEDULE, || ());
+    checkpoint.save(&adam).unwrap();
+    let error = training.run(Schedule { epochs: 4, ..SCHEDULE }, &out).unwrap_err();
+    assert!(format!("{error:#}").contains("other games, weights or settings"));
+    training.run(SCHEDULE, &out).unwrap();
+    assert!(Weights::load(&out).unwrap() == whole);
+
+    adam.parameters[TO_HIDDEN.at(0, 0) * LANES] += 1.0;
+    checkpoint.save(&adam).unwrap();
+    training.run(SCHEDULE, &out).unwrap();
+    assert!(Weights::load(&out).unwrap() != whole, "the checkpoint was not read");
+}
