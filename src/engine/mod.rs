@@ -33,8 +33,8 @@ pub const MAX_TABLE: u64 = 16 << 30;
 const BASE_MEMORY: u64 = 14 * MIB;
 const THREAD_MEMORY: u64 = MIB;
 /// Enough table for a thread's work in a millisecond, and for one node.
-const TABLE_BYTES_PER_MILLISECOND: u64 = 32 << 10;
-const TABLE_BYTES_PER_NODE: u64 = 32;
+const TABLE_BYTES_PER_MILLISECOND: u64 = 64 << 10;
+const TABLE_BYTES_PER_NODE: u64 = 128;
 
 pub fn cores() -> usize {
     static CORES: LazyLock<usize> =
@@ -200,7 +200,7 @@ impl Engine {
         });
         let useful = match (by_nodes, by_time) {
             // If the nodes can be reached in time, the clock must not change the search.
-            (Some(by_nodes), Some(by_time)) if by_nodes / 8 > by_time => by_time,
+            (Some(by_nodes), Some(by_time)) if by_nodes / 16 > by_time => by_time,
             _ => by_nodes.or(by_time).unwrap_or(MAX_TABLE),
         };
         let useful = useful.min(MAX_TABLE).next_power_of_two();

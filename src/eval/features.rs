@@ -30,7 +30,7 @@ impl Table {
     }
 }
 
-const RANKS: usize = 16;
+pub const RANKS: usize = 16;
 const OFFSETS: usize = 16;
 
 /// Value: each empty cell, by the shape that the side to move would make there.
@@ -44,7 +44,7 @@ pub const MAKES: Table = INITIATIVE.then(Shape::SLOTS, 1);
 /// Move: the opponent's shape that it takes away.
 pub const DENIES: Table = MAKES.then(Shape::SLOTS, 1);
 /// Move: the stance and the threat that it makes, by the threat that it denies.
-pub const EXCHANGE: Table = DENIES.then(Stance::COUNT * RANKS, RANKS);
+pub const EXCHANGE: Table = DENIES.then(Stance::ALL.len() * RANKS, RANKS);
 /// Move: the threat that it makes, by its offset from our own last move.
 pub const FOLLOWS: Table = EXCHANGE.then(RANKS, OFFSETS);
 /// Move: the threat that it denies, by its offset from the opponent's last move.
@@ -60,7 +60,7 @@ pub fn is_value(feature: usize) -> bool {
 }
 
 /// What the side to move is up against.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
     Free,
     /// The opponent could make two threes.
@@ -72,7 +72,7 @@ pub enum Stance {
 }
 
 impl Stance {
-    const COUNT: usize = 4;
+    pub const ALL: [Stance; 4] = [Stance::Free, Stance::Pressed, Stance::Menaced, Stance::Checked];
 
     #[inline(always)]
     pub fn new(enemy: Threats, menaced: bool) -> Stance {
@@ -88,13 +88,19 @@ impl Stance {
     }
 }
 
-/// Stronger threats than the table has room for end the game, and are never evaluated.
+pub const STANDOFFS: usize = INITIATIVE.rows * INITIATIVE.columns;
+
+/// Numbers the threats that the two sides hold. Stronger ones than there is room for end the game,
+/// and are never evaluated.
+#[inline(always)]
+pub fn standoff(own: Threats, enemy: Threats) -> usize {
+    own.from(Threat::Three) % INITIATIVE.rows * INITIATIVE.columns
+        + enemy.from(Threat::Three) % INITIATIVE.columns
+}
+
 #[inline(always)]
 pub fn initiative(own: Threats, enemy: Threats) -> usize {
-    INITIATIVE.at(
-        own.from(Threat::Three) % INITIATIVE.rows,
-        enemy.from(Threat::Three) % INITIATIVE.columns,
-    )
+    INITIATIVE.at(0, 0) + standoff(own, enemy)
 }
 
 #[inline(always)]

@@ -4,10 +4,11 @@
 //! lost only when every empty cell has been refuted, by search or by `tactics`.
 
 use super::PLY;
+use super::memo::Memo;
 use super::node::Request;
-use super::picker::Pick;
+use super::picker::{Pick, square_of};
 use super::score::{INFINITE, is_loss, is_proven, loss_in};
-use super::searcher::Searcher;
+use super::searcher::{Frame, Searcher};
 use super::selectivity::{Depths, Outlook};
 use super::table::{Bound, Entry};
 use crate::board::{Rules, Square, SquareSet, Threat};
@@ -19,6 +20,8 @@ use crate::tactics::{answers_to_four, defences};
 enum Stage {
     /// The table's move, tried before any other is listed.
     First,
+    /// The best few of the likely moves. A shallow node wants no more, unless they all lose.
+    Shortlist,
     Likely,
     /// Every other empty cell, tried only to prove a loss.
     Remaining,
@@ -91,21 +94,35 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             let Some(pick @ Pick { square, .. }) = next else {
                 let mut squares = unlisted;
                 match stage {
-                    Stage::First => {
+                    Stage::First if depth < self.params.narrow_depth && !at_root => {
+                        (stance, stage) = (self.take_shortlist(), Stage::Shortlist);
+                        self.weigh_moves();
+                        continue;
+                    }
+                    _ if !is_loss(best) && stage != Stage::First => break,
+                    Stage::First | Stage::Shortlist => {
                         let loses_in;
-                        (squares, loses_in) = self.likely_moves(depth);
+                        (squares, loses_in) = self.likely_moves(false);
                         stance = Stance::new(enemy, loses_in.is_some());
                         match loses_in {
                             // The root must find the longest resistance, wherever it is.
                             Some(plies) if !at_root => floor = loss_in(ply as i32 + plies),
                             _ => unlisted = *self.board.empty() - squares,
                         }
+                        if let (Stage::Shortlist, Some(memo)) = (stage, &self.frames[ply].memo) {
+                            memo.shortlist.iter().for_each(|&key| squares.remove(square_of(key)));
+                        }
                         stage = Stage::Likely;
                     }
-                    Stage::Likely if is_loss(best) => stage = Stage::Remaining,
-                    _ => break,
+                    Stage::Likely => stage = Stage::Remaining,
+                    Stage::Remaining => break,
                 }
-                self.list_moves(&squares, stance);
+                if squares == SquareSet::default() {
+                    self.frames[ply].picker.restore(&[0; _]);
+                } else {
+                    self.score_moves(&squares, stance);
+                }
+                self.weigh_moves();
                 continue;
             };
             if square == excluded
@@ -118,6 +135,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
             let outlook = Outlook {
                 depth,
+                at_root,
                 on_pv,
                 expect_cut,
                 worsening,
@@ -126,7 +144,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 tried,
             };
             let shape = self.board.shape(square, colour);
-            let mut depths = outlook.depths(&self.params, pick, shape);
+            let denied = self.board.shape(square, !colour);
+            let mut depths = outlook.depths(&self.params, pick, shape, denied);
             if tried == 0 {
                 depths =
                     Depths { full: depths.full + extension, reduced: depths.reduced + extension };
@@ -211,12 +230,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         };
         let entry = Entry { score, depth: request.depth, bound, best };
         if !is_proven(score) && entry.settles(static_value) {
-            self.history.record_surplus(
-                self.board.to_move(),
-                self.recent_moves(),
-                score - static_value,
-                request.depth,
-            );
+            self.history.record_surplus(self.setting(), score - static_value, request.depth);
         }
         self.job.table.store(self.board.hash(), self.board.ply() as i32, entry);
     }
@@ -231,9 +245,29 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             && self.board.ply() < 2 * self.iteration as usize
     }
 
+    /// Puts the node's shortlist in its picker, from the memo if there is one.
+    #[inline(always)]
+    fn take_shortlist(&mut self) -> Stance {
+        let ply = self.board.ply();
+        let frame = &mut self.frames[ply];
+        if let Some(Memo { stance: Some(stance), shortlist, .. }) = &frame.memo {
+            frame.picker.restore(shortlist);
+            return *stance;
+        }
+        let (squares, loses_in) = self.likely_moves(true);
+        let stance = Stance::new(self.board.threats(!self.board.to_move()), loses_in.is_some());
+        let correction = self.score_moves(&squares, stance) as i16;
+        let Frame { picker, memo, .. } = &mut self.frames[ply];
+        let shortlist = picker.shortlist(self.board.simd);
+        picker.restore(&shortlist);
+        let memo = memo.insert(Memo { correction, stance: Some(stance), shortlist });
+        self.job.table.note(self.board.hash(), memo);
+        stance
+    }
+
     /// The moves to try first and, if all the others are proven to lose, in how many plies.
     #[inline(always)]
-    fn likely_moves(&mut self, depth: i32) -> (SquareSet, Option<i32>) {
+    fn likely_moves(&mut self, narrow: bool) -> (SquareSet, Option<i32>) {
         let enemy = !self.board.to_move();
         // Only the root gets here with a four against it. If nothing answers it, it still blocks.
         if self.board.threats(enemy).has(Threat::Five) {
@@ -242,9 +276,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
         match defences(&mut self.board, &mut self.vcf) {
             Some(defences) => (defences.squares, Some(defences.plies)),
-            None if depth < self.params.narrow_depth && self.board.ply() > 0 => {
-                (self.board.contested(Threat::OpenTwo), None)
-            }
+            None if narrow => (self.board.contested(Threat::OpenTwo), None),
             None => (self.board.candidates(), None),
         }
     }

@@ -1,7 +1,8 @@
 //! What one thread has learned in this game: small corrections to move scores and values.
 
-use super::PLY;
+use super::{PLY, Params};
 use crate::board::{SQUARES, Square};
+use crate::eval::features::STANDOFFS;
 use crate::game::Colour;
 
 /// History saturates at this value either way.
@@ -13,9 +14,19 @@ pub struct History {
     success: [[[i16; SQUARES]; 2]; 2],
     /// The move that last refuted the opponent's move on each square.
     counters: [[Square; SQUARES]; 2],
-    /// How far searches came out above the static value: by colour, then by the square of the last
-    /// move, and of the one before.
-    surplus: [[[i16; SQUARES]; 2]; 2],
+    /// How far searches came out above the static value: by colour, then by each part of a `Setting`,
+    /// in 64ths of a point.
+    surplus_by_move: [[[i16; SQUARES]; 2]; 2],
+    surplus_by_standoff: [[i16; STANDOFFS]; 2],
+}
+
+/// What positions have in common when the static value tends to be wrong in the same way.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub colour: Colour,
+    /// The last move, and the one before.
+    pub recent: [Square; 2],
+    pub standoff: usize,
 }
 
 impl History {
@@ -23,7 +34,8 @@ impl History {
         History {
             success: [[[0; SQUARES]; 2]; 2],
             counters: [[Square::NONE; SQUARES]; 2],
-            surplus: [[[0; SQUARES]; 2]; 2],
+            surplus_by_move: [[[0; SQUARES]; 2]; 2],
+            surplus_by_standoff: [[0; STANDOFFS]; 2],
         }
     }
 
@@ -41,33 +53,29 @@ impl History {
         depth: i32,
         succeeded: bool,
     ) {
-        let size = (depth + PLY).min(HISTORY_RANGE / 4);
+        let size = ((depth + PLY) * 3 / 2).min(HISTORY_RANGE / 4);
         let entry = &mut self.success[colour.index()][usize::from(attacks)][square.index()];
         nudge(entry, if succeeded { size } else { -size });
     }
 
-    /// In 64ths of a point.
+    /// What to add to a static value, in points.
     #[inline(always)]
-    pub(super) fn surplus(&self, colour: Colour, recent: [Square; 2]) -> i32 {
-        self.surplus[colour.index()]
-            .iter()
-            .zip(recent)
-            .map(|(table, square)| i32::from(table[square.index()]))
-            .sum()
+    pub(super) fn surplus(&self, params: &Params, setting: Setting) -> i32 {
+        let Setting { colour, recent: [last, before], standoff } = setting;
+        let [by_last, by_before] = &self.surplus_by_move[colour.index()];
+        let by_moves = i32::from(by_last[last.index()]) + i32::from(by_before[before.index()]);
+        let by_standoff = i32::from(self.surplus_by_standoff[colour.index()][standoff]);
+        (by_moves * params.correction_weight + by_standoff * params.standoff_weight) / (128 * 64)
     }
 
     #[inline(always)]
-    pub(super) fn record_surplus(
-        &mut self,
-        colour: Colour,
-        recent: [Square; 2],
-        points: i32,
-        depth: i32,
-    ) {
+    pub(super) fn record_surplus(&mut self, setting: Setting, points: i32, depth: i32) {
+        let Setting { colour, recent, standoff } = setting;
         let change = points.clamp(-200, 200) * (depth + PLY).min(8 * PLY) / PLY;
-        for (table, square) in self.surplus[colour.index()].iter_mut().zip(recent) {
+        for (table, square) in self.surplus_by_move[colour.index()].iter_mut().zip(recent) {
             nudge(&mut table[square.index()], change);
         }
+        nudge(&mut self.surplus_by_standoff[colour.index()][standoff], change);
     }
 
     #[inline(always)]

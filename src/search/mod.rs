@@ -4,6 +4,7 @@ mod clock;
 mod deepen;
 mod expand;
 mod history;
+mod memo;
 mod node;
 mod params;
 mod picker;

@@ -74,7 +74,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         // A static value says little while an open three stands, so that is answered first.
         let is_leaf = depth <= 0 && (depth <= -PLY || !enemy.has(Threat::OpenFour));
         let depth = depth.max(1);
-        let uses_table = !is_leaf && request.excluded == Square::NONE;
+        let uses_table = request.excluded == Square::NONE;
         let entry = if uses_table { self.job.table.probe(self.board.hash(), ply) } else { None };
         if let Some(entry) = entry
             && (entry.score >= beta || entry.score <= alpha)
@@ -101,7 +101,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
 
         let params = &self.params;
-        let safe_lead = params.standing_margin + params.standing_per_ply * depth / PLY;
+        let safe_lead = params.standing_margin
+            + params.standing_per_ply * depth / PLY
+            + params.standing_menaced * i32::from(enemy.has(Threat::FourThree));
         if !on_pv
             && !is_proven(beta)
             && !enemy.has(Threat::OpenFour)

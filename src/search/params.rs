@@ -46,67 +46,79 @@ pub struct Tunable {
 
 tunables! {
     /// Half the width of the first aspiration window.
-    aspiration = 67 in 5..=200, step 15;
+    aspiration = 62 in 5..=200, step 15;
 
     /// The network is not asked where the tables are this far outside the window, plus so much a ply.
     network_margin = 200 in 0..=2000, step 80;
     network_per_ply = 100 in 0..=1000, step 60;
     /// The 128ths of a static value that come from the ply before, which damps the swing of tempo.
-    value_blend = 44 in 0..=128, step 25;
-    /// How much of what searches have found wrong with similar static values is put right.
-    correction_weight = 111 in 0..=256, step 30;
+    value_blend = 50 in 0..=128, step 25;
+    /// How much of what searches have found wrong with similar static values is put right: for
+    /// those after the same moves, and for those with the same threats.
+    correction_weight = 126 in 0..=256, step 30;
+    standoff_weight = 100 in 0..=256, step 40;
 
     /// A node this far above beta, plus so much a ply, is not searched.
-    standing_margin = 22 in -200..=400, step 45;
-    standing_per_ply = 67 in 10..=400, step 25;
+    standing_margin = 62 in -200..=400, step 45;
+    standing_per_ply = 58 in 10..=400, step 25;
+    /// The lead must be this much more if the opponent could make a four and a three at once.
+    standing_menaced = 140 in 0..=800, step 70;
     /// A node this far below alpha, plus so much a ply, only looks for a win by fours.
-    razor_margin = 42 in 0..=800, step 70;
-    razor_per_ply = 187 in 10..=800, step 45;
+    razor_margin = 52 in 0..=800, step 70;
+    razor_per_ply = 188 in 10..=800, step 45;
     /// A move that makes no threat is skipped this far below alpha, plus so much a ply.
-    futility_margin = 56 in -200..=800, step 50;
-    futility_per_ply = 83 in 10..=800, step 35;
+    futility_margin = 72 in -200..=800, step 50;
+    futility_per_ply = 76 in 10..=800, step 35;
 
-    /// Below this depth only cells with an open two or better are candidates.
-    narrow_depth = 611 in 0..=2560, step 225;
+    /// Below this depth a node tries a shortlist, drawn from the cells with an open two or better.
+    narrow_depth = 750 in 0..=2560, step 225;
     /// Quarter moves tried at a node: a base, and so many a ply.
-    count_base = 6 in 0..=100, step 7;
-    count_per_ply = 8 in 1..=60, step 3;
+    count_base = 13 in 0..=100, step 7;
+    count_per_ply = 6 in 1..=60, step 3;
+    /// More on the principal variation.
+    count_on_pv = 5 in 0..=60, step 5;
     /// A move more surprising than this, plus so much a ply, is skipped.
-    surprise_base = 292 in 0..=1200, step 70;
-    surprise_per_ply = 49 in 0..=300, step 20;
+    surprise_base = 345 in 0..=1200, step 70;
+    surprise_per_ply = 70 in 0..=300, step 20;
+    surprise_on_pv = 80 in 0..=600, step 70;
 
-    /// What a four and its forced answer cost together.
-    four_cost = 104 in 32..=320, step 35;
+    /// What a four and its forced answer cost together, with support on another line and without.
+    four_cost = 24 in 8..=320, step 30;
+    lone_four_cost = 126 in 8..=320, step 35;
+    three_cost = 58 in 8..=256, step 30;
+    /// More for a move that takes away a three or four before it is made.
+    denial_cost = 22 in 0..=128, step 25;
     /// What the answer to an open three, or to a threatened win by fours, costs.
-    checked_cost = 25 in 0..=192, step 35;
-    menaced_cost = 142 in 0..=192, step 35;
+    checked_cost = 50 in 0..=192, step 35;
+    menaced_cost = 133 in 0..=192, step 35;
 
     /// Reduction by the logarithms of depth and move number.
-    late_reduction = 28 in 0..=128, step 10;
+    late_reduction = 34 in 0..=128, step 10;
     /// Reduction for each bit of surprise, beyond a free allowance.
-    surprise_reduction = 70 in 0..=200, step 15;
-    surprise_allowance = 102 in 0..=500, step 50;
+    surprise_reduction = 83 in 0..=200, step 15;
+    surprise_allowance = 150 in 0..=500, step 50;
     /// More when our value has fallen since our last move, and for each 256 points below alpha.
-    worsening_reduction = 133 in -100..=400, step 50;
-    deficit_reduction = 15 in 0..=400, step 50;
-    cut_reduction = 31 in 0..=400, step 50;
-    pv_relief = 164 in 0..=400, step 50;
+    worsening_reduction = 170 in -100..=400, step 50;
+    deficit_reduction = 76 in 0..=400, step 50;
+    cut_reduction = 78 in 0..=400, step 50;
+    pv_relief = 153 in 0..=400, step 50;
+    root_relief = 120 in 0..=400, step 70;
     /// Less reduction for a three or four.
-    attack_relief = 72 in -200..=300, step 50;
+    attack_relief = 102 in -200..=300, step 50;
     /// More for a four that merely puts off answering a threat.
-    delay_reduction = 225 in 0..=600, step 70;
+    delay_reduction = 283 in 0..=600, step 70;
     /// A move that is reduced this far below zero depth is skipped.
-    skip_depth = 237 in 0..=1000, step 80;
+    skip_depth = 116 in 0..=1000, step 80;
     /// A deep node with no move from the table loses this much.
-    unvisited_reduction = 82 in 0..=256, step 45;
+    unvisited_reduction = 38 in 0..=256, step 45;
 
     /// From this depth the table's move is extended if the others fall short by a margin a ply.
-    singular_depth = 1092 in 384..=12800, step 175;
-    singular_per_ply = 15 in 1..=80, step 5;
-    singular_extension = 236 in 0..=256, step 45;
+    singular_depth = 980 in 384..=12800, step 175;
+    singular_per_ply = 13 in 1..=80, step 5;
+    singular_extension = 190 in 0..=256, step 45;
 
     /// What history, the killer and the counter move add to a move's score.
     history_weight = 137 in 0..=400, step 35;
-    killer_bonus = 71 in 0..=400, step 45;
-    counter_bonus = 53 in 0..=400, step 45;
+    killer_bonus = 38 in 0..=400, step 45;
+    counter_bonus = 90 in 0..=400, step 45;
 }

@@ -1,6 +1,7 @@
 //! A node's moves, handed out best first with how surprising each would be as the best.
 
 use super::log2;
+use super::memo::SHORTLIST;
 use crate::board::{SQUARES, Square, SquareSet};
 use crate::eval::SCORE_PER_BIT;
 use crate::game::Size;
@@ -14,7 +15,7 @@ const SCORE_BIAS: i32 = 1 << 20;
 pub struct Picker {
     /// The score over the square, so all are distinct. Most nodes want only the first few, so
     /// they are never sorted: each pick is a scan for the greatest key below the last.
-    keys: [[u32; LANES]; Size::MAX_AREA / LANES + 1],
+    keys: [[u32; LANES]; Size::MAX_AREA / LANES + 2],
     len: usize,
     picked: usize,
     last_key: u32,
@@ -34,23 +35,57 @@ fn score_of(key: u32) -> i32 {
     (key / SQUARES as u32) as i32
 }
 
+#[inline(always)]
+pub fn square_of(key: u32) -> Square {
+    Square::from_index(key as usize % SQUARES)
+}
+
 impl Picker {
     pub fn new() -> Picker {
         Picker { keys: [[0; LANES]; _], len: 0, picked: 0, last_key: 0, certainty: 0 }
     }
 
+    /// `weigh` must follow, before any pick.
     #[inline(always)]
     pub fn fill(&mut self, squares: &SquareSet, score: impl Fn(Square) -> i32) {
-        let keys = self.keys.as_flattened_mut();
-        let (mut len, mut best) = (0, 0);
+        let (keys, mut len) = (self.keys.as_flattened_mut(), 0);
         for square in squares.iter() {
-            let key = (score(square) + SCORE_BIAS) as u32 * SQUARES as u32 + square.index() as u32;
-            keys[len] = key;
-            best = best.max(key);
+            keys[len] =
+                (score(square) + SCORE_BIAS) as u32 * SQUARES as u32 + square.index() as u32;
             len += 1;
         }
-        keys[len..len.next_multiple_of(LANES)].fill(0);
-        (self.len, self.picked, self.last_key) = (len, 0, u32::MAX);
+        keys[len..][..LANES].fill(0);
+        self.len = len;
+    }
+
+    #[inline(always)]
+    pub fn shortlist(&self, simd: impl Simd) -> [u32; SHORTLIST] {
+        let (mut best, mut limit) = ([0; SHORTLIST], u32::MAX);
+        for key in best.iter_mut().take(self.len) {
+            limit = simd.max_below(&self.keys[..self.len.div_ceil(LANES)], limit);
+            *key = limit;
+        }
+        best
+    }
+
+    /// In place of `fill`.
+    #[inline(always)]
+    pub fn restore(&mut self, shortlist: &[u32; SHORTLIST]) {
+        let (keys, padding) = self.keys.as_flattened_mut().split_at_mut(SHORTLIST);
+        keys.copy_from_slice(shortlist);
+        padding[..SHORTLIST.next_multiple_of(LANES) - SHORTLIST].fill(0);
+        self.len = shortlist.iter().filter(|&&key| key != 0).count();
+    }
+
+    /// Adds a bonus to each score, and works out each move's share.
+    #[inline(always)]
+    pub fn weigh(&mut self, bonus: impl Fn(Square) -> i32) {
+        let (len, mut best) = (self.len, 0);
+        for key in &mut self.keys.as_flattened_mut()[..len] {
+            *key = key.wrapping_add_signed(bonus(square_of(*key)) * SQUARES as i32);
+            best = best.max(*key);
+        }
+        (self.picked, self.last_key) = (0, u32::MAX);
 
         // A softmax in integers: each move weighs two to the power of minus its gap to the best.
         let mut total = 0;
@@ -69,13 +104,15 @@ impl Picker {
         }
         self.picked += 1;
         self.last_key = simd.max_below(&self.keys[..self.len.div_ceil(LANES)], self.last_key);
-        let square = Square::from_index(self.last_key as usize % SQUARES);
+        let square = square_of(self.last_key);
         Some(Pick { square, surprise: self.certainty - score_of(self.last_key) })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use rand::prelude::*;
+
     use super::*;
     use crate::simd::Scalar;
 
@@ -85,9 +122,28 @@ mod tests {
         let scores = [-100, 28, -100, -36];
         let mut picker = Picker::new();
         picker.fill(&(0..4).map(Square::from_index).collect(), |square| scores[square.index()]);
+        picker.weigh(|_| 0);
         let picks: Vec<_> = std::iter::from_fn(|| picker.next(Scalar))
             .map(|pick| (pick.square.index(), pick.surprise))
             .collect();
         assert_eq!(picks, [(1, 64), (3, 128), (2, 192), (0, 192)]);
+    }
+
+    #[test]
+    fn a_restored_shortlist_is_the_start_of_the_whole_list() {
+        let mut rng = StdRng::seed_from_u64(3);
+        let picks = |picker: &mut Picker| {
+            picker.weigh(|_| 0);
+            Vec::from_iter(std::iter::from_fn(|| picker.next(Scalar)).map(|pick| pick.square))
+        };
+        let mut picker = Picker::new();
+        for count in (0..40).rev() {
+            let scores: [i32; 41] = std::array::from_fn(|_| rng.random_range(-900..900));
+            let squares = (1..=count).map(Square::from_index).collect();
+            picker.fill(&squares, |square| scores[square.index()]);
+            let (shortlist, all) = (picker.shortlist(Scalar), picks(&mut picker));
+            picker.restore(&shortlist);
+            assert_eq!(picks(&mut picker), all[..count.min(SHORTLIST)]);
+        }
     }
 }

@@ -2,13 +2,15 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::history::{HISTORY_RANGE, History};
+use super::history::{HISTORY_RANGE, History, Setting};
+use super::memo::Memo;
 use super::node::Request;
 use super::picker::Picker;
 use super::threads::{Job, Report, Shared, Watcher};
 use super::{PLY, Params, Score};
 use crate::board::{Board, MAX_PLY, Rules, Square, SquareSet, Threat, Threats, filled};
 use crate::eval::Stance;
+use crate::eval::features::standoff;
 use crate::eval::network::Accumulator;
 use crate::simd::Simd;
 use crate::tactics::Vcf;
@@ -28,6 +30,8 @@ pub struct Frame {
     pub killer: Square,
     /// `None` where the node was not evaluated.
     pub value: Option<StaticValue>,
+    /// Current only where the node was evaluated.
+    pub memo: Option<Memo>,
     /// The best line from this ply on.
     pv: [Square; MAX_PLY],
     pv_len: usize,
@@ -68,6 +72,7 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
             picker: Picker::new(),
             killer: Square::NONE,
             value: None,
+            memo: None,
             pv: [Square::NONE; MAX_PLY],
             pv_len: 0,
         };
@@ -139,16 +144,22 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
         let mut raw = self.job.evaluator.value(&self.board, own, enemy);
         let margin =
             self.params.network_margin + self.params.network_per_ply * request.depth.max(0) / PLY;
-        if let Some(network) = &mut self.network
+        let memo = &mut self.frames[self.board.ply()].memo;
+        *memo = self.job.table.recall(self.board.hash());
+        if let Some(memo) = memo {
+            raw += i32::from(memo.correction);
+        } else if let Some(network) = &mut self.network
             && (request.alpha - margin..request.beta + margin).contains(&raw)
         {
-            raw += network.value(&self.board);
+            let correction = network.value(&self.board) as i16;
+            self.job
+                .table
+                .note(self.board.hash(), memo.insert(Memo { correction, ..Memo::default() }));
+            raw += i32::from(correction);
         }
         let parent = self.value_before(1).map_or(raw, |parent| -parent.raw);
-        let surplus = self.history.surplus(self.board.to_move(), self.recent_moves());
-        let adjusted = raw
-            + (parent - raw) * self.params.value_blend / 128
-            + surplus * self.params.correction_weight / (128 * 64);
+        let surplus = self.history.surplus(&self.params, self.setting());
+        let adjusted = raw + (parent - raw) * self.params.value_blend / 128 + surplus;
         self.frames[self.board.ply()].value = Some(StaticValue { raw, adjusted });
         adjusted
     }
@@ -159,8 +170,13 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
     }
 
     #[inline(always)]
-    pub fn recent_moves(&self) -> [Square; 2] {
-        [self.board.last_move(), self.board.own_last_move()]
+    pub fn setting(&self) -> Setting {
+        let (board, colour) = (&self.board, self.board.to_move());
+        Setting {
+            colour,
+            recent: [board.last_move(), board.own_last_move()],
+            standoff: standoff(board.threats(colour), board.threats(!colour)),
+        }
     }
 
     /// Makes `square`, then the line found below it, the best line at `ply`.
@@ -186,28 +202,45 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
         self.board.shape(square, self.board.to_move()).at_least(Threat::Three)
     }
 
-    /// Scores `squares` into this ply's picker.
+    /// Scores `squares` into this ply's picker, and returns the network's correction to the value.
     #[inline(always)]
-    pub fn list_moves(&mut self, squares: &SquareSet, stance: Stance) {
+    pub fn score_moves(&mut self, squares: &SquareSet, stance: Stance) -> i32 {
+        let board = &self.board;
+        board.simd.run(
+            #[inline(always)]
+            || {
+                let tables = self.job.evaluator.move_scorer(board.to_move(), stance);
+                let picker = &mut self.frames[board.ply()].picker;
+                let Some(network) = &mut self.network else {
+                    picker.fill(
+                        squares,
+                        #[inline(always)]
+                        |square| tables.score(board, square),
+                    );
+                    return 0;
+                };
+                let scorer = network.move_scorer(board);
+                picker.fill(
+                    squares,
+                    #[inline(always)]
+                    |square| tables.score(board, square) + scorer.score(square),
+                );
+                network.value(board)
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn weigh_moves(&mut self) {
         let (board, params, colour) = (&self.board, &self.params, self.board.to_move());
-        let scorer = self.job.evaluator.move_scorer(colour, stance);
-        let network = match &mut self.network {
-            Some(network) => Some(network.move_scorer(board)),
-            None => None,
-        };
         let counter = *self.history.counter(colour, board.last_move());
         let Frame { picker, killer, .. } = &mut self.frames[board.ply()];
-        picker.fill(
-            squares,
+        picker.weigh(
             #[inline(always)]
             |square| {
                 let attacks = board.shape(square, colour).at_least(Threat::Three);
-                let correction =
-                    if let Some(network) = &network { network.score(square) } else { 0 };
-                scorer.score(board, square)
-                    + correction
-                    + ((self.history.success(colour, attacks, square) * params.history_weight)
-                        >> HISTORY_RANGE.ilog2())
+                ((self.history.success(colour, attacks, square) * params.history_weight)
+                    >> HISTORY_RANGE.ilog2())
                     + i32::from(square == *killer) * params.killer_bonus
                     + i32::from(square == counter) * params.counter_bonus
             },

@@ -8,6 +8,7 @@ use crate::eval::Stance;
 /// What a node knows when it comes to a move.
 pub struct Outlook {
     pub depth: i32,
+    pub at_root: bool,
     pub on_pv: bool,
     pub expect_cut: bool,
     /// Our static value has fallen since our last move.
@@ -31,16 +32,26 @@ impl Outlook {
         matches!(self.stance, Stance::Menaced | Stance::Checked)
     }
 
+    /// Forcing moves are cheap, since they have few answers.
     #[inline(always)]
-    pub fn depths(&self, params: &Params, pick: Pick, shape: Shape) -> Depths {
-        let is_four = shape.at_least(Threat::Four);
+    fn cost(&self, params: &Params, shape: Shape, denied: Shape) -> i32 {
         let cost = match self.stance {
-            _ if is_four => params.four_cost,
+            _ if shape.at_least(Threat::FourPlus) => params.four_cost,
+            _ if shape.at_least(Threat::Four) => params.lone_four_cost,
             Stance::Checked => params.checked_cost,
             Stance::Menaced => params.menaced_cost,
+            _ if shape.at_least(Threat::Three) => params.three_cost,
             Stance::Free | Stance::Pressed => PLY,
         };
-        let full = self.depth - cost;
+        let forestalls = self.stance != Stance::Checked && denied.at_least(Threat::Three);
+        cost + params.denial_cost * i32::from(forestalls)
+    }
+
+    /// The move makes `shape`, on a cell where the opponent would make `denied`.
+    #[inline(always)]
+    pub fn depths(&self, params: &Params, pick: Pick, shape: Shape, denied: Shape) -> Depths {
+        let is_four = shape.at_least(Threat::Four);
+        let full = self.depth - self.cost(params, shape, denied);
         if self.tried == 0 {
             return Depths { full, reduced: full };
         }
@@ -52,6 +63,7 @@ impl Outlook {
             + params.cut_reduction * i32::from(self.expect_cut)
             + params.delay_reduction * i32::from(is_four && self.is_threatened())
             - params.pv_relief * i32::from(self.on_pv)
+            - params.root_relief * i32::from(self.at_root)
             - params.attack_relief * i32::from(shape.at_least(Threat::Three));
         Depths { full, reduced: full - reduction.max(0) }
     }
@@ -59,8 +71,12 @@ impl Outlook {
     /// This move and all after it are too unlikely for the depth.
     #[inline(always)]
     pub fn has_seen_enough(&self, params: &Params, pick: Pick) -> bool {
-        4 * self.tried as i32 >= params.count_base + params.count_per_ply * self.depth / PLY
-            || pick.surprise > params.surprise_base + params.surprise_per_ply * self.depth / PLY
+        let limit = |base: i32, per_ply: i32, on_pv: i32| {
+            base + per_ply * self.depth / PLY + on_pv * i32::from(self.on_pv)
+        };
+        4 * self.tried as i32 >= limit(params.count_base, params.count_per_ply, params.count_on_pv)
+            || pick.surprise
+                > limit(params.surprise_base, params.surprise_per_ply, params.surprise_on_pv)
     }
 
     #[inline(always)]

@@ -1,15 +1,17 @@
 //! The transposition table, shared by all threads without a lock.
 //!
 //! An entry is two words: the data, and the whole hash XORed with the data. A torn write reads as
-//! a miss, and no other position's proof can be mistaken for this one's.
+//! a miss, and no other position's proof can be mistaken for this one's. A memo is checked likewise,
+//! by the sum of its words and the hash.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use memmap2::MmapMut;
 
 use super::PLY;
+use super::memo::{Memo, Words};
 use super::score::{is_loss, is_proven, is_win};
-use crate::board::Square;
+use crate::board::{Square, hash_key};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
@@ -66,8 +68,13 @@ impl Entry {
     }
 }
 
-/// One cache line.
-type Bucket = [[AtomicU64; 2]; 4];
+/// Two cache lines. The latest memo always takes the place of the one before.
+#[repr(C)]
+struct Bucket {
+    entries: [[AtomicU64; 2]; 4],
+    memo: [AtomicU64; 7],
+    memo_check: AtomicU64,
+}
 
 pub struct Table {
     /// Fresh pages are zero and cost nothing until touched, so a large table starts at once.
@@ -75,6 +82,8 @@ pub struct Table {
     /// Searches are numbered from 1. Entries older than `oldest_valid` count as empty.
     search: u16,
     oldest_valid: u16,
+    /// Part of each memo's check, so that older ones fail it.
+    salt: u64,
 }
 
 impl Table {
@@ -92,7 +101,7 @@ impl Table {
         memory
             .advise(memmap2::Advice::HugePage)
             .unwrap_or_else(|error| log::debug!("no huge pages: {error}"));
-        Table { memory, search: 0, oldest_valid: 1 }
+        Table { memory, search: 0, oldest_valid: 1, salt: hash_key(usize::MAX / 2) }
     }
 
     pub fn bytes(&self) -> usize {
@@ -101,7 +110,7 @@ impl Table {
 
     /// The percentage of entries in use, from a sample.
     pub fn fill(&self) -> usize {
-        let sample = (0..250).flat_map(|step| self.bucket(u64::MAX / 250 * step));
+        let sample = (0..250).flat_map(|step| &self.bucket(u64::MAX / 250 * step).entries);
         let is_valid =
             |[_, data]: &&[AtomicU64; 2]| Entry::unpack(data.load(Relaxed)).1 >= self.oldest_valid;
         sample.filter(is_valid).count() / 10
@@ -117,6 +126,7 @@ impl Table {
     /// Empties the table without touching its memory.
     pub fn forget(&mut self) {
         self.oldest_valid = self.search + 1;
+        self.salt = hash_key(usize::MAX / 2 + usize::from(self.oldest_valid));
     }
 
     #[inline(always)]
@@ -131,12 +141,38 @@ impl Table {
 
     #[inline(always)]
     pub fn prefetch(&self, hash: u64) {
-        crate::simd::prefetch(self.bucket(hash));
+        let bucket = self.bucket(hash);
+        crate::simd::prefetch(&bucket.entries);
+        crate::simd::prefetch(&bucket.memo);
+    }
+
+    #[inline(always)]
+    pub fn recall(&self, hash: u64) -> Option<Memo> {
+        let bucket = self.bucket(hash);
+        let mut words = Words::default();
+        for (word, stored) in words.iter_mut().zip(&bucket.memo) {
+            *word = stored.load(Relaxed);
+        }
+        (bucket.memo_check.load(Relaxed) == self.check(hash, words)).then(|| Memo::unpack(words))
+    }
+
+    #[inline(always)]
+    pub fn note(&self, hash: u64, memo: &Memo) {
+        let (bucket, words) = (self.bucket(hash), memo.pack());
+        for (stored, word) in bucket.memo.iter().zip(words) {
+            stored.store(word, Relaxed);
+        }
+        bucket.memo_check.store(self.check(hash, words), Relaxed);
+    }
+
+    #[inline(always)]
+    fn check(&self, hash: u64, words: Words) -> u64 {
+        words.into_iter().fold(hash ^ self.salt, u64::wrapping_add)
     }
 
     #[inline(always)]
     pub fn probe(&self, hash: u64, ply: i32) -> Option<Entry> {
-        self.bucket(hash).iter().find_map(|[check, data]| {
+        self.bucket(hash).entries.iter().find_map(|[check, data]| {
             let data = data.load(Relaxed);
             let (entry, search) = Entry::unpack(data);
             (check.load(Relaxed) ^ data == hash && search >= self.oldest_valid)
@@ -146,7 +182,7 @@ impl Table {
 
     #[inline(always)]
     pub fn store(&self, hash: u64, ply: i32, mut entry: Entry) {
-        let bucket = self.bucket(hash);
+        let bucket = &self.bucket(hash).entries;
         let (mut victim, mut least_worth) = (&bucket[0], i32::MAX);
         for slot in bucket {
             let data = slot[1].load(Relaxed);
@@ -182,8 +218,11 @@ impl Table {
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use super::super::score::win_in;
     use super::*;
+    use crate::eval::Stance;
 
     #[test]
     fn a_win_keeps_its_distance_from_the_node_until_it_is_forgotten() {
@@ -202,5 +241,22 @@ mod tests {
         table.forget();
         table.begin_search();
         assert_eq!(table.probe(77, 2), None);
+    }
+
+    #[test]
+    fn a_memo_is_recalled_only_whole_for_its_own_position_and_game() {
+        let mut table = Table::new(0);
+        table.begin_search();
+        assert_eq!(table.recall(0), None);
+        for stance in Stance::ALL.map(Some).into_iter().chain([None]) {
+            let memo = Memo { correction: -321, stance, shortlist: from_fn(|i| !i as u32) };
+            table.note(77, &memo);
+            assert_eq!((table.recall(77), table.recall(78)), (Some(memo), None));
+        }
+        table.bucket(77).memo[3].store(5, Relaxed);
+        assert_eq!(table.recall(77), None);
+        table.note(77, &Memo::default());
+        table.forget();
+        assert_eq!(table.recall(77), None);
     }
 }
