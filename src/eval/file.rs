@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::weights::{Side, Weights};
-use super::{features, network};
+use super::features;
+use super::network::layout::{VECTORS, VECTORS_WITHOUT_CONTEXT};
+use super::weights::Weights;
 use crate::game::Rule;
 use crate::simd::LANES;
 use crate::text;
@@ -13,8 +14,18 @@ use crate::text;
 const MAGIC: &[u8; 8] = b"5FWEIGHT";
 /// The versions of the format.
 const TABLES: u8 = 1;
-const TABLES_AND_NETWORK: u8 = 2;
+const NETWORK_WITHOUT_CONTEXT: u8 = 2;
+const TABLES_AND_NETWORK: u8 = 3;
 const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// How many of the network's vectors a side has in a file.
+fn vectors_in(version: u8) -> usize {
+    match version {
+        TABLES => 0,
+        NETWORK_WITHOUT_CONTEXT => VECTORS_WITHOUT_CONTEXT,
+        _ => VECTORS,
+    }
+}
 
 impl Weights {
     pub fn embedded(rule: Rule) -> Weights {
@@ -48,9 +59,17 @@ impl Weights {
         crc32fast::hash(&self.body())
     }
 
+    /// The oldest that will do, so that weights keep the checksum by which other files know them.
+    fn version(&self) -> u8 {
+        let Some(sides) = self.network() else { return TABLES };
+        let mut newer = sides.iter().flat_map(|side| &side[VECTORS_WITHOUT_CONTEXT..]).flatten();
+        if newer.all(|&weight| weight == 0) { NETWORK_WITHOUT_CONTEXT } else { TABLES_AND_NETWORK }
+    }
+
     fn body(&self) -> Vec<u8> {
-        let version = if self.network().is_some() { TABLES_AND_NETWORK } else { TABLES };
-        let network = self.network().unwrap_or_default().as_flattened().as_flattened();
+        let version = self.version();
+        let sides = self.network().unwrap_or_default().iter();
+        let network = sides.flat_map(|side| &side[..vectors_in(version)]).flatten();
         let weights = self.sides().as_flattened().iter().chain(network);
         let header = MAGIC.iter().copied().chain([version, self.rule().number()]);
         header.chain(weights.flat_map(|weight| weight.to_le_bytes())).collect()
@@ -60,7 +79,7 @@ impl Weights {
         let rest = bytes.strip_prefix(MAGIC).context("it is not a fivefold weight file")?;
         let (&[version, rule], rest) = rest.split_first_chunk().context("it is cut short")?;
         ensure!(
-            matches!(version, TABLES | TABLES_AND_NETWORK),
+            matches!(version, TABLES..=TABLES_AND_NETWORK),
             "it has format version {version}, and this program reads up to {TABLES_AND_NETWORK}"
         );
         let (weights, checksum) = rest.split_last_chunk().context("it is cut short")?;
@@ -71,19 +90,20 @@ impl Weights {
         );
         let rule = Rule::from_number(rule)
             .with_context(|| format!("it is for an unknown rule, {rule}"))?;
-        let (sides, has_network) = (Weights::side_count(rule), version == TABLES_AND_NETWORK);
-        let side_bytes = size_of::<Side>() + usize::from(has_network) * size_of::<network::Side>();
-        ensure!(weights.len() == sides * side_bytes, "it has the wrong number of weights");
+        let (sides, vectors) = (Weights::side_count(rule), vectors_in(version));
+        ensure!(
+            weights.len() == sides * (features::COUNT + vectors * LANES) * size_of::<i16>(),
+            "it has the wrong number of weights"
+        );
         let weight = |index: usize| i16::from_le_bytes(weights.as_chunks().0[index]);
         let tables =
             Weights::from_fn(rule, |side, feature| weight(side * features::COUNT + feature));
-        if !has_network {
+        if version == TABLES {
             return Ok(tables);
         }
         Ok(tables.with_network(|side, vector, lane| {
-            weight(
-                sides * features::COUNT + (side * network::layout::VECTORS + vector) * LANES + lane,
-            )
+            let index = sides * features::COUNT + (side * vectors + vector) * LANES + lane;
+            if vector < vectors { weight(index) } else { 0 }
         }))
     }
 }
@@ -109,16 +129,30 @@ mod tests {
     }
 
     #[test]
+    fn a_file_of_version_2_is_a_network_without_context_and_is_written_back_unchanged() {
+        let bytes = include_bytes!("../../tests/samples/weights/version-2.weights");
+        let weights = Weights::from_bytes(bytes).unwrap();
+        assert!(weights.network().is_some() && weights.to_bytes() == bytes);
+    }
+
+    #[test]
+    fn a_file_of_version_3_is_written_back_unchanged() {
+        let bytes = include_bytes!("../../tests/samples/weights/version-3.weights");
+        let weights = Weights::from_bytes(bytes).unwrap();
+        assert!(weights.version() == 3 && weights.to_bytes() == bytes);
+    }
+
+    #[test]
     fn a_wrong_file_is_refused_with_the_cause() {
         let good = Weights::seed(Rule::Renju).to_bytes();
         let changed = |index: usize| {
             let mut bytes = good.clone();
-            bytes[index] ^= 2;
+            bytes[index] ^= 4;
             bytes
         };
         for (bytes, cause) in [
             (changed(0), "not a fivefold weight file"),
-            (changed(8), "format version 3"),
+            (changed(8), "format version 5"),
             (changed(5000), "checksum"),
             (good[..5000].to_vec(), "checksum"),
             (good[..11].to_vec(), "cut short"),

@@ -223,7 +223,7 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
                 picker.fill(
                     squares,
                     #[inline(always)]
-                    |square| tables.score(board, square) + scorer.score(square),
+                    |square| tables.score(board, square) + scorer.score(board, square),
                 );
                 network.value(board)
             },

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::games::{self, PlayedGame, Recipe, Turn};
 use crate::board::{Board, MAX_PLY, Rules, Square, Threat, with_rules};
-use crate::engine::logistic;
+use crate::engine::{Score, logistic};
 use crate::eval::{Evaluator, POINTS_PER_LOGIT, Stance};
 use crate::game::{Game, Position, Rule};
 use crate::simd::Scalar;
@@ -16,6 +16,10 @@ use crate::tactics::{Effort, Vcf, defences, evident_win};
 
 /// Every game with a number divisible by this is held out.
 const HELD_OUT_EVERY: u64 = 16;
+/// How much of a change in the search's opinion is laid to the move before, as in TD(λ).
+const CARRY: f32 = 0.9;
+/// After a careless move the game is another, but most of what was misjudged is still on the board.
+const CARRY_OVER_A_SLIP: f32 = 0.63;
 
 pub struct Lesson<'a, R> {
     pub position: &'a Position,
@@ -23,6 +27,8 @@ pub struct Lesson<'a, R> {
     pub evaluator: &'a Evaluator,
     /// The chance of winning for the side to move, a draw counting half.
     pub target: f32,
+    /// What the rest of the game adds to `target`.
+    pub hindsight: f32,
     pub stance: Stance,
     /// The moves that the search would list, the one that it chose first. Empty if that teaches nothing.
     pub moves: Vec<Square>,
@@ -52,10 +58,7 @@ impl<T: Sample> Dataset<T> {
     ) -> Result<Dataset<T>> {
         let mut loaded: Option<(Dataset<T>, Evaluator)> = None;
         for path in files {
-            let (recipe @ Recipe { rule, .. }, mut games) = games::read(path)?;
-            for drawn in games.iter_mut().filter(|game| game.winner.is_none()) {
-                drawn.moves.truncate(T::MOVES_OF_A_DRAW);
-            }
+            let (recipe @ Recipe { rule, .. }, games) = games::read(path)?;
             let (data, evaluator) = loaded.get_or_insert_with(|| {
                 (Dataset { rule, training: Vec::new(), held_out: Vec::new() }, evaluator(rule))
             });
@@ -111,13 +114,16 @@ pub fn extract<T: Sample>(
     let replay = || {
         let mut game = Game::from_moves(recipe.rule, recipe.size, &played.opening)?;
         let (mut samples, mut vcf) = (Vec::new(), Vcf::new());
-        let mut slips_ahead = played.moves.iter().filter(|turn| turn.played != turn.best).count();
-        with_rules!(recipe.rule, R => for stretch in played.moves.chunks(MAX_PLY) {
+        let taught = if played.winner.is_some() { usize::MAX } else { T::MOVES_OF_A_DRAW };
+        let turns = &played.moves[..taught.min(played.moves.len())];
+        let mut slips_ahead = turns.iter().filter(|turn| turn.played != turn.best).count();
+        let mut revisions = revisions(&played.moves).into_iter();
+        with_rules!(recipe.rule, R => for stretch in turns.chunks(MAX_PLY) {
             let mut board = Board::<R, _>::new(game.position(), evaluator.tallies(), Scalar);
-            for &Turn { played: cell, best, score } in stretch {
+            for (&Turn { played: cell, best, score }, revision) in stretch.iter().zip(&mut revisions) {
                 ensure!(recipe.size.contains(best), "{best} is off the {} board", recipe.size);
                 let result = played.winner.map_or(0.5, |winner| f32::from(winner == board.to_move()));
-                let opinion = logistic(f64::from(score) / f64::from(POINTS_PER_LOGIT)) as f32;
+                let opinion = chance(score);
                 // The result says little about a position that was then played carelessly.
                 let share = if slips_ahead == 0 { result_share } else { 0.0 };
                 slips_ahead -= usize::from(cell != best);
@@ -126,7 +132,9 @@ pub fn extract<T: Sample>(
                 let chosen = (opinion > 0.01).then(|| Square::from_cell(best));
                 if let Some((stance, moves)) = choices(&mut board, &mut vcf, chosen) {
                     let (position, board) = (game.position(), &board);
-                    samples.push(T::of(Lesson { position, board, evaluator, target, stance, moves }));
+                    let hindsight = (1.0 - share) * revision;
+                    let lesson = Lesson { position, board, evaluator, target, hindsight, stance, moves };
+                    samples.push(T::of(lesson));
                 }
                 game.play(cell)?;
                 board.make(Square::from_cell(cell));
@@ -135,6 +143,27 @@ pub fn extract<T: Sample>(
         anyhow::Ok(samples)
     };
     replay().with_context(|| format!("game {}", played.number))
+}
+
+fn chance(score: i16) -> f32 {
+    logistic(f64::from(score) / f64::from(POINTS_PER_LOGIT)) as f32
+}
+
+/// What the later searches add to each one's chance of winning. They see much further than it did.
+fn revisions(turns: &[Turn]) -> Vec<f32> {
+    let mut revisions = vec![0.0; turns.len()];
+    for (index, pair) in turns.windows(2).enumerate().rev() {
+        let (own, reply, later) =
+            (chance(pair[0].score), chance(pair[1].score), revisions[index + 1]);
+        revisions[index] = if Score(pair[0].score.into()).is_proven() {
+            0.0
+        } else if pair[0].played == pair[0].best {
+            CARRY * (1.0 - reply - later - own)
+        } else {
+            (-CARRY_OVER_A_SLIP * later).clamp(-own, 1.0 - own)
+        };
+    }
+    revisions
 }
 
 /// `None` where tactics settle the position, since the search never evaluates those.
@@ -214,5 +243,25 @@ impl AddAssign for Loss {
         self.positions += other.positions;
         self.moves += other.moves;
         self.choices += other.choices;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Cell;
+
+    #[test]
+    fn a_later_win_revises_the_chances_before_it_and_a_slip_is_not_held_against_the_position() {
+        let turn = |score, slipped: bool| Turn {
+            played: Cell { x: slipped.into(), y: 0 },
+            best: Cell { x: 0, y: 0 },
+            score,
+        };
+        let (level, slip, won) = (turn(0, false), turn(0, true), turn(29_995, false));
+        assert_eq!(revisions(&[level, level, won]), [CARRY * CARRY / 2.0, -CARRY / 2.0, 0.0]);
+        assert_eq!(revisions(&[slip, won]), [0.0, 0.0]);
+        assert_eq!(revisions(&[slip, level, won])[0], CARRY_OVER_A_SLIP * CARRY / 2.0);
+        assert_eq!(revisions(&[won, level]), [0.0, 0.0]);
     }
 }

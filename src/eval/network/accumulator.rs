@@ -1,5 +1,6 @@
 //! The cells' and lines' sums. They lag behind the board, and catch up only when they are read.
 
+use super::context::{Context, threat_rows};
 use super::head::{Hidden, Policy};
 use super::layout::{CELL, FEATURES, GIVES, LINE, TAKES, line_count, lines_through};
 use super::{LINE_UNIT, Network, Row, UNIT};
@@ -110,7 +111,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
     #[inline(always)]
     pub fn value(&mut self, board: &Board<R, S>) -> i32 {
         let hidden = self.hidden(board);
-        self.network.heads[self.to_move.index()].value(self.simd, &hidden)
+        self.network.heads[self.to_move.index()].value(self.simd, &hidden, Context::of(board))
     }
 
     #[inline(always)]
@@ -150,7 +151,8 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
                         *pool = simd.add(*pool, simd.scale(active, active));
                     }
                 }
-                *level.hidden.insert(self.network.heads[self.to_move.index()].hidden(simd, &pool))
+                let head = &self.network.heads[self.to_move.index()];
+                *level.hidden.insert(head.hidden(simd, &pool, Context::of(board)))
             },
         )
     }
@@ -272,7 +274,7 @@ impl<S: Simd> Sums<'_, S> {
 pub struct MoveScorer<'a, S> {
     simd: S,
     rows: &'a [Row],
-    policy: Policy,
+    policy: Policy<'a>,
     cells: &'a [Cell; SQUARES],
     lines: &'a LineSums,
 }
@@ -280,7 +282,7 @@ pub struct MoveScorer<'a, S> {
 impl<S: Simd> MoveScorer<'_, S> {
     /// The correction to the tables' score for the empty `square`.
     #[inline(always)]
-    pub fn score(&self, square: Square) -> i32 {
+    pub fn score(&self, board: &Board<impl Rules, S>, square: Square) -> i32 {
         let (simd, cell) = (self.simd, &self.cells[square.index()]);
         let mut features = [Shorts::default(); FEATURES];
         for (feature, &sum) in features.iter_mut().zip(&cell.sum) {
@@ -294,6 +296,6 @@ impl<S: Simd> MoveScorer<'_, S> {
                 features[CELL + column] = simd.add(features[CELL + column], taken);
             }
         }
-        self.policy.score(simd, &features)
+        self.policy.score(simd, &features, threat_rows(board, square))
     }
 }

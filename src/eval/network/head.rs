@@ -2,8 +2,12 @@
 
 use std::array::from_fn;
 
-use super::layout::{FEATURES, HIDDEN, POOL_DIVISOR, TO_HIDDEN, TO_POLICY, TO_VALUE, WEIGHT_UNIT};
-use super::{Side, UNIT, narrow};
+use super::context::Context;
+use super::layout::{
+    BY_CONTEXT, BY_THREAT, FEATURES, HIDDEN, POOL_DIVISOR, TO_HIDDEN, TO_POLICY, TO_VALUE,
+    WEIGHT_UNIT,
+};
+use super::{Side, UNIT, from_stored, narrow};
 use crate::eval::features::Table;
 use crate::eval::{POINTS_PER_LOGIT, SCORE_PER_BIT};
 use crate::game::Colour;
@@ -15,6 +19,10 @@ const POLICY_UNIT: i32 = 1024;
 const MAX_CORRECTION: i32 = 4000;
 
 pub type Hidden = [Shorts; HIDDEN];
+
+/// The two parts of a context's row.
+const FOR_HIDDEN: usize = 0;
+const FOR_VALUE: usize = 1;
 
 /// Widths are in vectors.
 struct Layer<const IN: usize, const OUT: usize> {
@@ -76,23 +84,64 @@ pub struct Head {
     to_hidden: Layer<FEATURES, HIDDEN>,
     to_policy: Layer<HIDDEN, FEATURES>,
     to_value: Hidden,
+    by_context: Box<[[Hidden; 2]; BY_CONTEXT.rows]>,
+    by_threat: [[Shorts; FEATURES]; BY_THREAT.rows],
 }
 
 impl Head {
     const POOL_UNIT: i32 = UNIT as i32 * POOL_DIVISOR;
 
     pub fn new(side: &Side, mover: Colour) -> Head {
+        let in_unit = |vector: usize, unit: i32, swap: usize| {
+            Shorts(from_fn(|lane| from_stored(side[vector][lane ^ swap].into(), unit)))
+        };
+        let context = |row: usize| {
+            [(0, HIDDEN_UNIT), (HIDDEN, WEIGHT_UNIT)].map(|(first, unit)| {
+                from_fn(|column| in_unit(BY_CONTEXT.at(row, first + column), unit, 0))
+            })
+        };
+        let threat = |row: usize| {
+            from_fn(|column| in_unit(BY_THREAT.at(row, column), POLICY_UNIT, mover.index()))
+        };
         Head {
+            by_context: Box::new(from_fn(context)),
+            by_threat: from_fn(threat),
             to_hidden: Layer::new(side, TO_HIDDEN, Head::POOL_UNIT, [mover.index(), 0]),
             to_policy: Layer::new(side, TO_POLICY, HIDDEN_UNIT, [0, mover.index()]),
             to_value: from_fn(|column| Shorts(side[TO_VALUE.at(0, column)])),
         }
     }
 
+    /// `vectors` plus one part of the context's rows. A weight wraps past 8, far above any trained one.
     #[inline(always)]
-    pub fn hidden(&self, simd: impl IntegerKernels, pool: &[Shorts; FEATURES]) -> Hidden {
+    fn in_context(
+        &self,
+        simd: impl IntegerKernels,
+        mut vectors: Hidden,
+        context: Context,
+        part: usize,
+    ) -> Hidden {
+        let [own, enemy] = context.rows();
+        for (column, vector) in vectors.iter_mut().enumerate() {
+            let rows = &self.by_context;
+            let lead =
+                simd.scale(rows[Context::LEAD_ROW][part][column], Shorts([context.lead; LANES]));
+            let threats = simd.add(rows[own][part][column], rows[enemy][part][column]);
+            *vector = simd.add(*vector, simd.add(lead, threats));
+        }
+        vectors
+    }
+
+    #[inline(always)]
+    pub fn hidden(
+        &self,
+        simd: impl IntegerKernels,
+        pool: &[Shorts; FEATURES],
+        context: Context,
+    ) -> Hidden {
         let divisor = Head::POOL_UNIT * WEIGHT_UNIT / HIDDEN_UNIT;
-        let mut hidden = self.to_hidden.apply(simd, pool, divisor);
+        let mut hidden =
+            self.in_context(simd, self.to_hidden.apply(simd, pool, divisor), context, FOR_HIDDEN);
         for vector in &mut hidden {
             *vector = simd.clip(*vector, i16::MAX);
         }
@@ -101,25 +150,41 @@ impl Head {
 
     /// In points.
     #[inline(always)]
-    pub fn value(&self, simd: impl IntegerKernels, hidden: &Hidden) -> i32 {
-        let points =
-            dot(simd, hidden, &self.to_value) / WEIGHT_UNIT * POINTS_PER_LOGIT / HIDDEN_UNIT;
+    pub fn value(&self, simd: impl IntegerKernels, hidden: &Hidden, context: Context) -> i32 {
+        let weights = self.in_context(simd, self.to_value, context, FOR_VALUE);
+        let points = dot(simd, hidden, &weights) / WEIGHT_UNIT * POINTS_PER_LOGIT / HIDDEN_UNIT;
         points.clamp(-MAX_CORRECTION, MAX_CORRECTION)
     }
 
     #[inline(always)]
-    pub fn policy(&self, simd: impl IntegerKernels, hidden: &Hidden) -> Policy {
-        Policy(self.to_policy.apply(simd, hidden, HIDDEN_UNIT * WEIGHT_UNIT / POLICY_UNIT))
+    pub fn policy(&self, simd: impl IntegerKernels, hidden: &Hidden) -> Policy<'_> {
+        let weights = self.to_policy.apply(simd, hidden, HIDDEN_UNIT * WEIGHT_UNIT / POLICY_UNIT);
+        Policy { weights, by_threat: &self.by_threat }
     }
 }
 
-pub struct Policy([Shorts; FEATURES]);
+pub struct Policy<'a> {
+    weights: [Shorts; FEATURES],
+    by_threat: &'a [[Shorts; FEATURES]; BY_THREAT.rows],
+}
 
-impl Policy {
+impl Policy<'_> {
     #[inline(always)]
-    pub fn score(&self, simd: impl IntegerKernels, features: &[Shorts; FEATURES]) -> i32 {
+    pub fn score(
+        &self,
+        simd: impl IntegerKernels,
+        features: &[Shorts; FEATURES],
+        threat_rows: [u8; 2],
+    ) -> i32 {
         const PER_LOGIT: i32 = (SCORE_PER_BIT as f32 / std::f32::consts::LN_2) as i32;
-        let logit = dot(simd, features, &self.0) >> POLICY_UNIT.ilog2();
+        let mut weights = self.weights;
+        for row in threat_rows {
+            for (column, weight) in weights.iter_mut().enumerate() {
+                *weight =
+                    simd.add(*weight, self.by_threat[usize::from(row) % BY_THREAT.rows][column]);
+            }
+        }
+        let logit = dot(simd, features, &weights) >> POLICY_UNIT.ilog2();
         ((logit * PER_LOGIT) >> UNIT.ilog2()).clamp(-MAX_CORRECTION, MAX_CORRECTION)
     }
 }

@@ -3,7 +3,7 @@
 //! Channels come in pairs, one for each colour, so a change of side only swaps neighbouring lanes.
 
 use crate::board::{Class, DIRECTIONS, Square, View};
-use crate::eval::features::Table;
+use crate::eval::features::{INITIATIVE, RANKS, Table};
 use crate::game::{Cell, Size};
 use crate::simd::LANES;
 
@@ -27,7 +27,13 @@ pub const CELL_BIAS: Table = BY_LAYOUT.then(1, CELL);
 pub const TO_HIDDEN: Table = CELL_BIAS.then(FEATURES * LANES + 1, HIDDEN);
 pub const TO_POLICY: Table = TO_HIDDEN.then(HIDDEN * LANES + 1, FEATURES);
 pub const TO_VALUE: Table = TO_POLICY.then(1, HIDDEN);
-pub const VECTORS: usize = TO_VALUE.end();
+/// What a `Context` adds to the hidden layer's bias, and then to `TO_VALUE`.
+pub const BY_CONTEXT: Table = TO_VALUE.then(INITIATIVE.rows + INITIATIVE.columns + 1, 2 * HIDDEN);
+/// What a move's two threats add to the policy's weights.
+pub const BY_THREAT: Table = BY_CONTEXT.then(2 * RANKS, FEATURES);
+pub const VECTORS: usize = BY_THREAT.end();
+/// Older files end here. The vectors that they lack are zero, which changes nothing.
+pub const VECTORS_WITHOUT_CONTEXT: usize = TO_VALUE.end();
 
 /// A stored weight of this many stands for one.
 pub const WEIGHT_UNIT: i32 = 4096;

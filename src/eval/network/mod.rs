@@ -2,9 +2,11 @@
 //!
 //! A cell sums a vector for each of its four lines' states. A line sums its cells, each weighted by
 //! its state along that line, which is where threats that lead to one another meet. The board sums
-//! its cells and its lines into a hidden layer, and that gives the value and the policy's weights.
+//! its cells and its lines into a hidden layer, beside what the tables make of the position, and
+//! that gives the value and the policy's weights.
 
 mod accumulator;
+pub mod context;
 mod head;
 pub mod layout;
 #[cfg(test)]
@@ -52,7 +54,7 @@ impl Network {
             for vector in black.chain(white.iter().map(|&row| swapped(sides[1][row + column]))) {
                 sum = from_fn(|lane| sum[lane] + i32::from(vector[lane]));
             }
-            Shorts(sum.map(|sum| narrow((sum * unit + WEIGHT_UNIT / 2) >> WEIGHT_UNIT.ilog2())))
+            Shorts(sum.map(|sum| from_stored(sum, unit)))
         };
         let states = LineStates::of(rule);
         let row = |[black, white]: [[usize; 2]; 2]| {
@@ -67,6 +69,11 @@ impl Network {
             heads: Colour::BOTH.map(|colour| Head::new(sides[colour.index()], colour)),
         }
     }
+}
+
+/// A stored weight, or a sum of them, in another unit.
+fn from_stored(weight: i32, unit: i32) -> i16 {
+    narrow((weight * unit + WEIGHT_UNIT / 2) >> WEIGHT_UNIT.ilog2())
 }
 
 #[inline(always)]

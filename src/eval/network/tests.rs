@@ -11,6 +11,10 @@ fn noise(rng: &mut StdRng) -> Box<Side> {
     Box::new(from_fn(|_| from_fn(|_| rng.random_range(-500..600))))
 }
 
+fn tallies(rule: Rule) -> TallyTables {
+    TallyTables::new(rule, |_, shape| [shape as i16 % 31, -(shape as i16 % 23)])
+}
+
 fn read<R: Rules, S: Simd>(
     accumulator: &mut Accumulator<R, S>,
     board: &Board<R, S>,
@@ -18,11 +22,11 @@ fn read<R: Rules, S: Simd>(
 ) -> (i32, Vec<i32>) {
     let value = accumulator.value(board);
     let scorer = accumulator.move_scorer(board);
-    (value, cells.iter().map(|&cell| scorer.score(Square::from_cell(cell))).collect())
+    (value, cells.iter().map(|&cell| scorer.score(board, Square::from_cell(cell))).collect())
 }
 
 fn from_scratch(network: &Network, position: &Position, cells: &[Cell]) -> (i32, Vec<i32>) {
-    let tables = TallyTables::new(position.rule, |_, _| [0, 0]);
+    let tables = tallies(position.rule);
     with_rules!(position.rule, R => {
         let board = Board::<R, _>::new(position, &tables, Scalar);
         read(&mut Accumulator::new(network, position, Scalar), &board, cells)
@@ -36,7 +40,7 @@ fn catching_up_on_the_fastest_path_gives_the_bits_of_a_scalar_start() {
         Rule::ALL.into_iter().zip([(15, 15), (22, 22), (9, 13), (20, 6), (7, 7)])
     {
         let network = Network::new(rule, [&noise(&mut rng), &noise(&mut rng)]);
-        let tables = TallyTables::new(rule, |_, _| [0, 0]);
+        let tables = tallies(rule);
         let mut position = Position::new(rule, Size::new(width, height).unwrap());
         position.place(Cell { x: 3, y: 3 }, Stone::Dead).unwrap();
         position.play(Cell { x: 4, y: 3 }).unwrap();

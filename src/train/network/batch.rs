@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::model::Model;
 use super::pass::Pass;
-use super::sample::{LOGITS_PER_SCORE, Sample};
+use super::sample::{LOGITS_PER_SCORE, Move, Sample};
 use crate::board::{Board, Lines, with_rules};
 use crate::eval::network::Accumulator;
 use crate::eval::{Evaluator, POINTS_PER_LOGIT};
@@ -17,7 +17,7 @@ pub const MOVE_WEIGHT: f32 = 0.15;
 
 pub fn integer_logits(evaluator: &Evaluator, sample: &Sample) -> (f32, Vec<f32>) {
     let Some(network) = evaluator.network() else {
-        return (sample.table_value(), sample.moves().map(|(_, logit)| logit).collect());
+        return (sample.table_value(), sample.moves.iter().map(Move::table_logit).collect());
     };
     let position = sample.position(evaluator.rule());
     with_rules!(position.rule, R => {
@@ -25,7 +25,9 @@ pub fn integer_logits(evaluator: &Evaluator, sample: &Sample) -> (f32, Vec<f32>)
         let mut accumulator = Accumulator::new(network, &position, Scalar);
         let value = sample.table_value() + accumulator.value(&board) as f32 / POINTS_PER_LOGIT as f32;
         let scorer = accumulator.move_scorer(&board);
-        let moves = sample.moves().map(|(square, logit)| logit + scorer.score(square) as f32 * LOGITS_PER_SCORE);
+        let moves = sample.moves.iter().map(|choice| {
+            choice.table_logit() + scorer.score(&board, choice.square) as f32 * LOGITS_PER_SCORE
+        });
         (value, moves.collect())
     })
 }
@@ -74,7 +76,7 @@ pub fn learn(
                 stones.toggle(square, Colour::after(earlier));
             }
             pass.forward(model, sample, &stones);
-            pass.value = loss.judge_value(pass.value, sample.target);
+            pass.value = loss.judge_value(pass.value, sample.label());
             loss.judge_moves(&mut pass.moves);
             if let Some(slopes) = &mut slopes {
                 pass.moves.iter_mut().for_each(|slope| *slope *= MOVE_WEIGHT);

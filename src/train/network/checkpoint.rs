@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::batch::{beside, write_whole};
+use crate::eval::network::layout::{VECTORS, VECTORS_WITHOUT_CONTEXT};
+use crate::simd::LANES;
 use crate::text;
 use crate::train::adam::Adam;
 
 const MAGIC: &[u8; 8] = b"5FCHKPNT";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 pub struct Checkpoint {
@@ -47,10 +49,11 @@ impl Checkpoint {
     fn parse(&self, bytes: &[u8], adam: &mut Adam) -> Result<()> {
         let rest = bytes.strip_prefix(MAGIC).context("it is not a fivefold checkpoint")?;
         let (&version, rest) = rest.split_first().context("it is cut short")?;
-        ensure!(
-            version == VERSION,
-            "it has format version {version}, and this program reads {VERSION}"
-        );
+        let vectors = match version {
+            1 => VECTORS_WITHOUT_CONTEXT,
+            VERSION => VECTORS,
+            _ => bail!("it has format version {version}, and this program reads up to {VERSION}"),
+        };
         let [run, steps, numbers @ .., checksum] = rest.as_chunks().0 else {
             bail!("it is cut short")
         };
@@ -59,11 +62,15 @@ impl Checkpoint {
             "it is damaged or cut short: the checksum is wrong"
         );
         ensure!(
-            u32::from_le_bytes(*run) == self.run && numbers.len() == 3 * adam.parameters.len(),
+            u32::from_le_bytes(*run) == self.run
+                && numbers.len() * VECTORS == 3 * adam.parameters.len() * vectors,
             "it was started with other games, weights or settings"
         );
         adam.steps = u32::from_le_bytes(*steps);
-        let slots = adam.parameters.iter_mut().chain(adam.moments.as_flattened_mut());
+        let (whole, stored) = (VECTORS * LANES, vectors * LANES);
+        let parameters = adam.parameters.chunks_mut(whole).flat_map(|side| &mut side[..stored]);
+        let moments = adam.moments.chunks_mut(whole).flat_map(|side| &mut side[..stored]);
+        let slots = parameters.chain(moments.flatten());
         slots.zip(numbers).for_each(|(slot, &number)| *slot = f32::from_le_bytes(number));
         Ok(())
     }
@@ -71,5 +78,24 @@ impl Checkpoint {
     pub fn remove(&self) -> Result<()> {
         std::fs::remove_file(&self.path)
             .with_context(|| format!("cannot remove {}", self.path.display()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_fills_the_start_of_each_side() {
+        let (whole, stored) = (VECTORS * LANES, VECTORS_WITHOUT_CONTEXT * LANES);
+        let mut bytes = b"5FCHKPNT\x01\x07\0\0\0\x09\0\0\0".to_vec();
+        bytes.extend((0..6 * stored).flat_map(|index| (index as f32).to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        let mut adam = Adam::new(vec![0.0; 2 * whole]);
+        Checkpoint::beside(Path::new("out"), 7).parse(&bytes, &mut adam).unwrap();
+        assert_eq!(adam.steps, 9);
+        assert_eq!(adam.parameters[stored - 1..=stored], [stored as f32 - 1.0, 0.0]);
+        assert_eq!(adam.parameters[whole], stored as f32);
+        assert_eq!(adam.moments[whole], [4 * stored, 4 * stored + 1].map(|index| index as f32));
     }
 }

@@ -91,6 +91,7 @@ impl Training {
         ]))
     }
 
+    /// Hindsight is left out, since it follows from the games and older checkpoints had none.
     fn fingerprint(&self, Schedule { epochs, rate }: Schedule) -> u32 {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.start.checksum());
         hasher.update([epochs.to_le_bytes(), rate.to_le_bytes()].as_flattened());
@@ -172,7 +173,7 @@ impl Training {
         let judge = |sample: &Sample| {
             let (value, mut moves) = integer_logits(&evaluator, sample);
             let mut loss = Loss::default();
-            loss.judge_value(value, sample.target);
+            loss.judge_value(value, sample.label());
             loss.judge_moves(&mut moves);
             loss
         };

@@ -3,12 +3,13 @@
 use std::array::from_fn;
 
 use super::model::{Model, seen_by};
-use super::sample::Sample;
+use super::sample::{Move, Sample};
 use crate::board::{DIRECTIONS, LineState, Lines, Rules, SQUARES, Square};
 use crate::eval::features::Table;
+use crate::eval::network::context::Context;
 use crate::eval::network::layout::{
-    CELL, FEATURES, GIVES, HIDDEN, LINE, POOL_DIVISOR, TAKES, TO_HIDDEN, TO_POLICY, TO_VALUE,
-    line_count, lines_through,
+    BY_CONTEXT, BY_THREAT, CELL, FEATURES, GIVES, HIDDEN, LINE, POOL_DIVISOR, TAKES, TO_HIDDEN,
+    TO_POLICY, TO_VALUE, line_count, lines_through,
 };
 use crate::game::Colour;
 use crate::simd::{Floats, LANES, Simd};
@@ -31,6 +32,7 @@ pub struct Pass<S> {
     line_slopes: Vec<[Floats; LINE]>,
     pool: [Floats; FEATURES],
     hidden: [Floats; HIDDEN],
+    to_value: [Floats; HIDDEN],
     policy: [Floats; FEATURES],
     /// The results, tables included. The backward pass wants their slopes in their place.
     pub value: f32,
@@ -47,6 +49,7 @@ impl<S: Simd> Pass<S> {
             line_slopes: Vec::new(),
             pool: Default::default(),
             hidden: Default::default(),
+            to_value: Default::default(),
             policy: Default::default(),
             value: 0.0,
             moves: Vec::new(),
@@ -68,15 +71,22 @@ impl<S: Simd> Pass<S> {
             *pool = seen_by(mover, simd.product(*pool, shrink));
         }
         self.hidden = apply(simd, model.layer(TO_HIDDEN, mover), &self.pool);
+        self.to_value = model.layer(TO_VALUE, mover)[0];
+        for (row, share) in shares(sample.context) {
+            let row = &model.layer::<{ 2 * HIDDEN }>(BY_CONTEXT, mover)[row];
+            for column in 0..HIDDEN {
+                simd.add_product(&mut self.hidden[column], share, row[column]);
+                simd.add_product(&mut self.to_value[column], share, row[HIDDEN + column]);
+            }
+        }
         self.hidden.iter_mut().flat_map(|vector| &mut vector.0).for_each(|x| *x = x.max(0.0));
-        self.value =
-            sample.table_value() + dot(simd, &self.hidden, &model.layer(TO_VALUE, mover)[0]);
-        self.policy = apply(simd, model.layer(TO_POLICY, mover), &self.hidden)
-            .map(|vector| seen_by(mover, vector));
+        self.value = sample.table_value() + dot(simd, &self.hidden, &self.to_value);
+        self.policy = apply(simd, model.layer(TO_POLICY, mover), &self.hidden);
         self.moves.clear();
-        for (square, table_score) in sample.moves() {
-            let features = self.features(model, square);
-            self.moves.push(table_score + dot(simd, &features, &self.policy));
+        for choice in &sample.moves {
+            let features = self.features(model, choice.square);
+            let weights = self.weights(model, mover, choice);
+            self.moves.push(choice.table_logit() + dot(simd, &features, &weights));
         }
     }
 
@@ -137,18 +147,37 @@ impl<S: Simd> Pass<S> {
         features
     }
 
+    /// The policy's weights for one move, as Black sees them.
+    #[inline(always)]
+    fn weights(&self, model: &Model, mover: Colour, choice: &Move) -> [Floats; FEATURES] {
+        let (rows, [makes, denies]) =
+            (model.layer::<FEATURES>(BY_THREAT, mover), choice.threat_rows);
+        let mut weights = self.policy;
+        for (column, weight) in weights.iter_mut().enumerate() {
+            let threats =
+                self.simd.sum(rows[usize::from(makes)][column], rows[usize::from(denies)][column]);
+            *weight = seen_by(mover, self.simd.sum(*weight, threats));
+        }
+        weights
+    }
+
     /// Adds to `slopes`, whose rows then wait for `spread_rows`.
     #[inline(always)]
     pub fn backward(&mut self, model: &Model, sample: &Sample, slopes: &mut Model) {
         let (simd, mover) = (self.simd, sample.to_move());
-        let policy = self.through_moves(model, sample, slopes).map(|slope| seen_by(mover, slope));
+        let policy = self.through_moves(model, sample, slopes);
         let mut hidden = reverse(simd, model, slopes, (TO_POLICY, mover), &self.hidden, &policy);
-        let to_value = &mut slopes.layer_mut::<HIDDEN>(TO_VALUE, mover)[0];
         for (column, slope) in hidden.iter_mut().enumerate() {
-            let weights = model.layer::<HIDDEN>(TO_VALUE, mover)[0][column];
-            simd.add_product(slope, Floats::all(self.value), weights);
-            simd.add_product(&mut to_value[column], Floats::all(self.value), self.hidden[column]);
+            simd.add_product(slope, Floats::all(self.value), self.to_value[column]);
             slope.0 = from_fn(|i| if self.hidden[column].0[i] > 0.0 { slope.0[i] } else { 0.0 });
+            let to_value = simd.product(Floats::all(self.value), self.hidden[column]);
+            let total = &mut slopes.layer_mut::<HIDDEN>(TO_VALUE, mover)[0][column];
+            *total = simd.sum(*total, to_value);
+            for (row, share) in shares(sample.context) {
+                let row = &mut slopes.layer_mut::<{ 2 * HIDDEN }>(BY_CONTEXT, mover)[row];
+                simd.add_product(&mut row[column], share, *slope);
+                simd.add_product(&mut row[HIDDEN + column], share, to_value);
+            }
         }
         let mut pool = reverse(simd, model, slopes, (TO_HIDDEN, mover), &self.pool, &hidden);
         for slope in &mut pool {
@@ -174,20 +203,26 @@ impl<S: Simd> Pass<S> {
         let (simd, mut policy) = (self.simd, [Floats::default(); FEATURES]);
         self.line_slopes.clear();
         self.line_slopes.resize(self.lines.len(), Default::default());
-        for ((square, _), &slope) in sample.moves().zip(&self.moves) {
+        let mover = sample.to_move();
+        for (choice, &slope) in sample.moves.iter().zip(&self.moves) {
             if slope == 0.0 {
                 continue;
             }
-            let slope = Floats::all(slope);
-            for (policy, feature) in policy.iter_mut().zip(self.features(model, square)) {
-                simd.add_product(policy, slope, feature);
+            let (slope, weights) = (Floats::all(slope), self.weights(model, mover, choice));
+            for (column, feature) in self.features(model, choice.square).into_iter().enumerate() {
+                let feature = seen_by(mover, feature);
+                simd.add_product(&mut policy[column], slope, feature);
+                for row in choice.threat_rows {
+                    let row = &mut slopes.layer_mut::<FEATURES>(BY_THREAT, mover)[usize::from(row)];
+                    simd.add_product(&mut row[column], slope, feature);
+                }
             }
-            let cell = &mut self.cells[usize::from(self.places[square.index()])];
-            for (cell, &weight) in cell.slope.iter_mut().zip(&self.policy) {
+            let cell = &mut self.cells[usize::from(self.places[choice.square.index()])];
+            for (cell, &weight) in cell.slope.iter_mut().zip(&weights) {
                 *cell = simd.product(slope, weight);
             }
             for column in 0..LINE {
-                let taken = simd.product(slope, self.policy[CELL + column]);
+                let taken = simd.product(slope, weights[CELL + column]);
                 for direction in 0..DIRECTIONS {
                     let (state, line) =
                         (cell.states[direction].index(), usize::from(cell.lines[direction]));
@@ -229,6 +264,13 @@ impl<S: Simd> Pass<S> {
             }
         }
     }
+}
+
+/// The rows of `BY_CONTEXT` that count, and by how much.
+#[inline(always)]
+fn shares(context: Context) -> [(usize, Floats); 3] {
+    let ([own, enemy], lead) = (context.rows(), f32::from(context.lead) / (1 << 15) as f32);
+    [(own, Floats::all(1.0)), (enemy, Floats::all(1.0)), (Context::LEAD_ROW, Floats::all(lead))]
 }
 
 #[inline(always)]

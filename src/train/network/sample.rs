@@ -3,6 +3,7 @@
 use std::f32::consts::LN_2;
 
 use crate::board::{Rules, Square, SquareSet};
+use crate::eval::network::context::{Context, threat_rows};
 use crate::eval::{POINTS_PER_LOGIT, SCORE_PER_BIT};
 use crate::game::{Colour, Position, Rule, Size};
 use crate::train::lessons::{self, Lesson};
@@ -15,15 +16,31 @@ pub struct Sample {
     pub stones: Box<[Square]>,
     pub empty: SquareSet,
     pub target: f32,
+    hindsight: f32,
+    pub context: Context,
     table_value: i16,
-    moves: Box<[(Square, i16)]>,
+    pub moves: Box<[Move]>,
+}
+
+/// The search's choice comes first.
+pub struct Move {
+    pub square: Square,
+    pub threat_rows: [u8; 2],
+    table_score: i16,
+}
+
+impl Move {
+    #[inline(always)]
+    pub fn table_logit(&self) -> f32 {
+        f32::from(self.table_score) * LOGITS_PER_SCORE
+    }
 }
 
 impl lessons::Sample for Sample {
     const MOVES_OF_A_DRAW: usize = 50;
 
     fn of(
-        Lesson { position, board, evaluator, target, stance, moves }: Lesson<impl Rules>,
+        Lesson { position, board, evaluator, target, hindsight, stance, moves }: Lesson<impl Rules>,
     ) -> Sample {
         let colour = board.to_move();
         let scorer = evaluator.move_scorer(colour, stance);
@@ -32,11 +49,17 @@ impl lessons::Sample for Sample {
             stones: position.stones().iter().map(|&(cell, _)| Square::from_cell(cell)).collect(),
             empty: *board.empty(),
             target,
+            hindsight,
+            context: Context::of(board),
             table_value: evaluator.value(board, board.threats(colour), board.threats(!colour))
                 as i16,
             moves: moves
                 .iter()
-                .map(|&square| (square, scorer.score(board, square) as i16))
+                .map(|&square| Move {
+                    square,
+                    threat_rows: threat_rows(board, square),
+                    table_score: scorer.score(board, square) as i16,
+                })
                 .collect(),
         }
     }
@@ -60,9 +83,8 @@ impl Sample {
         f32::from(self.table_value) / POINTS_PER_LOGIT as f32
     }
 
-    /// Each with its table score as a logit, the search's choice first.
     #[inline(always)]
-    pub fn moves(&self) -> impl Iterator<Item = (Square, f32)> {
-        self.moves.iter().map(|&(square, score)| (square, f32::from(score) * LOGITS_PER_SCORE))
+    pub fn label(&self) -> f32 {
+        self.target + self.hindsight
     }
 }

@@ -30,7 +30,7 @@ fn noisy(training: &Training) -> Vec<f32> {
 
 #[test]
 fn the_gradient_matches_finite_differences() {
-    use crate::eval::network::layout::{BY_LAYOUT, TO_POLICY, TO_VALUE};
+    use crate::eval::network::layout::{BY_CONTEXT, BY_LAYOUT, BY_THREAT, TO_POLICY, TO_VALUE};
 
     let training = training(Rule::Renju, tempfile::tempdir().unwrap().path());
     let parameters = noisy(&training);
@@ -38,7 +38,7 @@ fn the_gradient_matches_finite_differences() {
     let mut model = training.blank_model();
     set_weights(&mut model, &parameters);
     let slopes = gradient(Rule::Renju, &model, &batch, &mut vec![training.blank_model(); 2]);
-    let choices = batch.iter().filter(|sample| sample.moves().next().is_some()).count();
+    let choices = batch.iter().filter(|sample| !sample.moves.is_empty()).count();
     let mut loss_with = |index: usize, nudge: f32| {
         let mut nudged = parameters.clone();
         nudged[index] += nudge;
@@ -47,7 +47,9 @@ fn the_gradient_matches_finite_differences() {
         loss.value() * batch.len() as f64 + f64::from(MOVE_WEIGHT) * loss.policy() * choices as f64
     };
     for side in 0..2 {
-        for table in [BY_CLASS, BY_LAYOUT, CELL_BIAS, TO_HIDDEN, TO_POLICY, TO_VALUE] {
+        for table in
+            [BY_CLASS, BY_LAYOUT, CELL_BIAS, TO_HIDDEN, TO_POLICY, TO_VALUE, BY_CONTEXT, BY_THREAT]
+        {
             for column in 0..table.columns {
                 let vectors = (0..table.rows).map(|row| side * VECTORS + table.at(row, column));
                 let indices = vectors.flat_map(|vector| vector * LANES..(vector + 1) * LANES);
@@ -79,9 +81,9 @@ fn the_searchs_integers_follow_the_floats() {
             let (value, moves) = integer_logits(&evaluator, sample);
             errors[0] += (value - pass.value).abs();
             corrections[0] += (sample.table_value() - pass.value).abs();
-            for ((float, integer), (_, table)) in pass.moves.iter().zip(moves).zip(sample.moves()) {
+            for ((float, integer), choice) in pass.moves.iter().zip(moves).zip(&sample.moves) {
                 errors[1] += (integer - float).abs();
-                corrections[1] += (table - float).abs();
+                corrections[1] += (choice.table_logit() - float).abs();
             }
         }
         assert!(

@@ -1,0 +1,42 @@
+//! What the network is told of the tables' view, which it would otherwise have to learn again.
+
+use super::layout::BY_CONTEXT;
+use crate::board::{Board, Rules, Square};
+use crate::eval::features::{INITIATIVE, RANKS, standoff};
+use crate::simd::Simd;
+
+/// Each of these picks a row of `BY_CONTEXT`, or scales one.
+#[derive(Clone, Copy)]
+pub struct Context {
+    standoff: u16,
+    /// The cells' share of the tables' value, in 2^15ths of about four logits.
+    pub lead: i16,
+}
+
+impl Context {
+    pub const LEAD_ROW: usize = BY_CONTEXT.rows - 1;
+
+    #[inline(always)]
+    pub fn of(board: &Board<impl Rules, impl Simd>) -> Context {
+        let colour = board.to_move();
+        Context {
+            standoff: standoff(board.threats(colour), board.threats(!colour)) as u16,
+            lead: super::narrow(board.balance() * 10),
+        }
+    }
+
+    /// For the mover's threats, and for the opponent's.
+    #[inline(always)]
+    pub fn rows(self) -> [usize; 2] {
+        let standoff = usize::from(self.standoff);
+        [standoff / INITIATIVE.columns, INITIATIVE.rows + standoff % INITIATIVE.columns]
+    }
+}
+
+/// The rows of `BY_THREAT` for what a move makes, and for what it denies.
+#[inline(always)]
+pub fn threat_rows(board: &Board<impl Rules, impl Simd>, square: Square) -> [u8; 2] {
+    let colour = board.to_move();
+    [board.shape(square, colour).rank(), RANKS + board.shape(square, !colour).rank()]
+        .map(|row| row as u8)
+}
