@@ -78,7 +78,8 @@ fn dead_stones_neither_count_nor_block() {
     let mut brain = Brain::started(11);
     assert_eq!(brain.ask("BOARD/1,7,3/2,7,1/3,7,1/4,7,1/5,7,1/7,7,2/DONE"), "6,7");
     assert_eq!(brain.progress("eval"), "+M1");
-    brain.ask("BOARD/2,7,3/3,7,1/4,7,1/5,7,1/7,7,2/0,0,2/DONE");
+    // Three stones so far ahead do win in the end, but not by fours.
+    brain.ask("INFO max_depth 2/BOARD/2,7,3/3,7,1/4,7,1/5,7,1/7,7,2/0,0,2/DONE");
     assert!(!brain.progress("eval").contains('M'));
 }
 
