@@ -87,6 +87,12 @@ impl Half {
         usize::from(self.blocked) << 6 | 1 << self.room | usize::from(self.stones)
     }
 
+    fn from_code(code: usize) -> Half {
+        let marked = (code % (1 << 6)) as u16;
+        let room = marked.ilog2() as u8;
+        Half { stones: marked ^ 1 << room, room, blocked: code >> 6 & 1 != 0 }
+    }
+
     /// As seen by someone who looks no further than `length` cells.
     pub fn within(self, length: usize) -> Half {
         if usize::from(self.room) < length {
@@ -111,13 +117,13 @@ impl Line {
         self.0[0].code() * Half::CODES + self.0[1].code()
     }
 
-    /// The stones of the line with this code, besides the centre.
-    pub fn own_stones(code: usize) -> u32 {
-        // Below its `blocked` bit, each half has a bit for each stone and one that marks its room.
-        [code, code / Half::CODES]
-            .map(|half| (half % (Half::CODES / 2)).count_ones() - 1)
-            .iter()
-            .sum()
+    pub fn from_code(code: usize) -> Line {
+        Line([code / Half::CODES, code].map(Half::from_code))
+    }
+
+    /// Besides the centre.
+    pub fn own_stones(self) -> u32 {
+        self.0[0].stones.count_ones() + self.0[1].stones.count_ones()
     }
 
     fn run(self) -> u8 {

@@ -5,7 +5,6 @@ use std::marker::PhantomData;
 use super::class::{Class, Line};
 use super::patterns::{Patterns, WALL, stone_bits};
 use super::rules::Rules;
-use super::shape::{FoulRisk, foul_risk};
 use super::square::{DIRECTIONS, STRIDE, Span, Square};
 use super::states::{LineState, LineStates};
 use crate::game::{Colour, Position, Stone};
@@ -108,34 +107,11 @@ impl<R: Rules> Lines<R> {
 
     /// The own stones on this line that no obstacle parts from the centre.
     pub fn own_stones(&self, cross: &Cross, direction: usize) -> u32 {
-        Line::own_stones(cross.codes[direction].into())
+        Line::from_code(cross.codes[direction].into()).own_stones()
     }
 
-    /// Whether `colour` may not play on the empty `square`, whose cross is given.
-    #[inline(always)]
-    pub fn is_forbidden(&mut self, square: Square, colour: Colour, cross: &Cross) -> bool {
-        R::RENJU
-            && colour == Colour::Black
-            && match foul_risk(cross.classes) {
-                FoulRisk::None => false,
-                FoulRisk::TwoThrees => self.real_threes(square, cross) >= 2,
-                FoulRisk::Certain => true,
-            }
-    }
-
-    fn real_threes(&mut self, square: Square, cross: &Cross) -> usize {
-        self.toggle(square, Colour::Black);
-        let is_real = |&direction: &usize| {
-            cross.classes[direction].is_open_three()
-                && square.along(direction, self.boosters(cross, direction)).any(|next| {
-                    let cross = self.cross(next, Colour::Black);
-                    cross.classes[direction] == Class::OpenFour
-                        && !cross.classes.contains(&Class::Five)
-                        && !self.is_forbidden(next, Colour::Black, &cross)
-                })
-        };
-        let count = (0..DIRECTIONS).filter(is_real).count();
-        self.toggle(square, Colour::Black);
-        count
+    /// The empty cells of this line that no obstacle parts from the centre.
+    pub(super) fn gaps(&self, cross: &Cross, direction: usize) -> Span {
+        Line::from_code(cross.codes[direction].into()).gaps().collect()
     }
 }

@@ -2,6 +2,7 @@
 //! there; tactics, move ordering and evaluation all read that.
 
 mod class;
+mod fouls;
 mod lines;
 mod patterns;
 mod rays;

@@ -334,6 +334,22 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
                 &self.lines.cross(square, Colour::Black),
             )
     }
+
+    /// Those of `squares` on which the side to move may play.
+    #[inline(always)]
+    pub fn allowed(&mut self, mut squares: SquareSet) -> SquareSet {
+        // No suspect shape ranks lower.
+        let weakest = Threat::ThreePlus;
+        if R::RENJU && self.to_move == Colour::Black && self.threats(self.to_move).at_least(weakest)
+        {
+            for square in self.squares(Colour::Black, weakest).iter() {
+                if self.is_forbidden(square) {
+                    squares.remove(square);
+                }
+            }
+        }
+        squares
+    }
 }
 
 #[inline(always)]

@@ -81,10 +81,36 @@ fn fives_and_forbidden_cells_match_the_referee() {
             let found: Vec<_> =
                 position.empty_cells().filter(|&cell| board.is_forbidden(Square::from_cell(cell))).collect();
             assert_eq!(found, expected, "{position:?}");
+            let empty = *board.empty();
+            assert_eq!(cells(empty - board.allowed(empty)), expected, "{position:?}");
             forbidden += expected.len();
         });
     }
     assert!(fives > 1000 && forbidden > 1000, "only {fives} fives and {forbidden} forbidden cells");
+}
+
+#[test]
+fn a_forbidden_cell_stays_so_after_any_black_stone_outside_its_pardons() {
+    let mut rng = StdRng::seed_from_u64(4);
+    let (mut checked, mut pardoned) = (0, 0);
+    while checked < 3000 {
+        let mut position = crowd(&mut rng, Rule::Renju, 12);
+        position.to_move = Colour::Black;
+        let mut lines = Lines::<Renju>::new(&position);
+        for foul in cells_judged(&position, Colour::Black, Verdict::Forbidden) {
+            let square = Square::from_cell(foul);
+            let cross = lines.cross(square, Colour::Black);
+            let Some(pardons) = lines.pardons(square, &cross) else { continue };
+            for other in position.empty_cells().filter(|&other| other != foul) {
+                if after(&position, other).verdict(foul, Colour::Black) != Verdict::Forbidden {
+                    assert!(pardons.contains(Square::from_cell(other)), "{other} {position:?}");
+                    pardoned += 1;
+                }
+            }
+            checked += 1;
+        }
+    }
+    assert!(pardoned > 1000, "only {pardoned} stones made a cell legal");
 }
 
 #[test]

@@ -207,6 +207,10 @@ impl Step {
     }
 }
 
+fn fraction(percent: u8) -> f32 {
+    f32::from(percent) / 100.0
+}
+
 /// Refuses weights that none of `rules` would play with.
 fn weights_for(rules: &[Rule], path: &Path) -> Result<Weights> {
     let weights = Weights::load(path)?;
@@ -237,7 +241,7 @@ impl FitArguments {
     fn run(self) -> Result<()> {
         let start = self.start.as_deref().map(Weights::load).transpose()?;
         let LessonArguments { files, result_share, out } = self.lessons;
-        let mut data = Dataset::load(&files, f32::from(result_share) / 100.0, |rule| {
+        let mut data = Dataset::load(&files, fraction(result_share), |rule| {
             Evaluator::new(Weights::seed(rule))
         })?;
         let fitted = data.fit(start.as_ref(), self.epochs);
@@ -257,7 +261,7 @@ impl NetworkArguments {
             ensure!(donor.network().is_some(), "{} holds no network", path.display());
         }
         let LessonArguments { files, result_share, out } = self.lessons;
-        let training = Training::load(&files, f32::from(result_share) / 100.0, |rule| {
+        let training = Training::load(&files, fraction(result_share), |rule| {
             let start = start
                 .as_ref()
                 .map_or_else(|| Weights::embedded(rule), |start| start.carried_to(rule));
@@ -277,8 +281,7 @@ impl RoundsArguments {
     fn run(self) -> Result<()> {
         let RoundsArguments { board: BoardArguments { rule, size }, games, nodes, pairs, .. } =
             self;
-        let (result_share, schedule) =
-            (f32::from(RESULT_PERCENT) / 100.0, self.schedule.schedule());
+        let (result_share, schedule) = (fraction(RESULT_PERCENT), self.schedule.schedule());
         let start = self.weights.as_deref().map(|path| weights_for(&[rule], path)).transpose()?;
         Rounds { rule, size, games, nodes, pairs, result_share, schedule }.run(
             start,

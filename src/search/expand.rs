@@ -102,8 +102,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                     _ if !is_loss(best) && stage != Stage::First => break,
                     Stage::First | Stage::Shortlist => {
                         let loses_in;
-                        (squares, loses_in) = self.likely_moves(false);
-                        stance = Stance::new(enemy, loses_in.is_some());
+                        (squares, stance, loses_in) = self.likely_moves(false);
                         match loses_in {
                             // The root must find the longest resistance, wherever it is.
                             Some(plies) if !at_root => floor = loss_in(ply as i32 + plies),
@@ -254,9 +253,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             frame.picker.restore(shortlist);
             return *stance;
         }
-        let (squares, loses_in) = self.likely_moves(true);
-        let stance = Stance::new(self.board.threats(!self.board.to_move()), loses_in.is_some());
-        let correction = self.score_moves(&squares, stance) as i16;
+        let (squares, stance, _) = self.likely_moves(true);
+        self.score_moves(&squares, stance);
+        let correction = self.exact_correction();
         let Frame { picker, memo, .. } = &mut self.frames[ply];
         let shortlist = picker.shortlist(self.board.simd);
         picker.restore(&shortlist);
@@ -265,19 +264,22 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         stance
     }
 
-    /// The moves to try first and, if all the others are proven to lose, in how many plies.
+    /// The moves to try first, what they are up against and, if all the others are proven to lose,
+    /// in how many plies.
     #[inline(always)]
-    fn likely_moves(&mut self, narrow: bool) -> (SquareSet, Option<i32>) {
+    fn likely_moves(&mut self, narrow: bool) -> (SquareSet, Stance, Option<i32>) {
         let enemy = !self.board.to_move();
+        let threats = self.board.threats(enemy);
         // Only the root gets here with a four against it. If nothing answers it, it still blocks.
-        if self.board.threats(enemy).has(Threat::Five) {
-            let blocks = self.board.squares(enemy, Threat::Five);
-            return (blocks | answers_to_four(&self.board), Some(2));
-        }
-        match defences(&mut self.board, &mut self.vcf) {
-            Some(defences) => (defences.squares, Some(defences.plies)),
-            None if narrow => (self.board.contested(Threat::OpenTwo), None),
-            None => (self.board.candidates(), None),
-        }
+        let (squares, loses_in) = if threats.has(Threat::Five) {
+            (self.board.squares(enemy, Threat::Five) | answers_to_four(&self.board), Some(2))
+        } else {
+            match defences(&mut self.board, &mut self.vcf) {
+                Some(defences) => (defences.squares, Some(defences.plies)),
+                None if narrow => (self.board.contested(Threat::OpenTwo), None),
+                None => (self.board.candidates(), None),
+            }
+        };
+        (squares, Stance::new(threats, loses_in.is_some()), loses_in)
     }
 }

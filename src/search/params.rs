@@ -48,9 +48,13 @@ tunables! {
     /// Half the width of the first aspiration window.
     aspiration = 62 in 5..=200, step 15;
 
-    /// The network is not asked where the tables are this far outside the window, plus so much a ply.
-    network_margin = 200 in 0..=2000, step 80;
-    network_per_ply = 100 in 0..=1000, step 60;
+    /// The network is not asked where the value is guessed to be this far outside the window, plus
+    /// so much a ply.
+    network_margin = 100 in 0..=2000, step 50;
+    network_per_ply = 60 in 0..=1000, step 40;
+    /// The guess adds to the tables these 128ths of the corrections of one and two plies before.
+    parent_share = 78 in 0..=128, step 20;
+    grandparent_share = 42 in 0..=128, step 20;
     /// The 128ths of a static value that come from the ply before, which damps the swing of tempo.
     value_blend = 50 in 0..=128, step 25;
     /// How much of what searches have found wrong with similar static values is put right: for

@@ -42,7 +42,7 @@ pub struct Score(pub i32);
 /// From `fivefold train calibrate`. Where draws are common, a lead counts for less.
 fn points_per_logit(rule: Rule) -> f64 {
     match rule {
-        Rule::Freestyle => 240.0,
+        Rule::Freestyle => 290.0,
         Rule::Standard => 340.0,
         Rule::Renju => 360.0,
         Rule::Caro | Rule::CaroOverline => 850.0,

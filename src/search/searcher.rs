@@ -11,7 +11,7 @@ use super::{PLY, Params, Score};
 use crate::board::{Board, MAX_PLY, Rules, Square, SquareSet, Threat, Threats, filled};
 use crate::eval::Stance;
 use crate::eval::features::standoff;
-use crate::eval::network::Accumulator;
+use crate::eval::network::{Accumulator, MAX_CORRECTION};
 use crate::simd::Simd;
 use crate::tactics::Vcf;
 
@@ -32,6 +32,8 @@ pub struct Frame {
     pub value: Option<StaticValue>,
     /// Current only where the node was evaluated.
     pub memo: Option<Memo>,
+    /// What the network adds to the tables' value here or, until it is asked, a guess at that.
+    pub correction: i32,
     /// The best line from this ply on.
     pv: [Square; MAX_PLY],
     pv_len: usize,
@@ -73,6 +75,7 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
             killer: Square::NONE,
             value: None,
             memo: None,
+            correction: 0,
             pv: [Square::NONE; MAX_PLY],
             pv_len: 0,
         };
@@ -133,30 +136,49 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
 
     #[inline(always)]
     pub fn clear_frame(&mut self, ply: usize) {
+        let inherited = -self.correction_at(ply.wrapping_sub(1));
         let frame = &mut self.frames[ply];
-        (frame.pv_len, frame.value) = (0, None);
+        (frame.pv_len, frame.value, frame.correction) = (0, None, inherited);
     }
 
-    /// The evaluator's value, blended with the parent's and corrected by history. Far outside the
-    /// window, the tables alone will do.
     #[inline(always)]
-    pub fn evaluate(&mut self, own: Threats, enemy: Threats, request: &Request) -> i32 {
-        let mut raw = self.job.evaluator.value(&self.board, own, enemy);
-        let margin =
-            self.params.network_margin + self.params.network_per_ply * request.depth.max(0) / PLY;
-        let memo = &mut self.frames[self.board.ply()].memo;
+    fn correction_at(&self, ply: usize) -> i32 {
+        self.frames.get(ply).map_or(0, |frame| frame.correction)
+    }
+
+    /// The network's correction to the `tables`' value. Most of it outlasts a move, so far outside
+    /// the window a guess from the plies before will do.
+    #[inline(always)]
+    fn lazy_correction(&mut self, tables: i32, request: &Request) -> i32 {
+        let (ply, params) = (self.board.ply(), &self.params);
+        let guess = (params.grandparent_share * self.correction_at(ply.wrapping_sub(2))
+            - params.parent_share * self.correction_at(ply.wrapping_sub(1)))
+            / 128;
+        let margin = params.network_margin + params.network_per_ply * request.depth.max(0) / PLY;
+        let memo = &mut self.frames[ply].memo;
         *memo = self.job.table.recall(self.board.hash());
         if let Some(memo) = memo {
-            raw += i32::from(memo.correction);
+            memo.correction.into()
         } else if let Some(network) = &mut self.network
-            && (request.alpha - margin..request.beta + margin).contains(&raw)
+            && (request.alpha - margin..request.beta + margin).contains(&(tables + guess))
         {
             let correction = network.value(&self.board) as i16;
             self.job
                 .table
                 .note(self.board.hash(), memo.insert(Memo { correction, ..Memo::default() }));
-            raw += i32::from(correction);
+            correction.into()
+        } else {
+            guess.clamp(-MAX_CORRECTION, MAX_CORRECTION)
         }
+    }
+
+    /// The evaluator's value, blended with the parent's and corrected by history.
+    #[inline(always)]
+    pub fn evaluate(&mut self, own: Threats, enemy: Threats, request: &Request) -> i32 {
+        let tables = self.job.evaluator.value(&self.board, own, enemy);
+        let correction = self.lazy_correction(tables, request);
+        self.frames[self.board.ply()].correction = correction;
+        let raw = tables + correction;
         let parent = self.value_before(1).map_or(raw, |parent| -parent.raw);
         let surplus = self.history.surplus(&self.params, self.setting());
         let adjusted = raw + (parent - raw) * self.params.value_blend / 128 + surplus;
@@ -202,9 +224,20 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
         self.board.shape(square, self.board.to_move()).at_least(Threat::Three)
     }
 
-    /// Scores `squares` into this ply's picker, and returns the network's correction to the value.
+    /// What the network adds to the tables' value, which replaces any guess at it.
     #[inline(always)]
-    pub fn score_moves(&mut self, squares: &SquareSet, stance: Stance) -> i32 {
+    pub fn exact_correction(&mut self) -> i16 {
+        let Some(network) = &mut self.network else { return 0 };
+        let correction = network.value(&self.board) as i16;
+        self.frames[self.board.ply()].correction = correction.into();
+        correction
+    }
+
+    /// Scores `squares` into this ply's picker.
+    #[inline(always)]
+    pub fn score_moves(&mut self, squares: &SquareSet, stance: Stance) {
+        // Training never scores a forbidden move, so it must take no share from the others.
+        let squares = &self.board.allowed(*squares);
         let board = &self.board;
         board.simd.run(
             #[inline(always)]
@@ -217,7 +250,7 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
                         #[inline(always)]
                         |square| tables.score(board, square),
                     );
-                    return 0;
+                    return;
                 };
                 let scorer = network.move_scorer(board);
                 picker.fill(
@@ -225,9 +258,8 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
                     #[inline(always)]
                     |square| tables.score(board, square) + scorer.score(board, square),
                 );
-                network.value(board)
             },
-        )
+        );
     }
 
     #[inline(always)]

@@ -101,7 +101,9 @@ impl Table {
         memory
             .advise(memmap2::Advice::HugePage)
             .unwrap_or_else(|error| log::debug!("no huge pages: {error}"));
-        Table { memory, search: 0, oldest_valid: 1, salt: hash_key(usize::MAX / 2) }
+        let mut table = Table { memory, search: 0, oldest_valid: 0, salt: 0 };
+        table.forget();
+        table
     }
 
     pub fn bytes(&self) -> usize {

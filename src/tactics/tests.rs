@@ -3,8 +3,8 @@
 use rand::prelude::*;
 
 use super::*;
-use crate::board::{Board, Square, TallyTables, with_rules};
-use crate::game::samples::{after, cells_judged, crowd, wins_by_fours};
+use crate::board::{Board, Renju, Square, TallyTables, with_rules};
+use crate::game::samples::{after, cell, cells_judged, crowd, played, wins_by_fours};
 use crate::game::{Colour, Position, Rule, Verdict};
 use crate::simd::Scalar;
 
@@ -57,6 +57,18 @@ fn every_win_by_fours_is_real() {
             plies > 3
         })
     });
+}
+
+#[test]
+fn a_threat_to_force_a_forbidden_block_has_few_defences() {
+    // White threatens i9, since the block at h8 would be a double three. That is no longer so
+    // after e8, which makes one of the threes a four.
+    let tables = TallyTables::new(Rule::Renju, |_, _| [0, 0]);
+    let position = played(Rule::Renju, "f8e5g8f6h6g7h7a15d4o15");
+    let mut board = Board::<Renju, _>::new(&position, &tables, Scalar);
+    let found = defences(&mut board, &mut Vcf::new()).unwrap();
+    assert!(found.plies == 4 && found.squares.len() < 40);
+    assert!(["i9", "e8"].iter().all(|name| found.squares.contains(Square::from_cell(cell(name)))));
 }
 
 #[test]

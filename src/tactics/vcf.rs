@@ -52,7 +52,7 @@ pub struct Vcf {
     /// The fours still to try, at every level of the current line.
     agenda: Stack,
     zone: SquareSet,
-    /// The win rests on whether a cell is forbidden, which a stone far outside the zone can change.
+    /// The win rests on whether a three is real, which a stone far outside the zone can change.
     fragile: bool,
 }
 
@@ -188,7 +188,10 @@ impl Vcf {
         let defender = !self.attacker;
         let cross = lines.cross(block, defender);
         if lines.is_forbidden(block, defender, &cross) {
-            self.fragile = true;
+            match lines.pardons(block, &cross) {
+                Some(pardons) => self.zone = self.zone | pardons,
+                None => self.fragile = true,
+            }
             return Some(3);
         }
         let counter = Four::of(&cross);

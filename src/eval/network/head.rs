@@ -16,7 +16,7 @@ use crate::simd::{IntegerKernels, Ints, LANES, Shorts};
 const HIDDEN_UNIT: i32 = 256;
 const POLICY_UNIT: i32 = 1024;
 /// No weights, however wrong, can make a value look like a proof, or a move's score overflow.
-const MAX_CORRECTION: i32 = 4000;
+pub const MAX_CORRECTION: i32 = 4000;
 
 pub type Hidden = [Shorts; HIDDEN];
 

@@ -15,6 +15,7 @@ mod tests;
 use std::array::from_fn;
 
 pub use accumulator::Accumulator;
+pub use head::MAX_CORRECTION;
 
 use self::head::Head;
 use self::layout::{CELL, CELL_BIAS, ROW, WEIGHT_UNIT, rows_of, swapped};

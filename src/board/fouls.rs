@@ -1,0 +1,91 @@
+//! Renju's forbidden moves, and the stones that would make one legal.
+
+use super::class::Class;
+use super::lines::{Cross, Lines};
+use super::rules::Rules;
+use super::shape::{FoulRisk, foul_risk};
+use super::square::{DIRECTIONS, Square, SquareSet};
+use crate::game::Colour;
+
+impl<R: Rules> Lines<R> {
+    /// Whether `colour` may not play on the empty `square`, whose cross is given.
+    #[inline(always)]
+    pub fn is_forbidden(&mut self, square: Square, colour: Colour, cross: &Cross) -> bool {
+        R::RENJU
+            && colour == Colour::Black
+            && match foul_risk(cross.classes) {
+                FoulRisk::None => false,
+                FoulRisk::TwoThrees => self.real_threes(square, cross) >= 2,
+                FoulRisk::Certain => true,
+            }
+    }
+
+    fn real_threes(&mut self, square: Square, cross: &Cross) -> usize {
+        self.toggle(square, Colour::Black);
+        let is_real = |&direction: &usize| {
+            cross.classes[direction].is_open_three()
+                && square.along(direction, self.boosters(cross, direction)).any(|next| {
+                    let cross = self.cross(next, Colour::Black);
+                    cross.classes[direction] == Class::OpenFour
+                        && !cross.classes.contains(&Class::Five)
+                        && !self.is_forbidden(next, Colour::Black, &cross)
+                })
+        };
+        let count = (0..DIRECTIONS).filter(is_real).count();
+        self.toggle(square, Colour::Black);
+        count
+    }
+
+    /// Every cell on which one more black stone might make the forbidden `square` legal. `None` if
+    /// that turns on whether yet other cells are forbidden.
+    pub fn pardons(&mut self, square: Square, cross: &Cross) -> Option<SquareSet> {
+        // A foul, and a five that would outrank it, lie on lines that hold two stones already.
+        let mut cells = self.gaps_among(square, cross, 2, None);
+        if foul_risk(cross.classes) == FoulRisk::Certain {
+            return Some(cells);
+        }
+        // A three also stops counting when the cell that makes it an open four is forbidden.
+        self.toggle(square, Colour::Black);
+        let mut threes = 0;
+        for direction in (0..DIRECTIONS).filter(|&line| cross.classes[line].is_open_three()) {
+            let fours = square.along(direction, self.boosters(cross, direction));
+            let bans = fours.filter_map(|four| self.bans_of_open_four(four, direction));
+            if let Some(bans) = bans.min_by_key(SquareSet::len) {
+                cells = cells | bans;
+                threes += 1;
+            }
+        }
+        self.toggle(square, Colour::Black);
+        (threes >= 2).then_some(cells)
+    }
+
+    /// If `square` plainly makes a legal open four along `direction`: the cells off that line on
+    /// which one more black stone might change that.
+    fn bans_of_open_four(&self, square: Square, direction: usize) -> Option<SquareSet> {
+        let cross = self.cross(square, Colour::Black);
+        let is_plain = cross.classes[direction] == Class::OpenFour
+            && !cross.classes.contains(&Class::Five)
+            && foul_risk(cross.classes) == FoulRisk::None;
+        // It takes a second four, or two threes of which one stands already.
+        let is_near_foul =
+            (0..DIRECTIONS).any(|line| line != direction && self.own_stones(&cross, line) >= 2);
+        is_plain.then(|| match is_near_foul {
+            true => self.gaps_among(square, &cross, 1, Some(direction)),
+            false => SquareSet::default(),
+        })
+    }
+
+    /// The gaps of the lines through `square` that hold at least `stones` own stones.
+    fn gaps_among(
+        &self,
+        square: Square,
+        cross: &Cross,
+        stones: u32,
+        except: Option<usize>,
+    ) -> SquareSet {
+        (0..DIRECTIONS)
+            .filter(|&line| Some(line) != except && self.own_stones(cross, line) >= stones)
+            .flat_map(|line| square.along(line, self.gaps(cross, line)))
+            .collect()
+    }
+}
