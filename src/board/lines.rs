@@ -88,7 +88,7 @@ impl<R: Rules> Lines<R> {
     pub fn states(&self, square: Square, table: &LineStates) -> [LineState; DIRECTIONS] {
         let mut states = [LineState::default(); DIRECTIONS];
         for (direction, state) in states.iter_mut().enumerate() {
-            *state = table.at::<R>(self.window(square, direction, R::REACH));
+            *state = table.lookup().at::<R>(self.window(square, direction, R::REACH));
         }
         states
     }

@@ -6,7 +6,7 @@
 use super::class::{Class, Half, Line};
 use super::patterns::{filled, first_code, half_lines, read_half};
 use super::rules::Rules;
-use super::square::PAD;
+use super::square::{DIRECTIONS, PAD};
 use crate::game::Colour;
 
 /// The cells of a ray that are in reach, as a half of each word for each colour.
@@ -20,17 +20,11 @@ struct Inner {
     behind: u32,
 }
 
-/// A nibble for each cell in reach, to XOR into its class, under a bit for each that is not zero.
-#[derive(Clone, Copy)]
-pub struct Change(pub u32);
+/// A nibble for each cell in reach, to XOR into its class.
+pub type Change = u32;
 
-impl Change {
-    #[inline(always)]
-    pub fn cells(self) -> u64 {
-        (self.0 >> (4 * PAD)).into()
-    }
-}
-
+/// Two for each direction: the side before the stone, then the side after it.
+pub const RAYS: usize = 2 * DIRECTIONS;
 const WINDOWS: usize = 1 << (2 * PAD);
 const ENTRIES: usize = 1 << 18;
 
@@ -39,7 +33,7 @@ pub struct Rays {
     inner: Box<[[Inner; WINDOWS]; 2]>,
     outer: Box<[[u32; WINDOWS]; 2]>,
     /// By both codes: the change for the stone's own colour, and for its enemy.
-    changes: Box<[[u32; 2]; ENTRIES]>,
+    changes: Box<[[Change; 2]; ENTRIES]>,
 }
 
 /// Halves of a `u32` hold one thing for each colour, Black's in the low half.
@@ -58,22 +52,32 @@ const fn codes<R: Rules>(length: usize) -> usize {
 }
 
 impl Rays {
-    /// For the two sides of one line, the changes for `mover` and for its enemy. The new stone is
-    /// twice the reach into `window`.
+    /// The changes of each ray, for `mover` and for its enemy. The new stone is twice the reach
+    /// into each window.
     #[inline(always)]
-    pub fn changes<R: Rules>(&self, window: u64, mover: Colour) -> [[Change; 2]; 2] {
-        let cells = |from: usize| (window >> (2 * from)) as usize & ((1 << (2 * R::REACH)) - 1);
-        let inner = [self.inner[0][cells(R::REACH)], self.inner[1][cells(2 * R::REACH + 1)]];
-        let outer = [self.outer[0][cells(0)], self.outer[1][cells(3 * R::REACH + 1)]];
-        let mut changes = [[Change(0); 2]; 2];
-        for side in 0..2 {
-            let ahead = inner[side].ahead | outer[side] & inner[side].sees_further;
-            for (role, colour) in [mover, !mover].into_iter().enumerate() {
+    pub fn changes<R: Rules>(
+        &self,
+        windows: [u64; DIRECTIONS],
+        mover: Colour,
+    ) -> [[Change; RAYS]; 2] {
+        let (mut ahead, mut behind) = ([0; RAYS], [0; RAYS]);
+        for (direction, window) in windows.into_iter().enumerate() {
+            let cells = |from: usize| (window >> (2 * from)) as usize & ((1 << (2 * R::REACH)) - 1);
+            let starts = [[R::REACH, 0], [2 * R::REACH + 1, 3 * R::REACH + 1]];
+            for (side, [inner, outer]) in starts.into_iter().enumerate() {
+                let (inner, ray) = (&self.inner[side][cells(inner)], 2 * direction + side);
+                ahead[ray] = inner.ahead | self.outer[side][cells(outer)] & inner.sees_further;
+                behind[ray ^ 1] = inner.behind;
+            }
+        }
+        let mut changes = [[0; RAYS]; 2];
+        for (role, colour) in [mover, !mover].into_iter().enumerate() {
+            for ray in 0..RAYS {
                 let index = Rays::index::<R>(
-                    half(inner[1 - side].behind, colour).into(),
-                    half(ahead, colour).into(),
+                    half(behind[ray], colour).into(),
+                    half(ahead[ray], colour).into(),
                 );
-                changes[side][role] = Change(self.changes[index][role]);
+                changes[role][ray] = self.changes[index][role];
             }
         }
         changes
@@ -151,8 +155,7 @@ impl Rays {
                         code(ahead, 2 * R::REACH),
                     );
                     for (change, after) in self.changes[index].iter_mut().zip([joined, cut_off]) {
-                        *change |= (before ^ after) << (4 * cell)
-                            | u32::from(before != after) << (4 * PAD as u8 + cell);
+                        *change |= (before ^ after) << (4 * cell);
                     }
                 }
             }

@@ -55,19 +55,21 @@ impl Square {
         Square(self.0.wrapping_add_signed(by))
     }
 
-    /// The direction in which `other` could share a five with this square.
+    /// A bit for the direction in which `other` could share a five with this square, if there is one.
     #[inline(always)]
-    pub fn direction_to(self, other: Square) -> Option<usize> {
-        const BY_DISTANCE: [Option<u8>; SQUARES] = {
-            let mut table = [None; SQUARES];
+    pub fn direction_bit(self, other: Square) -> u8 {
+        static BY_DIFFERENCE: [u8; SQUARES] = {
+            let mut table = [0; SQUARES];
             let mut i = 0;
             while i < 4 * DIRECTIONS {
-                table[STEPS[i / 4].unsigned_abs() * (i % 4 + 1)] = Some(i as u8 / 4);
+                let distance = STEPS[i / 4].unsigned_abs() * (i % 4 + 1);
+                table[distance] = 1 << (i / 4);
+                table[SQUARES - distance] = 1 << (i / 4);
                 i += 1;
             }
             table
         };
-        BY_DISTANCE[self.index().abs_diff(other.index())].map(usize::from)
+        BY_DIFFERENCE[usize::from(self.0.wrapping_sub(other.0)) % SQUARES]
     }
 
     /// The squares of `span`, laid along `direction` with this square at its centre.

@@ -1,6 +1,7 @@
 //! Make and undo, and what they keep current: shapes, tallies and the hash.
 
 use super::lines::Lines;
+use super::rays::{Change, RAYS};
 use super::rules::Rules;
 use super::shape::{Shape, Threat};
 use super::square::{DIRECTIONS, PAD, SQUARES, STEPS, STRIDE, Square, SquareSet, set_bits};
@@ -16,27 +17,13 @@ pub const MAX_PLY: usize = 128;
 /// same page offset, which makes processors suspect that they alias.
 type Plane = [u32; SQUARES + 16];
 
-const RAYS: usize = 2 * DIRECTIONS;
-
-/// For a cell of a ray, by its bit in a mask with a byte for each ray.
-#[derive(Clone, Copy)]
-struct Neighbour {
-    offset: i16,
-    /// Turns the cell's nibble of the ray's change to its direction's place in the classes.
-    rotation: u16,
-    nibble: u32,
-}
-
-static NEIGHBOURS: [Neighbour; 8 * RAYS] = {
-    let mut table = [Neighbour { offset: 0, rotation: 0, nibble: 0 }; 8 * RAYS];
+/// The way to a cell of a ray, by its bit in a mask with a byte for each distance.
+static NEIGHBOURS: [i16; 8 * RAYS] = {
+    let mut table = [0; 8 * RAYS];
     let mut bit = 0;
     while bit < table.len() {
-        let (direction, side, cell) = (bit / 16, bit / 8 % 2, bit % 8);
-        table[bit] = Neighbour {
-            offset: (STEPS[direction] * (cell as isize + 1) * (2 * side as isize - 1)) as i16,
-            rotation: (4 * (8 + cell - direction) % 32) as u16,
-            nibble: 15 << (4 * direction),
-        };
+        let (cell, direction, side) = (bit / RAYS, bit % RAYS / 2, bit % 2);
+        table[bit] = (STEPS[direction] * (cell as isize + 1) * (2 * side as isize - 1)) as i16;
         bit += 1;
     }
     table
@@ -67,6 +54,22 @@ pub struct Board<'a, R, S> {
     /// The two moves before the starting position, then those made since.
     moves: [Square; MAX_PLY + 2],
     saved: Box<[[Saved; 2]; MAX_PLY]>,
+}
+
+/// All that a move is judged by, apart from the board, so that a loop keeps it in registers.
+#[derive(Clone, Copy)]
+pub struct Prospects<'a> {
+    planes: [&'a Plane; 2],
+    pub own_last_move: Square,
+    pub last_move: Square,
+}
+
+impl Prospects<'_> {
+    /// What the side to move would make on `square`, and what it would deny the opponent.
+    #[inline(always)]
+    pub fn shapes(self, square: Square) -> [Shape; 2] {
+        [shape_of(self.planes[0][square.index()]), shape_of(self.planes[1][square.index()])]
+    }
 }
 
 /// SplitMix64's finaliser stands in for a table of random keys.
@@ -148,20 +151,13 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     fn make_inline(&mut self, square: Square) {
         debug_assert!(self.empty.contains(square));
         let mover = self.to_move;
-        let (mut changes, mut changed) = ([[0; RAYS]; 2], [0; 2]);
-        for direction in 0..DIRECTIONS {
-            let window = self.lines.window(square, direction, 2 * R::REACH);
-            for (side, by_role) in
-                self.lines.patterns.rays.changes::<R>(window, mover).into_iter().enumerate()
-            {
-                for (role, change) in by_role.into_iter().enumerate() {
-                    changes[role][2 * direction + side] = change.0;
-                    changed[role] |= change.cells() << (8 * (2 * direction + side));
-                }
-            }
+        let mut windows = [0; DIRECTIONS];
+        for (direction, window) in windows.iter_mut().enumerate() {
+            *window = self.lines.window(square, direction, 2 * R::REACH);
         }
-        self.update_plane(mover, square, &changes[0], changed[0]);
-        self.update_plane(!mover, square, &changes[1], changed[1]);
+        let changes = self.lines.patterns.rays.changes::<R>(windows, mover);
+        self.update_plane(mover, square, &changes[0]);
+        self.update_plane(!mover, square, &changes[1]);
 
         self.flip(square, mover);
         self.moves[self.ply + 2] = square;
@@ -170,13 +166,15 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     }
 
     #[inline(always)]
-    fn update_plane(
-        &mut self,
-        colour: Colour,
-        square: Square,
-        changes: &[u32; RAYS],
-        changed: u64,
-    ) {
+    fn update_plane(&mut self, colour: Colour, square: Square, changes: &[Change; RAYS]) {
+        // What to XOR into each neighbour's classes, by distance and ray.
+        let (mut flips, mut changed) = ([[0; RAYS]; 8], 0);
+        for (cell, flips) in flips[..R::REACH].iter_mut().enumerate() {
+            for (ray, flip) in flips.iter_mut().enumerate() {
+                *flip = (changes[ray] >> (4 * cell) & 15) << (4 * (ray / 2));
+            }
+            changed |= u64::from(self.simd.at_least(flips, 1)) << (RAYS * cell);
+        }
         let (shapes, tallies) = self.tables_of(colour);
         let (plane, saved) =
             (&mut self.planes[colour.index()], &mut self.saved[self.ply][colour.index()]);
@@ -185,11 +183,8 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
             (tally, std::mem::take(&mut plane[square.index()]), changed);
         tally.exchange(&tallies[shape_of(saved.centre).index()], &Tally::default());
         for bit in set_bits(changed) {
-            let neighbour = NEIGHBOURS[bit];
-            let cell = &mut plane[square.offset(neighbour.offset).index()];
-            let key = (*cell
-                ^ changes[bit / 8].rotate_right(neighbour.rotation.into()) & neighbour.nibble)
-                as u16;
+            let cell = &mut plane[square.offset(NEIGHBOURS[bit]).index()];
+            let key = (*cell ^ flips.as_flattened()[bit]) as u16;
             let shape = shapes[usize::from(key)];
             tally.exchange(&tallies[shape_of(*cell).index()], &tallies[shape.index()]);
             saved.neighbours[bit] =
@@ -209,7 +204,7 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         {
             (*tally, plane[square.index()]) = (saved.tally, saved.centre);
             for bit in set_bits(saved.changed) {
-                plane[square.offset(NEIGHBOURS[bit].offset).index()] = saved.neighbours[bit];
+                plane[square.offset(NEIGHBOURS[bit]).index()] = saved.neighbours[bit];
             }
         }
     }
@@ -281,6 +276,15 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     }
 
     #[inline(always)]
+    pub fn prospects(&self) -> Prospects<'_> {
+        Prospects {
+            planes: [&self.planes[self.to_move.index()], &self.planes[(!self.to_move).index()]],
+            own_last_move: self.own_last_move(),
+            last_move: self.last_move(),
+        }
+    }
+
+    #[inline(always)]
     pub fn threats(&self, colour: Colour) -> Threats {
         self.tallies[colour.index()].threats(self.simd)
     }
@@ -294,26 +298,36 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     /// Where `colour` would make `threat` or better. `Quiet` is no threat.
     #[inline(always)]
     pub fn squares(&self, colour: Colour, threat: Threat) -> SquareSet {
-        let floor = (threat as u32) << (16 + Shape::INDEX_BITS);
-        let mut set = SquareSet::default();
-        let rows = self.planes[colour.index()].as_chunks::<STRIDE>().0;
-        let wide = self.size.width() > 16;
-        for (y, row) in rows.iter().enumerate().skip(PAD).take(self.size.height()) {
-            let chunks = row[PAD..].as_chunks::<8>().0;
-            let mut columns =
-                self.simd.at_least(&chunks[0], floor) | self.simd.at_least(&chunks[1], floor) << 8;
-            if wide {
-                columns |= self.simd.at_least(&chunks[2], floor) << 16;
-            }
-            set.insert_row(y, columns << PAD);
-        }
-        set
+        self.scan([&self.planes[colour.index()]], threat)
     }
 
     /// Where either colour would make `threat` or better.
     #[inline(always)]
     pub fn contested(&self, threat: Threat) -> SquareSet {
-        self.squares(Colour::Black, threat) | self.squares(Colour::White, threat)
+        self.scan(self.planes.each_ref(), threat)
+    }
+
+    #[inline(always)]
+    fn scan<const N: usize>(&self, planes: [&Plane; N], threat: Threat) -> SquareSet {
+        let floor = (threat as u32) << (16 + Shape::INDEX_BITS);
+        let mut set = SquareSet::default();
+        let wide = self.size.width() > 16;
+        for y in PAD..PAD + self.size.height().min(Size::MAX_SIDE) {
+            let mut columns = 0;
+            for x in [0, 8, 16] {
+                if x < 16 || wide {
+                    let mut best = [0; 8];
+                    for plane in planes {
+                        for (best, &cell) in best.iter_mut().zip(&plane[y * STRIDE + PAD + x..]) {
+                            *best = cell.max(*best);
+                        }
+                    }
+                    columns |= self.simd.at_least(&best, floor) << x;
+                }
+            }
+            set.insert_row(y, columns << PAD);
+        }
+        set
     }
 
     /// The empty squares that have anything to do with the stones.

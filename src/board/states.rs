@@ -44,6 +44,22 @@ pub struct LineStates {
     pub views: Vec<Option<[View; 2]>>,
 }
 
+/// The tables of `LineStates` by value, so that a loop keeps them in registers.
+#[derive(Clone, Copy)]
+pub struct StateLookup<'a> {
+    halves: &'a [[u16; 1 << (2 * PAD)]; 2],
+    states: &'a [LineState; 1 << 16],
+}
+
+impl StateLookup<'_> {
+    /// The state of the cell that lies `REACH` steps into `window`.
+    #[inline(always)]
+    pub fn at<R: Rules>(self, window: u64) -> LineState {
+        let cells = |from: usize| (window >> (2 * from)) as usize & ((1 << (2 * R::REACH)) - 1);
+        self.states[usize::from(self.halves[0][cells(0)] + self.halves[1][cells(R::REACH + 1)])]
+    }
+}
+
 impl LineStates {
     pub fn of(rule: Rule) -> &'static LineStates {
         static BUILT: [OnceLock<LineStates>; Rule::ALL.len()] =
@@ -52,11 +68,9 @@ impl LineStates {
             .get_or_init(|| with_rules!(rule, R => LineStates::build::<R>(Patterns::of(rule))))
     }
 
-    /// The state of the cell that lies `REACH` steps into `window`.
     #[inline(always)]
-    pub fn at<R: Rules>(&self, window: u64) -> LineState {
-        let cells = |from: usize| (window >> (2 * from)) as usize & ((1 << (2 * R::REACH)) - 1);
-        self.states[usize::from(self.halves[0][cells(0)] + self.halves[1][cells(R::REACH + 1)])]
+    pub fn lookup(&self) -> StateLookup<'_> {
+        StateLookup { halves: &self.halves, states: &self.states }
     }
 
     fn build<R: Rules>(patterns: &Patterns) -> LineStates {

@@ -74,7 +74,7 @@ impl Level {
             return (urgency, (own + enemy) as i32);
         }
         let stance = Stance::new(board.threats(!colour), false);
-        let learned = evaluator.move_scorer(colour, stance).score(board, square);
+        let learned = evaluator.move_scorer(board, stance).score(square);
         (urgency.max(2 * Threat::OpenFour as usize - 1), learned)
     }
 }

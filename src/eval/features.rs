@@ -1,7 +1,6 @@
 //! Which weights a position or a move uses. The search and the trainer both go through here.
 
-use crate::board::{Board, Rules, SQUARES, STRIDE, Shape, Square, Threat, Threats};
-use crate::simd::Simd;
+use crate::board::{Prospects, SQUARES, STRIDE, Shape, Square, Threat, Threats};
 
 /// A two-dimensional table inside the flat list of one side's weights.
 #[derive(Clone, Copy)]
@@ -104,36 +103,31 @@ pub fn initiative(own: Threats, enemy: Threats) -> usize {
 }
 
 #[inline(always)]
-pub fn of_move(
-    board: &Board<impl Rules, impl Simd>,
-    square: Square,
-    stance: Stance,
-) -> [usize; MOVE_FEATURES] {
-    let (own, enemy) =
-        (board.shape(square, board.to_move()), board.shape(square, !board.to_move()));
+pub fn of_move(prospects: Prospects, square: Square, stance: Stance) -> [usize; MOVE_FEATURES] {
+    let [own, enemy] = prospects.shapes(square);
     [
         MAKES.at(own.index(), 0),
         DENIES.at(enemy.index(), 0),
         EXCHANGE.at(stance as usize * RANKS + own.rank(), enemy.rank()),
-        FOLLOWS.at(own.rank(), offset(square, board.own_last_move())),
-        ANSWERS.at(enemy.rank(), offset(square, board.last_move())),
+        FOLLOWS.at(own.rank(), offset(square, prospects.own_last_move)),
+        ANSWERS.at(enemy.rank(), offset(square, prospects.last_move)),
     ]
 }
 
 /// Numbers the offsets up to four steps, alike under every symmetry; 0 is anything further.
 #[inline(always)]
 fn offset(square: Square, from: Square) -> usize {
-    static BY_DIFFERENCE: [u8; SQUARES] = {
-        let mut table = [0; SQUARES];
+    static BY_DIFFERENCE: [u8; 2 * SQUARES] = {
+        let mut table = [0; 2 * SQUARES];
         let mut i = 0_usize;
         while i < 81 {
             let (dx, dy) = ((i % 9).abs_diff(4), (i / 9).abs_diff(4));
             let (far, near) = if dx > dy { (dx, dy) } else { (dy, dx) };
-            table[(SQUARES + i / 9 * STRIDE + i % 9 - 4 * (STRIDE + 1)) % SQUARES] =
+            table[SQUARES + i / 9 * STRIDE + i % 9 - 4 * (STRIDE + 1)] =
                 (far * (far + 1) / 2 + near) as u8;
             i += 1;
         }
         table
     };
-    usize::from(BY_DIFFERENCE[square.index().wrapping_sub(from.index()) % SQUARES]) % OFFSETS
+    usize::from(BY_DIFFERENCE[SQUARES - from.index()..][square.index()]) % OFFSETS
 }

@@ -10,8 +10,8 @@ pub use features::Stance;
 pub use weights::Weights;
 
 use self::network::Network;
-use crate::board::{Board, Rules, Square, TallyTables, Threats};
-use crate::game::{Colour, Rule};
+use crate::board::{Board, Prospects, Rules, Square, TallyTables, Threats};
+use crate::game::Rule;
 use crate::simd::Simd;
 
 /// A value of this many points means odds of e to 1 on winning.
@@ -62,23 +62,31 @@ impl Evaluator {
         (board.balance() + i32::from(initiative)) / WEIGHTS_PER_POINT
     }
 
-    /// Scores the moves of `colour`, the side to move.
     #[inline(always)]
-    pub fn move_scorer(&self, colour: Colour, stance: Stance) -> MoveScorer<'_> {
-        MoveScorer { weights: self.weights.side(colour), stance }
+    pub fn move_scorer<'a>(
+        &'a self,
+        board: &'a Board<impl Rules, impl Simd>,
+        stance: Stance,
+    ) -> MoveScorer<'a> {
+        MoveScorer {
+            weights: self.weights.side(board.to_move()),
+            prospects: board.prospects(),
+            stance,
+        }
     }
 }
 
 pub struct MoveScorer<'a> {
     weights: &'a weights::Side,
+    prospects: Prospects<'a>,
     stance: Stance,
 }
 
 impl MoveScorer<'_> {
     #[inline(always)]
-    pub fn score(&self, board: &Board<impl Rules, impl Simd>, square: Square) -> i32 {
+    pub fn score(&self, square: Square) -> i32 {
         let mut score = 0;
-        for feature in features::of_move(board, square, self.stance) {
+        for feature in features::of_move(self.prospects, square, self.stance) {
             score += i32::from(self.weights[feature]);
         }
         score

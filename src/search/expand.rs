@@ -78,8 +78,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let (mut best, mut best_move) = (-INFINITE, Square::NONE);
         let mut stance = Stance::new(enemy, false);
         let mut stage = Stage::First;
-        let mut pending =
-            self.board.empty().contains(first).then_some(Pick { square: first, surprise: 0 });
+        // Listed moves are all legal, but the table's may not be.
+        let is_legal = self.board.empty().contains(first) && !self.board.is_forbidden(first);
+        let mut pending = is_legal.then_some(Pick { square: first, surprise: 0 });
         let mut unlisted = SquareSet::default();
         // What the moves that `tactics` left out would score at best.
         let mut floor = loss_in(ply as i32 + 2);
@@ -119,7 +120,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 if squares == SquareSet::default() {
                     self.frames[ply].picker.restore(&[0; _]);
                 } else {
-                    self.score_moves(&squares, stance);
+                    self.score_moves(&squares, stance, None);
                 }
                 self.weigh_moves();
                 continue;
@@ -127,7 +128,6 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             if square == excluded
                 || at_root && self.closed.contains(square)
                 || square == first && stage != Stage::First
-                || self.board.is_forbidden(square)
             {
                 continue;
             }
@@ -142,19 +142,20 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 deficit: alpha - value,
                 tried,
             };
+            let may_skip = tried > 0 && !at_root && !is_loss(best);
+            if may_skip
+                && (stage == Stage::Remaining || outlook.has_seen_enough(&self.params, pick))
+            {
+                break;
+            }
             let shape = self.board.shape(square, colour);
             let denied = self.board.shape(square, !colour);
             let mut depths = outlook.depths(&self.params, pick, shape, denied);
             if tried == 0 {
                 depths =
                     Depths { full: depths.full + extension, reduced: depths.reduced + extension };
-            } else if !at_root && !is_loss(best) {
-                if stage == Stage::Remaining || outlook.has_seen_enough(&self.params, pick) {
-                    break;
-                }
-                if outlook.is_futile(&self.params, shape, &depths) {
-                    continue;
-                }
+            } else if may_skip && outlook.is_futile(&self.params, shape, &depths) {
+                continue;
             }
             if at_root && self.best.pv.is_empty() {
                 // Something legal to play, however soon the search is stopped.
@@ -204,7 +205,10 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         outlook: &Outlook,
     ) -> i32 {
         let leads_pv = outlook.on_pv && outlook.tried == 0;
-        self.job.table.prefetch(self.board.hash_after(square));
+        // The answer to a four does not look at the table.
+        if !self.board.shape(square, self.board.to_move()).at_least(Threat::Four) {
+            self.job.table.prefetch(self.board.hash_after(square));
+        }
         self.make(square);
         let mut score = alpha + 1;
         if depths.reduced.max(1) < depths.full {
@@ -254,7 +258,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             return *stance;
         }
         let (squares, stance, _) = self.likely_moves(true);
-        self.score_moves(&squares, stance);
+        self.score_moves(&squares, stance, Some(self.params.network_gap));
         let correction = self.exact_correction();
         let Frame { picker, memo, .. } = &mut self.frames[ply];
         let shortlist = picker.shortlist(self.board.simd);

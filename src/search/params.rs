@@ -55,6 +55,9 @@ tunables! {
     /// The guess adds to the tables these 128ths of the corrections of one and two plies before.
     parent_share = 78 in 0..=128, step 20;
     grandparent_share = 42 in 0..=128, step 20;
+    /// A move that the tables put this far below their best is neither shown to the network for a
+    /// shortlist, nor put on it.
+    network_gap = 448 in 0..=4000, step 64;
     /// The 128ths of a static value that come from the ply before, which damps the swing of tempo.
     value_blend = 50 in 0..=128, step 25;
     /// How much of what searches have found wrong with similar static values is put right: for

@@ -4,10 +4,11 @@ use super::log2;
 use super::memo::SHORTLIST;
 use crate::board::{SQUARES, Square, SquareSet};
 use crate::eval::SCORE_PER_BIT;
+use crate::eval::network::BATCH;
 use crate::game::Size;
 use crate::simd::Simd;
 
-const LANES: usize = 8;
+const LANES: usize = BATCH;
 /// Makes every score positive, so that keys compare as unsigned and 0 can pad a chunk.
 const SCORE_BIAS: i32 = 1 << 20;
 
@@ -58,10 +59,47 @@ impl Picker {
         self.len = len;
     }
 
+    /// Drops the moves that score more than `gap` below the best.
+    #[inline(always)]
+    pub fn keep_within(&mut self, simd: impl Simd, gap: i32) {
+        if self.len == 0 {
+            return;
+        }
+        let best = simd.max_below(&self.keys[..self.len.div_ceil(LANES)], u32::MAX);
+        let least = (score_of(best) - gap) as u32 * SQUARES as u32;
+        let (keys, mut kept) = (self.keys.as_flattened_mut(), 0);
+        for index in 0..self.len {
+            let key = keys[index];
+            keys[kept] = key;
+            kept += usize::from(key >= least);
+        }
+        keys[kept..][..LANES].fill(0);
+        self.len = kept;
+    }
+
+    /// Adds to the scores, a batch of keys at a time. Past a batch's end, corrections must be zero.
+    #[inline(always)]
+    pub fn correct(&mut self, corrections: impl Fn(&[u32]) -> [i32; LANES]) {
+        let len = self.len;
+        for (batch, keys) in self.keys[..len.div_ceil(LANES)].iter_mut().enumerate() {
+            let corrections = corrections(&keys[..LANES.min(len - batch * LANES)]);
+            for (key, correction) in keys.iter_mut().zip(corrections) {
+                *key = key.wrapping_add_signed(correction * SQUARES as i32);
+            }
+        }
+    }
+
+    /// The keys of the best moves, in any order, and then zeros.
     #[inline(always)]
     pub fn shortlist(&self, simd: impl Simd) -> [u32; SHORTLIST] {
         let (mut best, mut limit) = ([0; SHORTLIST], u32::MAX);
-        for key in best.iter_mut().take(self.len) {
+        if self.len <= SHORTLIST {
+            for (i, key) in best.iter_mut().enumerate() {
+                *key = if i < self.len { self.keys.as_flattened()[i] } else { 0 };
+            }
+            return best;
+        }
+        for key in &mut best {
             limit = simd.max_below(&self.keys[..self.len.div_ceil(LANES)], limit);
             *key = limit;
         }
@@ -127,6 +165,32 @@ mod tests {
             .map(|pick| (pick.square.index(), pick.surprise))
             .collect();
         assert_eq!(picks, [(1, 64), (3, 128), (2, 192), (0, 192)]);
+    }
+
+    fn keys(picker: &Picker) -> Vec<(usize, i32)> {
+        let (keys, padding) = picker.keys.as_flattened().split_at(picker.len);
+        let padding = &padding[..picker.len.next_multiple_of(LANES) - picker.len];
+        assert!(padding.iter().all(|&key| key == 0));
+        keys.iter().map(|&key| (square_of(key).index(), score_of(key) - SCORE_BIAS)).collect()
+    }
+
+    #[test]
+    fn moves_within_the_gap_are_kept_and_each_gets_its_own_correction() {
+        let mut rng = StdRng::seed_from_u64(4);
+        let mut picker = Picker::new();
+        for count in (0..40).rev() {
+            let scores: [i32; 41] = std::array::from_fn(|_| 100 * rng.random_range(-5..5));
+            let squares = (1..=count).map(Square::from_index).collect();
+            picker.fill(&squares, |square| scores[square.index()]);
+            picker.keep_within(Scalar, 400);
+            picker.correct(|keys| {
+                let correction = |&key| 20 - square_of(key).index() as i32;
+                std::array::from_fn(|i| keys.get(i).map_or(0, correction))
+            });
+            let best = scores[1..=count].iter().max().unwrap_or(&0);
+            let kept = (1..=count).filter(|&i| best - scores[i] <= 400);
+            assert_eq!(keys(&picker), Vec::from_iter(kept.map(|i| (i, scores[i] + 20 - i as i32))));
+        }
     }
 
     #[test]

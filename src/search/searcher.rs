@@ -1,11 +1,12 @@
 //! One thread's state, and the bookkeeping around a node: moves, lines and when to stop.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::history::{HISTORY_RANGE, History, Setting};
 use super::memo::Memo;
 use super::node::Request;
-use super::picker::Picker;
+use super::picker::{Picker, square_of};
 use super::threads::{Job, Report, Shared, Watcher};
 use super::{PLY, Params, Score};
 use crate::board::{Board, MAX_PLY, Rules, Square, SquareSet, Threat, Threats, filled};
@@ -227,54 +228,61 @@ impl<'a, R: Rules, S: Simd> Searcher<'a, R, S> {
     /// What the network adds to the tables' value, which replaces any guess at it.
     #[inline(always)]
     pub fn exact_correction(&mut self) -> i16 {
+        if let Some(memo) = &self.frames[self.board.ply()].memo {
+            return memo.correction;
+        }
         let Some(network) = &mut self.network else { return 0 };
         let correction = network.value(&self.board) as i16;
         self.frames[self.board.ply()].correction = correction.into();
         correction
     }
 
-    /// Scores `squares` into this ply's picker.
+    /// Scores `squares` into this ply's picker, less those that the tables put `gap` below the best.
     #[inline(always)]
-    pub fn score_moves(&mut self, squares: &SquareSet, stance: Stance) {
+    pub fn score_moves(&mut self, squares: &SquareSet, stance: Stance, gap: Option<i32>) {
         // Training never scores a forbidden move, so it must take no share from the others.
         let squares = &self.board.allowed(*squares);
         let board = &self.board;
         board.simd.run(
             #[inline(always)]
             || {
-                let tables = self.job.evaluator.move_scorer(board.to_move(), stance);
+                // Two short loops overlap their lookups better than one long one.
+                let tables = self.job.evaluator.move_scorer(board, stance);
                 let picker = &mut self.frames[board.ply()].picker;
-                let Some(network) = &mut self.network else {
-                    picker.fill(
-                        squares,
-                        #[inline(always)]
-                        |square| tables.score(board, square),
-                    );
-                    return;
-                };
-                let scorer = network.move_scorer(board);
                 picker.fill(
                     squares,
                     #[inline(always)]
-                    |square| tables.score(board, square) + scorer.score(board, square),
+                    |square| tables.score(square),
                 );
+                if let Some(gap) = gap {
+                    picker.keep_within(board.simd, gap);
+                }
+                if let Some(network) = &mut self.network {
+                    let scorer = network.move_scorer(board);
+                    picker.correct(
+                        #[inline(always)]
+                        |keys| scorer.scores(keys.iter().map(|&key| square_of(key))),
+                    );
+                }
             },
         );
     }
 
     #[inline(always)]
     pub fn weigh_moves(&mut self) {
-        let (board, params, colour) = (&self.board, &self.params, self.board.to_move());
+        let (board, colour) = (&self.board, self.board.to_move());
         let counter = *self.history.counter(colour, board.last_move());
         let Frame { picker, killer, .. } = &mut self.frames[board.ply()];
+        let (killer, prospects, history) = (*killer, board.prospects(), &*self.history);
+        let Params { killer_bonus, counter_bonus, history_weight, .. } = self.params;
         picker.weigh(
             #[inline(always)]
             |square| {
-                let attacks = board.shape(square, colour).at_least(Threat::Three);
-                ((self.history.success(colour, attacks, square) * params.history_weight)
+                let attacks = prospects.shapes(square)[0].at_least(Threat::Three);
+                ((history.success(colour, attacks, square) * history_weight)
                     >> HISTORY_RANGE.ilog2())
-                    + i32::from(square == *killer) * params.killer_bonus
-                    + i32::from(square == counter) * params.counter_bonus
+                    + select_unpredictable(square == killer, killer_bonus, 0)
+                    + select_unpredictable(square == counter, counter_bonus, 0)
             },
         );
     }

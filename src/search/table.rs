@@ -53,8 +53,11 @@ impl Entry {
         let entry = Entry {
             score: (score as i16).into(),
             depth: (depth as i16).into(),
-            bound: [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact]
-                [usize::from(move_and_bound & 3)],
+            bound: match move_and_bound & 3 {
+                3 => Bound::Exact,
+                2 => Bound::Lower,
+                _ => Bound::Upper,
+            },
             best: Square::from_index(usize::from(move_and_bound >> 2)),
         };
         (entry, search)
@@ -174,12 +177,16 @@ impl Table {
 
     #[inline(always)]
     pub fn probe(&self, hash: u64, ply: i32) -> Option<Entry> {
-        self.bucket(hash).entries.iter().find_map(|[check, data]| {
+        for [check, data] in &self.bucket(hash).entries {
             let data = data.load(Relaxed);
-            let (entry, search) = Entry::unpack(data);
-            (check.load(Relaxed) ^ data == hash && search >= self.oldest_valid)
-                .then(|| entry.moved_by(-ply))
-        })
+            if check.load(Relaxed) ^ data == hash
+                && let (entry, search) = Entry::unpack(data)
+                && search >= self.oldest_valid
+            {
+                return Some(entry.moved_by(-ply));
+            }
+        }
+        None
     }
 
     #[inline(always)]

@@ -123,6 +123,21 @@ impl IntegerKernels for Avx2 {
             _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32(two, 0b0001)))
         }
     }
+
+    #[inline(always)]
+    fn totals(self, sums: &[Ints; 8]) -> Ints {
+        let [a, b, c, d, e, f, g, h] = [0, 1, 2, 3, 4, 5, 6, 7].map(|i| cast(sums[i].0));
+        // SAFETY: as in `add`.
+        Ints(cast(unsafe {
+            // Each half of these has the sums of that half of four vectors.
+            let first = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
+            let last = _mm256_hadd_epi32(_mm256_hadd_epi32(e, f), _mm256_hadd_epi32(g, h));
+            _mm256_add_epi32(
+                _mm256_permute2x128_si256(first, last, 0x20),
+                _mm256_permute2x128_si256(first, last, 0x31),
+            )
+        }))
+    }
 }
 
 /// Sixteen floats are two registers.

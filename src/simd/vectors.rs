@@ -35,6 +35,9 @@ pub trait IntegerKernels: Copy {
     fn add_pairs(self, sums: Ints, a: Shorts, b: Shorts) -> Ints;
 
     fn total(self, sums: Ints) -> i32;
+
+    /// The `total` of each.
+    fn totals(self, sums: &[Ints; LANES / 2]) -> Ints;
 }
 
 /// For training. Products are rounded before they are added, so every processor gives the same bits.
@@ -100,6 +103,11 @@ impl IntegerKernels for Scalar {
     fn total(self, sums: Ints) -> i32 {
         sums.0.into_iter().fold(0, i32::wrapping_add)
     }
+
+    #[inline(always)]
+    fn totals(self, sums: &[Ints; LANES / 2]) -> Ints {
+        Ints(from_fn(|i| self.total(sums[i])))
+    }
 }
 
 impl FloatKernels for Scalar {
@@ -152,6 +160,8 @@ mod tests {
             assert_eq!(simd.scale(a, b), Scalar.scale(a, b));
             assert_eq!(simd.add_pairs(sums, a, b), Scalar.add_pairs(sums, a, b));
             assert_eq!(simd.total(sums), Scalar.total(sums));
+            let batch = from_fn(|_| Ints(rng.random()));
+            assert_eq!(simd.totals(&batch), Scalar.totals(&batch));
 
             let [a, b] = [(); 2].map(|()| Floats(from_fn(|_| rng.random_range(-1.0..2.0))));
             assert_eq!(simd.sum(a, b), Scalar.sum(a, b));

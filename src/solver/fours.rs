@@ -242,7 +242,7 @@ impl Fours {
                     let support = cross
                         .classes
                         .map(|class| (class as u8).saturating_sub(Class::WidestOne as u8));
-                    let follows = turn.last.direction_to(square).is_some();
+                    let follows = turn.last.direction_bit(square) != 0;
                     self.agenda.push((support.iter().sum::<u8>() + 64 * u8::from(follows), square));
                 }
                 // A block may yet leave just one of its two fours.
@@ -277,7 +277,7 @@ impl Fours {
         for index in fours {
             let square = self.agenda[index].1;
             let jumps =
-                !is_forced && turn.last != Square::NONE && turn.last.direction_to(square).is_none();
+                !is_forced && turn.last != Square::NONE && turn.last.direction_bit(square) == 0;
             if jumps && turn.jumps_left == 0 {
                 self.cuts += 1;
                 break;

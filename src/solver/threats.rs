@@ -285,9 +285,9 @@ impl<'a, R: Rules> Threats<'a, R> {
         let rest =
             *self.board.empty() - self.board.squares(self.board.to_move(), Threat::ClosedTwo);
         let stand_in = self.nodes[node as usize].moves.swap_remove(index);
-        let allowed = rest.iter().filter(|&square| !self.board.is_forbidden(square));
+        let allowed = self.board.allowed(rest);
         let node = &mut self.nodes[node as usize];
-        node.moves.extend(allowed.map(|square| Move { square, ..stand_in }));
+        node.moves.extend(allowed.iter().map(|square| Move { square, ..stand_in }));
         self.bytes += size_of_val(&node.moves[..]);
         if node.moves.is_empty() {
             node.costs = Costs::FAILED;
@@ -320,14 +320,13 @@ impl<'a, R: Rules> Threats<'a, R> {
 
     /// The allowed ones of `squares`, priced by how far each scores below the best.
     fn list(&mut self, squares: SquareSet) -> Vec<Move> {
-        let allowed: SquareSet =
-            squares.iter().filter(|&square| !self.board.is_forbidden(square)).collect();
+        let allowed = self.board.allowed(squares);
         let (board, colour, attacks) = (&self.board, self.board.to_move(), self.is_attacking());
         let stance = Stance::new(board.threats(!colour), !attacks);
-        let scorer = self.evaluator.move_scorer(colour, stance);
-        let best = allowed.iter().map(|square| scorer.score(board, square)).max().unwrap_or(0);
+        let scorer = self.evaluator.move_scorer(board, stance);
+        let best = allowed.iter().map(|square| scorer.score(square)).max().unwrap_or(0);
         let price = |square| {
-            let gap = (best - scorer.score(board, square)).min(16 * SCORE_PER_BIT);
+            let gap = (best - scorer.score(square)).min(16 * SCORE_PER_BIT);
             let (toll, weight) = if attacks {
                 let gap = if square == self.killers[board.ply()] { gap / 3 } else { gap };
                 let kind = match board.shape(square, colour) {

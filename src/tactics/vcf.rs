@@ -238,11 +238,13 @@ impl Vcf {
             }
         }
         // On a line with a three or better, the supported fours are among those just listed.
-        let supports = |direction: usize| {
-            (Class::ClosedTwo..Class::ClosedThree).contains(&cross.classes[direction])
-        };
+        let mut supports = 0;
+        for (direction, class) in cross.classes.iter().enumerate() {
+            supports |=
+                u8::from((Class::ClosedTwo..Class::ClosedThree).contains(class)) << direction;
+        }
         for &square in &self.known.squares[..older] {
-            if attack.direction_to(square).is_some_and(supports) && lines.is_empty(square) {
+            if attack.direction_bit(square) & supports != 0 && lines.is_empty(square) {
                 self.agenda.push(square);
             }
         }

@@ -34,8 +34,9 @@ impl lessons::Sample for Sample {
         }
         used.sort_unstable();
         let terms = used.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u16)).collect();
-        let moves =
-            moves.iter().map(|&square| features::of_move(board, square, stance).map(feature));
+        let moves = moves
+            .iter()
+            .map(|&square| features::of_move(board.prospects(), square, stance).map(feature));
         Sample { terms, target, moves: moves.collect() }
     }
 }

@@ -1,48 +1,13 @@
-//! The cells' and lines' sums. They lag behind the board, and catch up only when they are read.
+//! The sums along the board's moves. They lag behind it, and catch up only when they are read.
 
 use super::context::{Context, threat_rows};
-use super::head::{Hidden, Policy};
-use super::layout::{CELL, FEATURES, GIVES, LINE, TAKES, line_count, lines_through};
+use super::head::{BATCH, Hidden, Policy};
+use super::layout::{CELL, FEATURES, LINE, TAKES, line_count, lines_through};
+use super::sums::{Cell, CellSum, LineSums, Logged, MAX_LOGGED, Sums, Update};
 use super::{LINE_UNIT, Network, Row, UNIT};
-use crate::board::{
-    Board, DIRECTIONS, LineState, Lines, Rules, SQUARES, STEPS, Square, filled, set_bits,
-};
+use crate::board::{Board, DIRECTIONS, Lines, Prospects, Rules, SQUARES, Square, filled};
 use crate::game::{Colour, Position};
-use crate::simd::{Shorts, Simd};
-
-/// Raises a cell from `UNIT` as far as it fits, so that `scale` loses little.
-const BOOST: i16 = 128;
-
-/// The unit of each vector of a row, such that `scale` gives the unit that comes next.
-pub(super) fn unit_of(column: usize) -> i32 {
-    let (unit, line_unit) = (i32::from(UNIT), i32::from(LINE_UNIT));
-    match column {
-        ..GIVES => unit,
-        GIVES..TAKES => (line_unit << 15) / (unit * i32::from(BOOST)),
-        _ => (unit << 15) / line_unit,
-    }
-}
-
-type CellSum = [Shorts; CELL];
-/// Longer than any board needs, so that a line's number needs no bounds check.
-type LineSums = [[Shorts; LINE]; 256];
-
-/// Left as it is once a stone stands on its square.
-#[derive(Clone, Copy, Default)]
-struct Cell {
-    sum: CellSum,
-    states: [LineState; DIRECTIONS],
-    lines: [u8; DIRECTIONS],
-}
-
-/// What a cell held before one of its states changed.
-#[derive(Clone, Copy)]
-struct Logged {
-    sum: CellSum,
-    square: Square,
-    direction: u8,
-    state: LineState,
-}
+use crate::simd::{Ints, Shorts, Simd};
 
 /// A position on the way from the start to the latest one read.
 #[derive(Clone, Copy)]
@@ -87,7 +52,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
                     }
                     let cell = &mut cells[square.index()];
                     (cell.states, cell.lines) = (states, lines_through(square, size));
-                    sums.exchange(cell, &sum, 0, states[0]);
+                    sums.exchange(cell, cell.sum, sum, 0, states[0]);
                     cell.sum = sum;
                 }
             },
@@ -115,12 +80,13 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
     }
 
     #[inline(always)]
-    pub fn move_scorer(&mut self, board: &Board<R, S>) -> MoveScorer<'_, S> {
+    pub fn move_scorer<'b>(&'b mut self, board: &'b Board<R, S>) -> MoveScorer<'b, S> {
         let hidden = self.hidden(board);
         MoveScorer {
             simd: self.simd,
             rows: &self.network.rows,
             policy: self.network.heads[self.to_move.index()].policy(self.simd, &hidden),
+            prospects: board.prospects(),
             cells: &self.cells,
             lines: self.lines[board.ply() * self.line_count..].first_chunk().expect("it has grown"),
         }
@@ -164,73 +130,47 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
             self.to_move = !self.to_move;
             self.stones.toggle(level.square, self.to_move);
         }
-        let cells = &mut *self.cells;
+        let (simd, rows, cells) = (self.simd, &self.network.rows[..], &mut *self.cells);
         let changes = self.levels[kept].logged..self.levels[self.levels.len() - 1].logged;
         for old in self.log[changes].iter().rev() {
-            let cell = &mut cells[old.square.index()];
-            (cell.sum, cell.states[usize::from(old.direction) % DIRECTIONS]) = (old.sum, old.state);
+            old.undo(simd, rows, cells);
         }
         self.levels.truncate(kept + 1);
     }
 
     #[inline(always)]
     fn advance(&mut self, square: Square) {
-        let (simd, states, rows) = (self.simd, self.network.states, &self.network.rows[..]);
-        let Level { mut logged, cell_pool, .. } = self.levels[self.levels.len() - 1];
+        let Level { logged, cell_pool, .. } = self.levels[self.levels.len() - 1];
         let first_line = self.levels.len() * self.line_count;
         self.make_room(logged, first_line);
         self.lines.copy_within(first_line - self.line_count..first_line, first_line);
-        let lines = self.lines[first_line..].first_chunk_mut().expect("it has grown");
-        let (cells, log) = (&mut *self.cells, &mut self.log[..]);
-        let mut sums = Sums { simd, rows, cell_pool, lines };
-
         self.stones.toggle(square, self.to_move);
         self.to_move = !self.to_move;
-        let played = &cells[square.index()];
-        sums.exchange(played, &Default::default(), 0, played.states[0]);
 
-        // One mask holds the empty cells in reach, with two directions interleaved in each half.
-        let (mut windows, mut empty) = ([0; DIRECTIONS], 0);
-        for (direction, window) in windows.iter_mut().enumerate() {
-            *window = self.stones.window(square, direction, 2 * R::REACH);
-            let near = *window >> (2 * R::REACH);
-            let low_bits = u64::MAX / 3 % (4 << (4 * R::REACH));
-            empty |= (!(near | near >> 1) & low_bits) << (direction / 2 * 32 + direction % 2);
-        }
-        for bit in set_bits(empty) {
-            let (direction, place) = (bit / 32 % 2 * 2 + bit % 2, bit % 32 / 2);
-            let neighbour =
-                square.offset(((place as isize - R::REACH as isize) * STEPS[direction]) as i16);
-            let cell = &mut cells[neighbour.index()];
-            let (old, new) =
-                (cell.states[direction], states.at::<R>(windows[direction] >> (2 * place)));
-            // The fifth step seldom changes anything. Nearer steps nearly always do.
-            if R::REACH > 4 && old == new {
-                continue;
-            }
-            let (mut sum, before, after) = (cell.sum, &rows[old.index()], &rows[new.index()]);
-            log[logged] = Logged { sum, square: neighbour, direction: direction as u8, state: old };
-            logged += 1;
-            for (column, sum) in sum.iter_mut().enumerate() {
-                *sum = simd.add(simd.subtract(*sum, before.0[column]), after.0[column]);
-            }
-            sums.exchange(cell, &sum, direction, new);
-            (cell.sum, cell.states[direction]) = (sum, new);
-        }
-        self.levels.push(Level { square, logged, cell_pool: sums.cell_pool, hidden: None });
+        let lines = self.lines[first_line..].first_chunk_mut().expect("it has grown");
+        let mut sums = Sums { simd: self.simd, rows: &self.network.rows, cell_pool, lines };
+        let played = &self.cells[square.index()];
+        sums.exchange(played, played.sum, Default::default(), 0, played.states[0]);
+        let mut update = Update {
+            sums,
+            states: self.network.states.lookup(),
+            cells: &mut self.cells,
+            log: self.log[logged..].first_chunk_mut().expect("it has grown"),
+            logged: 0,
+        };
+        // A loop of its own for each direction has constant steps and offsets.
+        update.neighbours::<R, 0>(&self.stones, square);
+        update.neighbours::<R, 1>(&self.stones, square);
+        update.neighbours::<R, 2>(&self.stones, square);
+        update.neighbours::<R, 3>(&self.stones, square);
+        let (logged, cell_pool) = (logged + update.logged, update.sums.cell_pool);
+        self.levels.push(Level { square, logged, cell_pool, hidden: None });
     }
 
     #[inline(always)]
     fn make_room(&mut self, logged: usize, first_line: usize) {
-        let log = logged + 2 * R::REACH * DIRECTIONS;
-        if self.log.len() < log {
-            let blank = Logged {
-                sum: Default::default(),
-                square: Square::NONE,
-                direction: 0,
-                state: LineState::default(),
-            };
-            self.log.resize(log, blank);
+        if self.log.len() < logged + MAX_LOGGED {
+            self.log.resize(logged + MAX_LOGGED, Logged::blank());
         }
         let lines = first_line + size_of::<LineSums>() / size_of::<[Shorts; LINE]>();
         if self.lines.len() < lines {
@@ -239,50 +179,28 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
     }
 }
 
-/// All that the cells add to.
-struct Sums<'a, S> {
-    simd: S,
-    rows: &'a [Row],
-    cell_pool: CellSum,
-    lines: &'a mut LineSums,
-}
-
-impl<S: Simd> Sums<'_, S> {
-    /// Takes `old` out, and puts it back with another sum and another state in one direction.
-    #[inline(always)]
-    fn exchange(&mut self, old: &Cell, sum: &CellSum, direction: usize, state: LineState) {
-        let simd = self.simd;
-        for (column, pool) in self.cell_pool.iter_mut().enumerate() {
-            let (before, after) = (simd.clip(old.sum[column], UNIT), simd.clip(sum[column], UNIT));
-            *pool = simd.add(*pool, simd.subtract(after, before));
-            if column >= LINE {
-                continue;
-            }
-            let (before, after) = (simd.times(before, BOOST), simd.times(after, BOOST));
-            for turn in 0..DIRECTIONS {
-                let gave = self.rows[old.states[direction ^ turn].index()].0[GIVES + column];
-                let gives =
-                    if turn == 0 { self.rows[state.index()].0[GIVES + column] } else { gave };
-                let line = &mut self.lines[usize::from(old.lines[direction ^ turn])][column];
-                let change = simd.subtract(simd.scale(after, gives), simd.scale(before, gave));
-                *line = simd.add(*line, change);
-            }
-        }
-    }
-}
-
 pub struct MoveScorer<'a, S> {
     simd: S,
     rows: &'a [Row],
     policy: Policy<'a>,
+    prospects: Prospects<'a>,
     cells: &'a [Cell; SQUARES],
     lines: &'a LineSums,
 }
 
 impl<S: Simd> MoveScorer<'_, S> {
-    /// The correction to the tables' score for the empty `square`.
+    /// The corrections to the tables' scores for a batch of empty `squares`, and then zeros.
     #[inline(always)]
-    pub fn score(&self, board: &Board<impl Rules, S>, square: Square) -> i32 {
+    pub fn scores(&self, squares: impl IntoIterator<Item = Square>) -> [i32; BATCH] {
+        let mut terms = [Ints::default(); BATCH];
+        for (terms, square) in terms.iter_mut().zip(squares) {
+            *terms = self.terms(square);
+        }
+        Policy::scores(self.simd, &terms)
+    }
+
+    #[inline(always)]
+    fn terms(&self, square: Square) -> Ints {
         let (simd, cell) = (self.simd, &self.cells[square.index()]);
         let mut features = [Shorts::default(); FEATURES];
         for (feature, &sum) in features.iter_mut().zip(&cell.sum) {
@@ -296,6 +214,6 @@ impl<S: Simd> MoveScorer<'_, S> {
                 features[CELL + column] = simd.add(features[CELL + column], taken);
             }
         }
-        self.policy.score(simd, &features, threat_rows(board, square))
+        self.policy.terms(simd, &features, threat_rows(self.prospects, square))
     }
 }

@@ -1,7 +1,7 @@
 //! What the network is told of the tables' view, which it would otherwise have to learn again.
 
 use super::layout::BY_CONTEXT;
-use crate::board::{Board, Rules, Square};
+use crate::board::{Board, Prospects, Rules, Square};
 use crate::eval::features::{INITIATIVE, RANKS, standoff};
 use crate::simd::Simd;
 
@@ -35,8 +35,7 @@ impl Context {
 
 /// The rows of `BY_THREAT` for what a move makes, and for what it denies.
 #[inline(always)]
-pub fn threat_rows(board: &Board<impl Rules, impl Simd>, square: Square) -> [u8; 2] {
-    let colour = board.to_move();
-    [board.shape(square, colour).rank(), RANKS + board.shape(square, !colour).rank()]
-        .map(|row| row as u8)
+pub fn threat_rows(prospects: Prospects, square: Square) -> [u8; 2] {
+    let [made, denied] = prospects.shapes(square);
+    [made.rank() as u8, (RANKS + denied.rank()) as u8]
 }

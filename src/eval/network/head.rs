@@ -18,6 +18,9 @@ const POLICY_UNIT: i32 = 1024;
 /// No weights, however wrong, can make a value look like a proof, or a move's score overflow.
 pub const MAX_CORRECTION: i32 = 4000;
 
+/// So many moves are scored at once.
+pub const BATCH: usize = LANES / 2;
+
 pub type Hidden = [Shorts; HIDDEN];
 
 /// The two parts of a context's row.
@@ -152,7 +155,8 @@ impl Head {
     #[inline(always)]
     pub fn value(&self, simd: impl IntegerKernels, hidden: &Hidden, context: Context) -> i32 {
         let weights = self.in_context(simd, self.to_value, context, FOR_VALUE);
-        let points = dot(simd, hidden, &weights) / WEIGHT_UNIT * POINTS_PER_LOGIT / HIDDEN_UNIT;
+        let points = simd.total(products(simd, hidden, &weights)) / WEIGHT_UNIT * POINTS_PER_LOGIT
+            / HIDDEN_UNIT;
         points.clamp(-MAX_CORRECTION, MAX_CORRECTION)
     }
 
@@ -169,14 +173,14 @@ pub struct Policy<'a> {
 }
 
 impl Policy<'_> {
+    /// They add up to a move's logit.
     #[inline(always)]
-    pub fn score(
+    pub fn terms(
         &self,
         simd: impl IntegerKernels,
         features: &[Shorts; FEATURES],
         threat_rows: [u8; 2],
-    ) -> i32 {
-        const PER_LOGIT: i32 = (SCORE_PER_BIT as f32 / std::f32::consts::LN_2) as i32;
+    ) -> Ints {
         let mut weights = self.weights;
         for row in threat_rows {
             for (column, weight) in weights.iter_mut().enumerate() {
@@ -184,16 +188,27 @@ impl Policy<'_> {
                     simd.add(*weight, self.by_threat[usize::from(row) % BY_THREAT.rows][column]);
             }
         }
-        let logit = dot(simd, features, &weights) >> POLICY_UNIT.ilog2();
-        ((logit * PER_LOGIT) >> UNIT.ilog2()).clamp(-MAX_CORRECTION, MAX_CORRECTION)
+        products(simd, features, &weights)
+    }
+
+    /// From the `terms` of each move of a batch. Adding up one vector alone is nearly as slow.
+    #[inline(always)]
+    pub fn scores(simd: impl IntegerKernels, terms: &[Ints; BATCH]) -> [i32; BATCH] {
+        const PER_LOGIT: i32 = (SCORE_PER_BIT as f32 / std::f32::consts::LN_2) as i32;
+        let mut scores = simd.totals(terms).0;
+        for score in &mut scores {
+            let logit = *score >> POLICY_UNIT.ilog2();
+            *score = ((logit * PER_LOGIT) >> UNIT.ilog2()).clamp(-MAX_CORRECTION, MAX_CORRECTION);
+        }
+        scores
     }
 }
 
 #[inline(always)]
-fn dot<const N: usize>(simd: impl IntegerKernels, a: &[Shorts; N], b: &[Shorts; N]) -> i32 {
+fn products<const N: usize>(simd: impl IntegerKernels, a: &[Shorts; N], b: &[Shorts; N]) -> Ints {
     let mut sums = Ints::default();
     for (&a, &b) in a.iter().zip(b) {
         sums = simd.add_pairs(sums, a, b);
     }
-    simd.total(sums)
+    sums
 }

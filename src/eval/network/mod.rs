@@ -9,13 +9,14 @@ mod accumulator;
 pub mod context;
 mod head;
 pub mod layout;
+mod sums;
 #[cfg(test)]
 mod tests;
 
 use std::array::from_fn;
 
 pub use accumulator::Accumulator;
-pub use head::MAX_CORRECTION;
+pub use head::{BATCH, MAX_CORRECTION};
 
 use self::head::Head;
 use self::layout::{CELL, CELL_BIAS, ROW, WEIGHT_UNIT, rows_of, swapped};
@@ -59,7 +60,7 @@ impl Network {
         };
         let states = LineStates::of(rule);
         let row = |[black, white]: [[usize; 2]; 2]| {
-            Row(from_fn(|column| blend(&black, &white, column, accumulator::unit_of(column))))
+            Row(from_fn(|column| blend(&black, &white, column, sums::unit_of(column))))
         };
         let rows = states.views.iter().map(|views| views.map(|views| row(views.map(rows_of))));
         let bias = [CELL_BIAS.at(0, 0)];

@@ -22,7 +22,10 @@ fn read<R: Rules, S: Simd>(
 ) -> (i32, Vec<i32>) {
     let value = accumulator.value(board);
     let scorer = accumulator.move_scorer(board);
-    (value, cells.iter().map(|&cell| scorer.score(board, Square::from_cell(cell))).collect())
+    let scores = cells
+        .chunks(BATCH)
+        .flat_map(|cells| scorer.scores(cells.iter().map(|&cell| Square::from_cell(cell))));
+    (value, scores.take(cells.len()).collect())
 }
 
 fn from_scratch(network: &Network, position: &Position, cells: &[Cell]) -> (i32, Vec<i32>) {

@@ -26,7 +26,7 @@ pub fn integer_logits(evaluator: &Evaluator, sample: &Sample) -> (f32, Vec<f32>)
         let value = sample.table_value() + accumulator.value(&board) as f32 / POINTS_PER_LOGIT as f32;
         let scorer = accumulator.move_scorer(&board);
         let moves = sample.moves.iter().map(|choice| {
-            choice.table_logit() + scorer.score(&board, choice.square) as f32 * LOGITS_PER_SCORE
+            choice.table_logit() + scorer.scores([choice.square])[0] as f32 * LOGITS_PER_SCORE
         });
         (value, moves.collect())
     })

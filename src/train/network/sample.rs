@@ -43,7 +43,7 @@ impl lessons::Sample for Sample {
         Lesson { position, board, evaluator, target, hindsight, stance, moves }: Lesson<impl Rules>,
     ) -> Sample {
         let colour = board.to_move();
-        let scorer = evaluator.move_scorer(colour, stance);
+        let scorer = evaluator.move_scorer(board, stance);
         Sample {
             size: position.size(),
             stones: position.stones().iter().map(|&(cell, _)| Square::from_cell(cell)).collect(),
@@ -57,8 +57,8 @@ impl lessons::Sample for Sample {
                 .iter()
                 .map(|&square| Move {
                     square,
-                    threat_rows: threat_rows(board, square),
-                    table_score: scorer.score(board, square) as i16,
+                    threat_rows: threat_rows(board.prospects(), square),
+                    table_score: scorer.score(square) as i16,
                 })
                 .collect(),
         }

@@ -1,0 +1,152 @@
+//! What a cell adds to its lines and to the board, and how a new stone changes that.
+
+use super::layout::{CELL, GIVES, LINE, TAKES};
+use super::{LINE_UNIT, Row, UNIT};
+use crate::board::{
+    DIRECTIONS, LineState, Lines, Rules, SQUARES, STEPS, Square, StateLookup, set_bits,
+};
+use crate::simd::{Shorts, Simd};
+
+/// Raises a cell from `UNIT` as far as it fits, so that `scale` loses little.
+const BOOST: i16 = 128;
+
+/// The unit of each vector of a row, such that `scale` gives the unit that comes next.
+pub fn unit_of(column: usize) -> i32 {
+    let (unit, line_unit) = (i32::from(UNIT), i32::from(LINE_UNIT));
+    match column {
+        ..GIVES => unit,
+        GIVES..TAKES => (line_unit << 15) / (unit * i32::from(BOOST)),
+        _ => (unit << 15) / line_unit,
+    }
+}
+
+pub type CellSum = [Shorts; CELL];
+/// Longer than any board needs, so that a line's number needs no bounds check.
+pub type LineSums = [[Shorts; LINE]; 256];
+
+/// Left as it is once a stone stands on its square.
+#[derive(Clone, Copy, Default)]
+pub struct Cell {
+    pub sum: CellSum,
+    pub states: [LineState; DIRECTIONS],
+    pub lines: [u8; DIRECTIONS],
+}
+
+/// All that the cells add to.
+pub struct Sums<'a, S> {
+    pub simd: S,
+    pub rows: &'a [Row],
+    pub cell_pool: CellSum,
+    pub lines: &'a mut LineSums,
+}
+
+impl<S: Simd> Sums<'_, S> {
+    /// Takes `cell` out with its `old` sum, and puts it back with a `new` one and with another
+    /// state in one direction.
+    #[inline(always)]
+    pub fn exchange(
+        &mut self,
+        cell: &Cell,
+        old: CellSum,
+        new: CellSum,
+        direction: usize,
+        state: LineState,
+    ) {
+        let simd = self.simd;
+        let (had, has) = (&self.rows[cell.states[direction].index()], &self.rows[state.index()]);
+        for column in 0..CELL {
+            let (before, after) = (simd.clip(old[column], UNIT), simd.clip(new[column], UNIT));
+            self.cell_pool[column] = simd.add(self.cell_pool[column], simd.subtract(after, before));
+            if column >= LINE {
+                continue;
+            }
+            let (before, after) = (simd.times(before, BOOST), simd.times(after, BOOST));
+            for turn in 0..DIRECTIONS {
+                let (gave, gives) = if turn == 0 {
+                    (had.0[GIVES + column], has.0[GIVES + column])
+                } else {
+                    let same = self.rows[cell.states[direction ^ turn].index()].0[GIVES + column];
+                    (same, same)
+                };
+                let line = &mut self.lines[usize::from(cell.lines[direction ^ turn])][column];
+                let change = simd.subtract(simd.scale(after, gives), simd.scale(before, gave));
+                *line = simd.add(*line, change);
+            }
+        }
+    }
+}
+
+/// The state that a cell had in one direction before a move changed it.
+#[derive(Clone, Copy)]
+pub struct Logged {
+    square: Square,
+    direction: u8,
+    state: LineState,
+}
+
+/// More than one move can log, and a power of two, so that the count needs no bounds check.
+pub const MAX_LOGGED: usize = 64;
+
+impl Logged {
+    pub fn blank() -> Logged {
+        Logged { square: Square::NONE, direction: 0, state: LineState::default() }
+    }
+
+    /// Sums wrap, so working the old one out is exact, and it is quicker than storing it.
+    #[inline(always)]
+    pub fn undo(&self, simd: impl Simd, rows: &[Row], cells: &mut [Cell; SQUARES]) {
+        let cell = &mut cells[self.square.index()];
+        let state = &mut cell.states[usize::from(self.direction) % DIRECTIONS];
+        let undone = std::mem::replace(state, self.state);
+        let (before, after) = (&rows[undone.index()], &rows[self.state.index()]);
+        for (column, sum) in cell.sum.iter_mut().enumerate() {
+            *sum = simd.add(simd.subtract(*sum, before.0[column]), after.0[column]);
+        }
+    }
+}
+
+/// One move's changes to the cells around it.
+pub struct Update<'a, S> {
+    pub sums: Sums<'a, S>,
+    pub states: StateLookup<'a>,
+    pub cells: &'a mut [Cell; SQUARES],
+    pub log: &'a mut [Logged; MAX_LOGGED],
+    pub logged: usize,
+}
+
+impl<S: Simd> Update<'_, S> {
+    /// Brings up to date the empty cells in reach of the new stone on `square`, along one line.
+    #[inline(always)]
+    pub fn neighbours<R: Rules, const DIRECTION: usize>(
+        &mut self,
+        stones: &Lines<R>,
+        square: Square,
+    ) {
+        let (simd, rows) = (self.sums.simd, self.sums.rows);
+        let window = stones.window(square, DIRECTION, 2 * R::REACH);
+        let (near, low_bits) = (window >> (2 * R::REACH), u64::MAX / 3 % (4 << (4 * R::REACH)));
+        for bit in set_bits(!(near | near >> 1) & low_bits) {
+            let steps = (bit / 2) as isize - R::REACH as isize;
+            let square = square.offset((steps * STEPS[DIRECTION]) as i16);
+            let cell = &mut self.cells[square.index()];
+            let (old, new) = (cell.states[DIRECTION], self.states.at::<R>(window >> bit));
+            // The fifth step seldom changes anything. Nearer steps nearly always do.
+            if R::REACH > 4 && old == new {
+                continue;
+            }
+            let (before, after) = (&rows[old.index()], &rows[new.index()]);
+            let logged = &mut self.log[self.logged % MAX_LOGGED];
+            self.logged += 1;
+            (logged.square, logged.direction, logged.state) = (square, DIRECTION as u8, old);
+            let (mut was, mut sum) = (CellSum::default(), CellSum::default());
+            for column in 0..CELL {
+                was[column] = cell.sum[column];
+                sum[column] =
+                    simd.add(simd.subtract(was[column], before.0[column]), after.0[column]);
+                cell.sum[column] = sum[column];
+            }
+            self.sums.exchange(cell, was, sum, DIRECTION, new);
+            cell.states[DIRECTION] = new;
+        }
+    }
+}
