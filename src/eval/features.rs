@@ -71,6 +71,12 @@ pub enum Stance {
 }
 
 impl Stance {
+    /// A pass would lose to fours.
+    #[inline(always)]
+    pub fn is_threatened(self) -> bool {
+        matches!(self, Stance::Menaced | Stance::Checked)
+    }
+
     pub const ALL: [Stance; 4] = [Stance::Free, Stance::Pressed, Stance::Menaced, Stance::Checked];
 
     #[inline(always)]

@@ -136,6 +136,10 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     /// A win by fours that beats `alpha`, and its first move.
     #[inline(always)]
     pub fn win_by_fours(&mut self, alpha: i32, on_pv: bool) -> Option<(Square, i32)> {
+        // One more enemy stone seldom makes a win of what was none, unless it brings a foul nearer.
+        if !R::RENJU && !on_pv && self.opponent_could_have_passed() {
+            return None;
+        }
         let ply = self.board.ply() as i32;
         let max_plies = if is_win(alpha) { plies_to_end(alpha) - ply - 1 } else { MAX_PLY as i32 };
         self.vcf
@@ -145,6 +149,15 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 if on_pv { Effort::Thorough } else { Effort::Quick },
             )
             .map(|(square, plies)| (square, win_in(ply + plies)))
+    }
+
+    /// Whether the node before this one looked for our wins by fours, and found none.
+    #[inline(always)]
+    fn opponent_could_have_passed(&self) -> bool {
+        self.frames.get(self.board.ply().wrapping_sub(1)).is_some_and(|parent| {
+            let stance = parent.value.and(parent.memo.as_ref()).and_then(|memo| memo.stance);
+            stance.is_some_and(|stance| !stance.is_threatened())
+        })
     }
 
     /// A forced answer is neither evaluated nor charged any depth.

@@ -57,7 +57,7 @@ tunables! {
     grandparent_share = 42 in 0..=128, step 20;
     /// A move that the tables put this far below their best is neither shown to the network for a
     /// shortlist, nor put on it.
-    network_gap = 448 in 0..=4000, step 64;
+    network_gap = 384 in 0..=4000, step 64;
     /// The 128ths of a static value that come from the ply before, which damps the swing of tempo.
     value_blend = 50 in 0..=128, step 25;
     /// How much of what searches have found wrong with similar static values is put right: for
@@ -66,7 +66,7 @@ tunables! {
     standoff_weight = 100 in 0..=256, step 40;
 
     /// A node this far above beta, plus so much a ply, is not searched.
-    standing_margin = 62 in -200..=400, step 45;
+    standing_margin = 40 in -200..=400, step 45;
     standing_per_ply = 58 in 10..=400, step 25;
     /// The lead must be this much more if the opponent could make a four and a three at once.
     standing_menaced = 140 in 0..=800, step 70;
@@ -78,7 +78,7 @@ tunables! {
     futility_per_ply = 76 in 10..=800, step 35;
 
     /// Below this depth a node tries a shortlist, drawn from the cells with an open two or better.
-    narrow_depth = 750 in 0..=2560, step 225;
+    narrow_depth = 900 in 0..=2560, step 225;
     /// Quarter moves tried at a node: a base, and so many a ply.
     count_base = 13 in 0..=100, step 7;
     count_per_ply = 6 in 1..=60, step 3;
@@ -102,7 +102,7 @@ tunables! {
     /// Reduction by the logarithms of depth and move number.
     late_reduction = 34 in 0..=128, step 10;
     /// Reduction for each bit of surprise, beyond a free allowance.
-    surprise_reduction = 83 in 0..=200, step 15;
+    surprise_reduction = 78 in 0..=200, step 15;
     surprise_allowance = 150 in 0..=500, step 50;
     /// More when our value has fallen since our last move, and for each 256 points below alpha.
     worsening_reduction = 170 in -100..=400, step 50;
@@ -115,7 +115,7 @@ tunables! {
     /// More for a four that merely puts off answering a threat.
     delay_reduction = 283 in 0..=600, step 70;
     /// A move that is reduced this far below zero depth is skipped.
-    skip_depth = 116 in 0..=1000, step 80;
+    skip_depth = 180 in 0..=1000, step 80;
     /// A deep node with no move from the table loses this much.
     unvisited_reduction = 38 in 0..=256, step 45;
 

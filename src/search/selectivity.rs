@@ -27,11 +27,6 @@ pub struct Depths {
 }
 
 impl Outlook {
-    #[inline(always)]
-    fn is_threatened(&self) -> bool {
-        matches!(self.stance, Stance::Menaced | Stance::Checked)
-    }
-
     /// Forcing moves are cheap, since they have few answers.
     #[inline(always)]
     fn cost(&self, params: &Params, shape: Shape, denied: Shape) -> i32 {
@@ -61,7 +56,7 @@ impl Outlook {
             + params.deficit_reduction * self.deficit.clamp(-100, 300) / 256
             + params.worsening_reduction * i32::from(self.worsening)
             + params.cut_reduction * i32::from(self.expect_cut)
-            + params.delay_reduction * i32::from(is_four && self.is_threatened())
+            + params.delay_reduction * i32::from(is_four && self.stance.is_threatened())
             - params.pv_relief * i32::from(self.on_pv)
             - params.root_relief * i32::from(self.at_root)
             - params.attack_relief * i32::from(shape.at_least(Threat::Three));
@@ -83,6 +78,8 @@ impl Outlook {
     pub fn is_futile(&self, params: &Params, shape: Shape, depths: &Depths) -> bool {
         let hope = params.futility_margin + params.futility_per_ply * depths.reduced.max(0) / PLY;
         depths.reduced < -params.skip_depth
-            || !shape.at_least(Threat::Three) && !self.is_threatened() && hope <= self.deficit
+            || !shape.at_least(Threat::Three)
+                && !self.stance.is_threatened()
+                && hope <= self.deficit
     }
 }
