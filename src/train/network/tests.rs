@@ -55,11 +55,14 @@ fn the_gradient_matches_finite_differences() {
                 let indices = vectors.flat_map(|vector| vector * LANES..(vector + 1) * LANES);
                 let index =
                     indices.max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
-                let measured = (loss_with(index, 1e-3) - loss_with(index, -1e-3)) / 2e-3;
+                // A clip may begin within the nudge, but hardly on both sides.
+                let [below, here, above] = [-1e-3, 0.0, 1e-3].map(|nudge| loss_with(index, nudge));
+                let measured = [(here - below) / 1e-3, (above - here) / 1e-3];
                 let slope = f64::from(slopes[index]);
                 assert!(
-                    slope.abs() > 1e-3 && (measured / slope - 1.0).abs() < 0.08,
-                    "{index}: {slope} {measured}"
+                    slope.abs() > 1e-3
+                        && measured.iter().any(|side| (side / slope - 1.0).abs() < 0.08),
+                    "{index}: {slope} {measured:?}"
                 );
             }
         }
