@@ -25,4 +25,5 @@ if [[ ! -d $(rustc --print sysroot)/$library ]] && ! rustup component add rust-s
     fi
     export __CARGO_TESTS_ONLY_SRC_ROOT=$prefix/$library
 fi
-RUSTC_BOOTSTRAP=1 exec cargo "$command" --locked --target "$target" -Zbuild-std=std,panic_unwind "$@"
+[[ $target == wasm* ]] && panic=panic_abort || panic=panic_unwind
+RUSTC_BOOTSTRAP=1 exec cargo "$command" --locked --target "$target" "-Zbuild-std=std,$panic" "$@"

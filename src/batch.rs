@@ -1,11 +1,9 @@
-//! What long jobs share: a slice of the work for each machine, and a progress bar.
+//! What long jobs share: a slice of the work for each machine, and files that are never half written.
 
-use std::io::{Write, stderr};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 
 /// Share `I` of `N`, written `I/N` with `I` from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,18 +54,4 @@ pub fn write_whole<T>(path: &Path, write: impl FnOnce(&Path) -> Result<T>) -> Re
         Ok(result)
     });
     written.with_context(|| format!("cannot make {}", path.display()))
-}
-
-/// A line on stderr. A long job goes on even if nobody is reading that any more.
-pub fn note(line: &str) {
-    let _ = writeln!(stderr(), "{line}");
-}
-
-/// Drawn on stderr, and only if that is a terminal.
-pub fn progress_bar(done: u64, total: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {eta} left  {wide_msg}")
-        .expect("the template is valid");
-    let bar = ProgressBar::new(total).with_style(style).with_position(done);
-    bar.reset_eta();
-    bar
 }

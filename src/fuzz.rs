@@ -4,18 +4,19 @@
 use crate::engine::{Engine, Limits};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Rule, Size, format_cells, parse_cells};
-use crate::record::Sheet;
+use crate::record::Record;
 use crate::solver::Proof;
+use crate::terminal::board::Drawing;
 use crate::text::decode;
-use crate::train::{games, lessons, samples};
-use crate::view::board::Drawing;
+use crate::train::table_sample::TableSample;
+use crate::train::{games, positions};
 
 fn rule_for(bytes: &[u8]) -> Rule {
     Rule::ALL[bytes.len() % Rule::ALL.len()]
 }
 
 pub fn protocol(bytes: &[u8]) -> bool {
-    crate::protocol::drill::run(bytes) > 0
+    crate::protocol::fuzz_harness::run(bytes) > 0
 }
 
 pub fn positions(bytes: &[u8]) -> bool {
@@ -25,9 +26,9 @@ pub fn positions(bytes: &[u8]) -> bool {
 }
 
 pub fn records(bytes: &[u8]) -> bool {
-    let judged = Sheet::parse(&decode(bytes))
-        .and_then(|sheet| sheet.judge(rule_for(bytes), Size::DEFAULT, None));
-    judged.is_ok_and(|judged| !Drawing::new(&judged.game, false, false).text().is_empty())
+    let replay = Record::parse(&decode(bytes))
+        .and_then(|record| record.judge(rule_for(bytes), Size::DEFAULT, None));
+    replay.is_ok_and(|replay| !Drawing::new(&replay.game, false, false).text().is_empty())
 }
 
 pub fn openings(bytes: &[u8]) -> bool {
@@ -52,17 +53,17 @@ pub fn weights(bytes: &[u8]) -> bool {
 }
 
 pub fn training(bytes: &[u8]) -> bool {
-    games::parse(bytes).is_ok_and(|(recipe, games, _)| {
-        let evaluator = Evaluator::new(Weights::seed(recipe.rule));
+    games::parse(bytes).is_ok_and(|(settings, games, _)| {
+        let evaluator = Evaluator::new(Weights::seed(settings.rule));
         !games.is_empty()
             && games.iter().all(|game| {
-                lessons::extract::<samples::Sample>(&recipe, game, &evaluator, 0.5).is_ok()
+                positions::extract::<TableSample>(&settings, game, &evaluator, 0.5).is_ok()
             })
     })
 }
 
 pub fn proofs(bytes: &[u8]) -> bool {
-    Proof::parse(&decode(bytes)).and_then(|proof| proof.check()).is_ok()
+    Proof::from_json(&decode(bytes)).and_then(|proof| proof.check()).is_ok()
 }
 
 #[cfg(test)]

@@ -1,12 +1,39 @@
-//! A five-in-a-row engine that speaks the Gomocup protocol.
+//! A five-in-a-row engine: gomoku, renju and caro, with a referee, a search, a solver and a review.
 //!
-//! The product is the two programs, `pbrain-fivefold` and `fivefold`; this library offers only
-//! their entry points. Each module below uses only those above it.
+//! ```
+//! use fivefold::{Engine, Game, Limits, Rule, Size, parse_cells};
+//!
+//! let game = Game::from_moves(Rule::Freestyle, Size::DEFAULT, &parse_cells("g8a1h8c1i8e1")?)?;
+//! let best = Engine::new().best_line(game.position(), Limits::nodes(10_000))?;
+//! println!("{} scores {}", best.pv[0], best.score);
+//! assert!(best.score.is_win());
+//! # Ok::<(), fivefold::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Keep a game, and know what is legal and who has won | [`Game`], [`Position`], [`Rule`] |
+//! | Find the best moves, with progress and a stop flag | [`Engine`], [`Limits`], [`SearchListener`] |
+//! | Prove a win, and check the proof | [`solve`], [`Proof`] |
+//! | Find the mistakes of a game | [`Review`] |
+//! | Read and write game records | [`Record`] |
+//!
+//! The library never prints and never exits, and all that it refuses is an [`Error`]. The default
+//! feature `tools` adds the two programs. Without it, the library needs no terminal, process or
+//! command-line crate, and compiles for `wasm32-unknown-unknown`.
 
-// In order of dependency, which blank lines keep rustfmt from sorting.
+#![warn(missing_docs, unnameable_types)]
+// The programs use more of the engine than the public API does.
+#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
+
+// Each module uses only those above it. Blank lines keep rustfmt from sorting them.
 mod text;
 
+mod error;
 mod game;
+
+mod binary;
+mod record;
 
 mod simd;
 
@@ -22,23 +49,39 @@ mod engine;
 
 mod solver;
 
-mod protocol;
-
-mod record;
-
-mod view;
-
-mod batch;
-
-mod tournament;
-
-mod train;
-
 mod study;
 
+#[cfg(feature = "tools")]
+mod protocol;
+
+#[cfg(feature = "tools")]
+mod terminal;
+
+#[cfg(feature = "tools")]
+mod pages;
+
+#[cfg(feature = "tools")]
+mod batch;
+
+#[cfg(feature = "tools")]
+mod tournament;
+
+#[cfg(feature = "tools")]
+mod train;
+
+#[cfg(feature = "tools")]
 mod cli;
 
-#[cfg(any(test, fuzzing))]
+#[cfg(all(feature = "tools", any(test, fuzzing)))]
+#[doc(hidden)]
 pub mod fuzz;
 
+#[cfg(feature = "tools")]
 pub use cli::{brain_main, tools_main};
+pub use engine::{Engine, Level};
+pub use error::Error;
+pub use game::{Cell, Colour, Ending, Game, Position, Rule, Size, format_cells, parse_cells};
+pub use record::Record;
+pub use search::{Limits, RootMoves, Score, SearchInfo, SearchListener};
+pub use solver::{Goal, Proof, Solution, solve};
+pub use study::{Fault, Review, ReviewedMove};

@@ -55,7 +55,11 @@ pub fn read_line(input: &mut impl BufRead, max_bytes: usize) -> io::Result<Optio
 
 /// Short and on one line, for quoting in a message.
 pub fn excerpt(text: &str) -> String {
-    format!("{:?}", text.chars().take(60).collect::<String>())
+    format!("{:?}", start_of(text))
+}
+
+pub fn start_of(text: &str) -> String {
+    text.chars().take(60).collect()
 }
 
 /// Deserialises a string, or a bare whole number, through `FromStr`.

@@ -171,7 +171,7 @@ impl Classifier {
     }
 
     /// Where an enemy stone takes a four or five down from its class.
-    pub fn spoilers(&mut self, line: Line) -> Span {
+    pub fn defence_cells(&mut self, line: Line) -> Span {
         let (class, blocks) = (self.class(line), self.enemy_blocks());
         line.gaps()
             .filter(|&gap| class >= Four && self.class(line.with_enemy(gap, blocks)) < class)
@@ -179,7 +179,7 @@ impl Classifier {
     }
 
     /// Where an own stone makes a four with the centre; on a line that is one already, every gap.
-    pub fn boosters(&mut self, line: Line) -> Span {
+    pub fn four_cells(&mut self, line: Line) -> Span {
         let class = self.class(line);
         line.gaps()
             .filter(|&gap| {

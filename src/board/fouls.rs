@@ -7,6 +7,13 @@ use super::shape::{FoulRisk, foul_risk};
 use super::square::{DIRECTIONS, Square, SquareSet};
 use crate::game::Colour;
 
+impl Cross {
+    /// What a real three can become. A move that also makes a five does not count.
+    fn is_straight_four(&self, direction: usize) -> bool {
+        self.classes[direction] == Class::OpenFour && !self.classes.contains(&Class::Five)
+    }
+}
+
 impl<R: Rules> Lines<R> {
     /// Whether `colour` may not play on the empty `square`, whose cross is given.
     #[inline(always)]
@@ -24,10 +31,9 @@ impl<R: Rules> Lines<R> {
         self.toggle(square, Colour::Black);
         let is_real = |&direction: &usize| {
             cross.classes[direction].is_open_three()
-                && square.along(direction, self.boosters(cross, direction)).any(|next| {
+                && square.along(direction, self.four_cells(cross, direction)).any(|next| {
                     let cross = self.cross(next, Colour::Black);
-                    cross.classes[direction] == Class::OpenFour
-                        && !cross.classes.contains(&Class::Five)
+                    cross.is_straight_four(direction)
                         && !self.is_forbidden(next, Colour::Black, &cross)
                 })
         };
@@ -38,7 +44,7 @@ impl<R: Rules> Lines<R> {
 
     /// Every cell on which one more black stone might make the forbidden `square` legal. `None` if
     /// that turns on whether yet other cells are forbidden.
-    pub fn pardons(&mut self, square: Square, cross: &Cross) -> Option<SquareSet> {
+    pub fn legalising_cells(&mut self, square: Square, cross: &Cross) -> Option<SquareSet> {
         // A foul, and a five that would outrank it, lie on lines that hold two stones already.
         let mut cells = self.gaps_among(square, cross, 2, None);
         if foul_risk(cross.classes) == FoulRisk::Certain {
@@ -48,7 +54,7 @@ impl<R: Rules> Lines<R> {
         self.toggle(square, Colour::Black);
         let mut threes = 0;
         for direction in (0..DIRECTIONS).filter(|&line| cross.classes[line].is_open_three()) {
-            let fours = square.along(direction, self.boosters(cross, direction));
+            let fours = square.along(direction, self.four_cells(cross, direction));
             let bans = fours.filter_map(|four| self.bans_of_open_four(four, direction));
             if let Some(bans) = bans.min_by_key(SquareSet::len) {
                 cells = cells | bans;
@@ -63,9 +69,8 @@ impl<R: Rules> Lines<R> {
     /// which one more black stone might change that.
     fn bans_of_open_four(&self, square: Square, direction: usize) -> Option<SquareSet> {
         let cross = self.cross(square, Colour::Black);
-        let is_plain = cross.classes[direction] == Class::OpenFour
-            && !cross.classes.contains(&Class::Five)
-            && foul_risk(cross.classes) == FoulRisk::None;
+        let is_plain =
+            cross.is_straight_four(direction) && foul_risk(cross.classes) == FoulRisk::None;
         // It takes a second four, or two threes of which one stands already.
         let is_near_foul =
             (0..DIRECTIONS).any(|line| line != direction && self.own_stones(&cross, line) >= 2);

@@ -95,14 +95,14 @@ impl<R: Rules> Lines<R> {
 
     /// Where an enemy stone takes this line's four or five down from its class.
     #[inline(always)]
-    pub fn spoilers(&self, cross: &Cross, direction: usize) -> Span {
-        self.patterns.spoilers[usize::from(cross.codes[direction])]
+    pub fn defence_cells(&self, cross: &Cross, direction: usize) -> Span {
+        self.patterns.defence_cells[usize::from(cross.codes[direction])]
     }
 
     /// Where one more own stone makes this line a four; on a line that is one already, every gap.
     #[inline(always)]
-    pub fn boosters(&self, cross: &Cross, direction: usize) -> Span {
-        self.patterns.boosters[usize::from(cross.codes[direction])]
+    pub fn four_cells(&self, cross: &Cross, direction: usize) -> Span {
+        self.patterns.four_cells[usize::from(cross.codes[direction])]
     }
 
     /// The own stones on this line that no obstacle parts from the centre.

@@ -24,8 +24,8 @@ pub struct Patterns {
     halves: Box<[[[u16; 1 << (2 * PAD)]; 2]; 2]>,
     pub rays: Rays,
     pub classes: Box<[Class; KEYS]>,
-    pub spoilers: Box<[Span; KEYS]>,
-    pub boosters: Box<[Span; KEYS]>,
+    pub defence_cells: Box<[Span; KEYS]>,
+    pub four_cells: Box<[Span; KEYS]>,
     /// By four classes, a nibble each: for a side without fouls, then for renju's Black.
     pub shapes: Box<[[Shape; KEYS]; 2]>,
     /// By shape: whether renju's Black may be forbidden to make it.
@@ -53,7 +53,7 @@ impl Patterns {
     }
 
     fn build<R: Rules>(rule: Rule) -> Patterns {
-        let (mut classes, mut spoilers, mut boosters) =
+        let (mut classes, mut defence_cells, mut four_cells) =
             (filled(Class::Dead), filled(Span::default()), filled(Span::default()));
         for &colour in &Colour::BOTH[..1 + usize::from(R::RENJU)] {
             let mut classifier = Classifier::new(rule, colour);
@@ -61,8 +61,8 @@ impl Patterns {
                 for line in half_lines::<R>(R::REACH).map(|after| Line([before, after])) {
                     let code = first_code::<R>(colour) + line.code();
                     classes[code] = classifier.class(line);
-                    spoilers[code] = classifier.spoilers(line);
-                    boosters[code] = classifier.boosters(line);
+                    defence_cells[code] = classifier.defence_cells(line);
+                    four_cells[code] = classifier.four_cells(line);
                 }
             }
         }
@@ -70,8 +70,8 @@ impl Patterns {
             halves: filled([[0; _]; 2]),
             rays: Rays::build::<R>(&classes[..]),
             classes,
-            spoilers,
-            boosters,
+            defence_cells,
+            four_cells,
             shapes: filled([Shape::default(); KEYS]),
             suspect: filled(false),
         };

@@ -58,13 +58,13 @@ pub struct Board<'a, R, S> {
 
 /// All that a move is judged by, apart from the board, so that a loop keeps it in registers.
 #[derive(Clone, Copy)]
-pub struct Prospects<'a> {
+pub struct MoveShapes<'a> {
     planes: [&'a Plane; 2],
     pub own_last_move: Square,
     pub last_move: Square,
 }
 
-impl Prospects<'_> {
+impl MoveShapes<'_> {
     /// What the side to move would make on `square`, and what it would deny the opponent.
     #[inline(always)]
     pub fn shapes(self, square: Square) -> [Shape; 2] {
@@ -276,8 +276,8 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     }
 
     #[inline(always)]
-    pub fn prospects(&self) -> Prospects<'_> {
-        Prospects {
+    pub fn move_shapes(&self) -> MoveShapes<'_> {
+        MoveShapes {
             planes: [&self.planes[self.to_move.index()], &self.planes[(!self.to_move).index()]],
             own_last_move: self.own_last_move(),
             last_move: self.last_move(),

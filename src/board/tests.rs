@@ -92,7 +92,7 @@ fn fives_and_forbidden_cells_match_the_referee() {
 #[test]
 fn a_forbidden_cell_stays_so_after_any_black_stone_outside_its_pardons() {
     let mut rng = StdRng::seed_from_u64(4);
-    let (mut checked, mut pardoned) = (0, 0);
+    let (mut checked, mut legalised) = (0, 0);
     while checked < 3000 {
         let mut position = crowd(&mut rng, Rule::Renju, 12);
         position.to_move = Colour::Black;
@@ -100,17 +100,20 @@ fn a_forbidden_cell_stays_so_after_any_black_stone_outside_its_pardons() {
         for foul in cells_judged(&position, Colour::Black, Verdict::Forbidden) {
             let square = Square::from_cell(foul);
             let cross = lines.cross(square, Colour::Black);
-            let Some(pardons) = lines.pardons(square, &cross) else { continue };
+            let Some(legalising_cells) = lines.legalising_cells(square, &cross) else { continue };
             for other in position.empty_cells().filter(|&other| other != foul) {
                 if after(&position, other).verdict(foul, Colour::Black) != Verdict::Forbidden {
-                    assert!(pardons.contains(Square::from_cell(other)), "{other} {position:?}");
-                    pardoned += 1;
+                    assert!(
+                        legalising_cells.contains(Square::from_cell(other)),
+                        "{other} {position:?}"
+                    );
+                    legalised += 1;
                 }
             }
             checked += 1;
         }
     }
-    assert!(pardoned > 1000, "only {pardoned} stones made a cell legal");
+    assert!(legalised > 1000, "only {legalised} stones made a cell legal");
 }
 
 #[test]
@@ -123,7 +126,7 @@ fn caro_fours_have_the_answers_that_the_rule_gives_them() {
         let cross = lines.cross(square, Colour::Black);
         assert_eq!(cross.classes[0], class, "white on {white}");
         if class == Class::Four {
-            let found = cells(square.along(0, lines.spoilers(&cross, 0)).collect());
+            let found = cells(square.along(0, lines.defence_cells(&cross, 0)).collect());
             assert_eq!(crate::game::format_cells(&found, " "), answers);
         }
     }

@@ -48,7 +48,7 @@ enum Tool {
     Tournament(Box<tournament::Arguments>),
     /// Merge tournament folders, or rebuild one from its journal
     Report(tournament::ReportArguments),
-    /// Make a book of varied, level openings
+    /// Make a book of varied, balanced openings
     Book(book::Arguments),
     /// Learn the evaluator's weights from self-play, and tune the search
     #[command(subcommand)]

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::BoardArguments;
 use crate::engine::Level;
 use crate::game::Colour;
-use crate::study::play::{self, Options, Session};
+use crate::terminal::play::{self, Options, Session};
 use crate::tournament::Time;
 
 #[derive(clap::Args)]

@@ -4,14 +4,15 @@ use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::subject::Subject;
-use crate::batch::note;
-use crate::game::format_cells;
-use crate::solver::{Goal, Proof, Solution, solve};
+use crate::terminal::progress::note;
 use crate::tournament::Time;
+use crate::{Goal, Proof, Solution, format_cells, solve, text};
+
+const MAX_PROOF_BYTES: u64 = 256 << 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,7 +37,7 @@ impl Arguments {
         if let Some(path) = &self.check {
             return self.check(path);
         }
-        let (judged, position) = self.subject.open_position()?;
+        let (replay, position) = self.subject.open_position()?;
         if let Some(path) = &self.proof {
             ensure!(
                 !self.subject.is_file(path),
@@ -45,11 +46,11 @@ impl Arguments {
             );
         }
         if !self.subject.json {
-            writeln!(stdout(), "{}", self.subject.picture(&judged))?;
+            writeln!(stdout(), "{}", self.subject.picture(&replay))?;
         }
         let started = Instant::now();
         let (goal, means) = if self.vcf { (Goal::Vcf, "fours") } else { (Goal::Vct, "threats") };
-        let solution = solve(&position, goal, started + self.time.0);
+        let solution = solve(&position, goal, &|| started.elapsed() >= self.time.0)?;
         let (took, colour) = (started.elapsed(), position.to_move);
         let (result, line, words) = match &solution {
             Solution::Win { line, .. } => ("win", &line[..], format_cells(line, " ")),
@@ -68,7 +69,8 @@ impl Arguments {
             writeln!(stdout(), "{result}: {words}")?;
         }
         match (&self.proof, solution) {
-            (Some(path), Solution::Win { proof, .. }) => proof.save(path)?,
+            (Some(path), Solution::Win { proof, .. }) => std::fs::write(path, proof.to_json())
+                .with_context(|| format!("cannot write {}", path.display()))?,
             (Some(path), _) => {
                 note(&format!("note: without a win, {} is not written", path.display()))
             }
@@ -78,7 +80,8 @@ impl Arguments {
     }
 
     fn check(&self, path: &Path) -> Result<()> {
-        let proof = Proof::load(path)?;
+        let proof = Proof::from_json(&text::read_file(path, MAX_PROOF_BYTES)?)
+            .with_context(|| format!("{} is not a proof that can be read", path.display()))?;
         let position = proof.position()?;
         let (rule, size, colour) = (position.rule, position.size(), position.to_move);
         if self.subject.is_given() {

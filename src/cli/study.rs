@@ -8,25 +8,26 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::subject::Subject;
-use crate::engine::{Engine, Focus, Limits, cores};
-use crate::game::{Colour, Moves, format_cells};
-use crate::study::analysis::Analysis;
-use crate::study::review::Review;
+use crate::engine::cores;
+use crate::game::Moves;
+use crate::terminal::analysis::Analysis;
+use crate::terminal::review;
 use crate::tournament::Time;
+use crate::{Colour, Engine, Limits, RootMoves, format_cells, pages};
 
 pub fn show(subject: &Subject) -> Result<()> {
-    let judged = subject.judge()?;
-    let (position, outcome) = (judged.game.position(), judged.outcome());
+    let replay = subject.judge()?;
+    let (position, outcome) = (replay.game.position(), replay.outcome());
     let [black, white] = Colour::BOTH.map(|colour| position.cells_of(colour));
     // Set-up stones are a position too, if they could have been played in turn.
     let in_turn = black.len() == white.len() + position.to_move.index();
-    let moves = (0..judged.game.len())
+    let moves = (0..replay.game.len())
         .filter(|_| in_turn)
         .map(|index| [&black, &white][index % 2][index / 2]);
     let moves = Moves(moves.collect());
     if !subject.json {
         let moves = if moves.0.is_empty() { String::new() } else { format!("{moves}\n") };
-        return Ok(write!(stdout(), "{}{moves}", subject.picture(&judged))?);
+        return Ok(write!(stdout(), "{}{moves}", subject.picture(&replay))?);
     }
     let report = json!({
         "width": position.size().width(),
@@ -47,8 +48,9 @@ pub fn show(subject: &Subject) -> Result<()> {
 
 /// A time, or `usual` if there is no node limit either.
 fn limits(time: Option<Time>, nodes: Option<u64>, usual: Duration) -> Limits {
-    let turn = time.map(|time| time.0).or(nodes.is_none().then_some(usual));
-    Limits { turn, nodes, ..Limits::none() }
+    let limits = nodes.map_or_else(Limits::none, Limits::nodes);
+    let time = time.map(|time| time.0).or(nodes.is_none().then_some(usual));
+    time.map_or(limits, |time| limits.with_time(time))
 }
 
 #[derive(clap::Args)]
@@ -74,7 +76,7 @@ pub struct AnalyzeArguments {
 
 impl AnalyzeArguments {
     pub fn run(self) -> Result<()> {
-        let (judged, position) = self.subject.open_position()?;
+        let (replay, position) = self.subject.open_position()?;
         let banned: Vec<_> = self.exclude.into_iter().flat_map(|cells| cells.0).collect();
         for &cell in &banned {
             ensure!(
@@ -84,13 +86,13 @@ impl AnalyzeArguments {
             );
         }
         if !self.subject.json {
-            writeln!(stdout(), "{}", self.subject.picture(&judged))?;
+            writeln!(stdout(), "{}", self.subject.picture(&replay))?;
         }
         let mut engine = Engine::new();
-        engine.threads = self.threads.map_or_else(cores, |threads| threads as usize);
-        let focus = Focus { lines: self.lines.into(), until_lost: false, banned };
+        engine.set_threads(self.threads.map_or_else(cores, |threads| threads as usize));
+        let root_moves = RootMoves::best(self.lines.into()).excluding(banned);
         let limits = limits(self.time, self.nodes, Duration::from_secs(10));
-        let analysis = Analysis::run(&mut engine, &position, limits, &focus)?;
+        let analysis = Analysis::run(&mut engine, &position, limits, &root_moves)?;
         let text =
             if self.subject.json { format!("{}\n", analysis.json()) } else { analysis.text() };
         Ok(stdout().write_all(text.as_bytes())?)
@@ -115,7 +117,9 @@ pub struct ReviewArguments {
 
 impl ReviewArguments {
     pub fn run(self) -> Result<()> {
-        let judged = self.subject.judge()?;
+        let replay = self.subject.judge()?;
+        ensure!(replay.is_from_empty_board(), "only a game from the empty board can be reviewed");
+        ensure!(!replay.moves.is_empty(), "the game has no moves");
         let cannot_write = |path: &PathBuf| format!("cannot write {}", path.display());
         // A wrong path should not cost the whole wait, and a page that is there stays until the end.
         if let Some(path) = &self.html {
@@ -130,19 +134,16 @@ impl ReviewArguments {
                 .open(path)
                 .with_context(|| cannot_write(path))?;
         }
-        let review =
-            Review::run(judged, limits(self.time, self.nodes, Duration::from_millis(500)))?;
-        let mut text = match review.faults().next() {
-            Some(_) => review.table().text(),
-            None => "The engine found no mistakes.\n".to_owned(),
-        };
+        let limits = limits(self.time, self.nodes, Duration::from_millis(500));
+        let (review, rule) = (review::run(&replay.game, limits)?, replay.start.rule());
+        let mut text = review::text(&review, rule);
         if let Some(path) = &self.html {
-            std::fs::write(path, review.page(self.subject.flip))
+            std::fs::write(path, pages::review::page(&review, &replay, self.subject.flip))
                 .with_context(|| cannot_write(path))?;
             text += &format!("\nReview: {}\n", path.display());
         }
         if self.subject.json {
-            text = format!("{}\n", review.json());
+            text = format!("{}\n", review::json(&review, rule));
         }
         Ok(stdout().write_all(text.as_bytes())?)
     }

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::batch::note;
 use crate::game::{Colour, Moves, Position, Rule, Size};
-use crate::record::{Judged, Sheet};
-use crate::view::board::{Drawing, wants_colour};
-use crate::view::printable;
+use crate::record::{Record, Replay};
+use crate::terminal::board::{Drawing, wants_colour};
+use crate::terminal::printable;
+use crate::terminal::progress::note;
 
 #[derive(clap::Args)]
 pub struct Subject {
@@ -59,56 +59,56 @@ impl Subject {
         self.game.join(OsStr::new(" "))
     }
 
-    pub fn judge(&self) -> Result<Judged> {
+    pub fn judge(&self) -> Result<Replay> {
         ensure!(
             self.is_given(),
             "name a GAME, such as h8i9g7 or game.psq, or set one up with --black and --white"
         );
-        let mut sheet = self.sheet()?;
-        if let Some((stated, wanted)) = sheet.size.zip(self.size) {
+        let mut record = self.record()?;
+        if let Some((stated, wanted)) = record.size.zip(self.size) {
             ensure!(stated == wanted, "the file's board is {stated}, not {wanted}");
         }
-        sheet.rule = self.rule.or(sheet.rule);
-        let judged =
-            sheet.judge(Rule::default(), self.size.unwrap_or(Size::DEFAULT), self.count)?;
-        judged.notes.iter().for_each(|text| note(&format!("note: {text}")));
-        Ok(judged)
+        record.rule = self.rule.or(record.rule);
+        let replay =
+            record.judge(Rule::default(), self.size.unwrap_or(Size::DEFAULT), self.count)?;
+        replay.notes.iter().for_each(|text| note(&format!("note: {text}")));
+        Ok(replay)
     }
 
-    fn sheet(&self) -> Result<Sheet> {
+    fn record(&self) -> Result<Record> {
         let text = self.text();
         let (path, text) = (Path::new(&text), text.to_string_lossy());
         if self.game.is_empty() {
             let set_up = [&self.black, &self.white]
                 .map(|cells| cells.clone().map_or_else(Vec::new, |cells| cells.0));
-            Ok(Sheet { set_up, first: self.to_move, ..Sheet::default() })
+            Ok(Record { set_up, first: self.to_move, ..Record::default() })
         } else if path.is_file() || text.contains(['.', '/', '\\']) {
-            Sheet::read(path)
+            Record::read(path)
         } else {
-            Sheet::of_position(&text)
+            Record::of_position(&text)
         }
     }
 
     /// The game, and its position if a move can still be made there.
-    pub fn open_position(&self) -> Result<(Judged, Position)> {
-        let judged = self.judge()?;
-        if let Some(ending) = judged.game.ending() {
+    pub fn open_position(&self) -> Result<(Replay, Position)> {
+        let replay = self.judge()?;
+        if let Some(ending) = replay.game.ending() {
             let advice =
-                if judged.moves.is_empty() { "" } else { "; --move N picks an earlier point" };
-            bail!("the game is over after {} moves. {ending}{advice}", judged.moves.len());
+                if replay.moves.is_empty() { "" } else { "; --move N picks an earlier point" };
+            bail!("the game is over after {} moves. {ending}{advice}", replay.moves.len());
         }
-        judged.ruling.iter().for_each(|(_, why)| note(&format!("note: {why}")));
-        let position = judged.game.position().clone();
-        Ok((judged, position))
+        replay.ruling.iter().for_each(|(_, why)| note(&format!("note: {why}")));
+        let position = replay.game.position().clone();
+        Ok((replay, position))
     }
 
     /// The board, with the players and the state of the game under it.
-    pub fn picture(&self, judged: &Judged) -> String {
-        let position = judged.game.position();
+    pub fn picture(&self, replay: &Replay) -> String {
+        let position = replay.game.position();
         let mut drawing =
-            Drawing::new(&judged.game, self.flip, wants_colour(stdout().is_terminal()));
-        drawing.last = judged.moves.last().copied();
-        let players = Colour::BOTH.into_iter().zip(["X", "O"]).zip(&judged.names).map(
+            Drawing::new(&replay.game, self.flip, wants_colour(stdout().is_terminal()));
+        drawing.last = replay.moves.last().copied();
+        let players = Colour::BOTH.into_iter().zip(["X", "O"]).zip(&replay.names).map(
             |((colour, sign), name)| {
                 let sign = if drawing.coloured { String::new() } else { format!(" ({sign})") };
                 let name =
@@ -116,15 +116,15 @@ impl Subject {
                 format!("{colour}{sign}{name}")
             },
         );
-        let players = if drawing.coloured && judged.names.concat().is_empty() {
+        let players = if drawing.coloured && replay.names.concat().is_empty() {
             String::new()
         } else {
             format!(" {}.", Vec::from_iter(players).join(", "))
         };
-        let state = judged
+        let state = replay
             .outcome()
             .map_or_else(|| format!("{} to move", position.to_move), |(_, why)| why);
-        let (rule, size, stones) = (position.rule, position.size(), judged.game.len());
+        let (rule, size, stones) = (position.rule, position.size(), replay.game.len());
         format!("{}\n{rule} {size}, {stones} stones.{players}\n{state}.\n", drawing.text())
     }
 }

@@ -10,7 +10,7 @@ use crate::batch::Shard;
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
 use crate::train::calibrate::Calibration;
-use crate::train::lessons::Dataset;
+use crate::train::dataset::Dataset;
 use crate::train::network::{Schedule, Training};
 use crate::train::rounds::Rounds;
 use crate::train::selfplay::SelfPlay;
@@ -78,7 +78,7 @@ pub struct SelfPlayArguments {
 }
 
 #[derive(clap::Args)]
-struct LessonArguments {
+struct DatasetArguments {
     /// Self-play files, all of one rule
     #[arg(required = true, value_name = "GAMES")]
     files: Vec<PathBuf>,
@@ -93,7 +93,7 @@ struct LessonArguments {
 #[derive(clap::Args)]
 pub struct FitArguments {
     #[command(flatten)]
-    lessons: LessonArguments,
+    dataset: DatasetArguments,
     /// Learn a correction to these weights, which may be another rule's [default: zeros]
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
@@ -105,7 +105,7 @@ pub struct FitArguments {
 #[derive(clap::Args)]
 pub struct NetworkArguments {
     #[command(flatten)]
-    lessons: LessonArguments,
+    dataset: DatasetArguments,
     /// Correct the tables of these weights, which may be another rule's [default: the embedded ones]
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
@@ -195,13 +195,10 @@ impl Step {
                 Ok(write!(stdout(), "{}", Calibration::load(&journals)?.text())?)
             }
             Step::Tune(TuneArguments { names, rules, size, pairs, nodes, rate, weights, seed }) => {
+                ensure!(rate.is_finite(), "--rate must be a number");
                 let weights = weights.map(|path| weights_for(&rules, &path)).transpose()?;
-                for (tunable, value) in
-                    (Tuning { rules, size, nodes, pairs, seed, rate, weights }).run(&names)?
-                {
-                    writeln!(stdout(), "{} = {value}  # was {}", tunable.name, tunable.default)?;
-                }
-                Ok(())
+                let tuning = Tuning { rules, size, nodes, pairs, seed, rate, weights };
+                Ok(write!(stdout(), "{}", tuning.run(&names)?)?)
             }
         }
     }
@@ -240,7 +237,7 @@ impl SelfPlayArguments {
 impl FitArguments {
     fn run(self) -> Result<()> {
         let start = self.start.as_deref().map(Weights::load).transpose()?;
-        let LessonArguments { files, result_share, out } = self.lessons;
+        let DatasetArguments { files, result_share, out } = self.dataset;
         let mut data = Dataset::load(&files, fraction(result_share), |rule| {
             Evaluator::new(Weights::seed(rule))
         })?;
@@ -260,7 +257,7 @@ impl NetworkArguments {
         if let (Some(path), Some(donor)) = (&self.network_from, &donor) {
             ensure!(donor.network().is_some(), "{} holds no network", path.display());
         }
-        let LessonArguments { files, result_share, out } = self.lessons;
+        let DatasetArguments { files, result_share, out } = self.dataset;
         let training = Training::load(&files, fraction(result_share), |rule| {
             let start = start
                 .as_ref()

@@ -2,7 +2,7 @@
 
 use rand::prelude::*;
 
-use super::{Engine, Focus, Limits, Watcher};
+use super::{Engine, Limits, RootMoves, SearchListener};
 use crate::game::{Cell, Game, Position, Rule, Size, Verdict};
 
 /// The stones of a random opening lie within this many steps of one point.
@@ -27,40 +27,41 @@ pub fn random_opening(rng: &mut impl Rng, rule: Rule, size: Size, stones: usize)
 }
 
 /// Passes on only the order to stop, since the progress of many small searches would be noise.
-struct Quiet<'a>(&'a mut dyn Watcher);
+struct Quiet<'a>(&'a mut dyn SearchListener);
 
-impl Watcher for Quiet<'_> {
-    fn interrupted(&mut self) -> bool {
-        self.0.interrupted()
+impl SearchListener for Quiet<'_> {
+    fn should_stop(&mut self) -> bool {
+        self.0.should_stop()
     }
 }
 
 impl Engine {
-    /// Three stones for Swap2.
-    pub fn level_opening(
+    /// Three stones for Swap2. The `seed` varies them.
+    pub(crate) fn balanced_opening(
         &mut self,
         rule: Rule,
         size: Size,
+        seed: u64,
         limits: Limits,
-        watcher: &mut dyn Watcher,
+        listener: &mut dyn SearchListener,
     ) -> Vec<Cell> {
         // A node or depth limit asks for repeatable play; otherwise openings should vary.
-        let mut rng = StdRng::seed_from_u64(if limits.counts_work() { 0 } else { rand::random() });
+        let mut rng = StdRng::seed_from_u64(if limits.counts_work() { 0 } else { seed });
         let candidates = (0..CANDIDATES).map(|_| random_opening(&mut rng, rule, size, 3).moves());
-        self.most_level(&Position::new(rule, size), candidates.collect(), 0, limits, watcher)
+        self.most_balanced(&Position::new(rule, size), candidates.collect(), 0, limits, listener)
             .expect("any three stones leave a game open")
     }
 
     /// `count` moves, the first not banned, after which the side now to move leads by about `lead`.
     /// `None` if all that were tried end the game.
-    pub fn balancing_moves(
+    pub(crate) fn balancing_moves(
         &mut self,
         position: &Position,
         count: usize,
         lead: i32,
         banned: &[Cell],
         limits: Limits,
-        watcher: &mut dyn Watcher,
+        listener: &mut dyn SearchListener,
     ) -> Option<Vec<Cell>> {
         let is_near = |cell: &Cell| {
             position.stones().iter().map(|(stone, _)| cell.distance(*stone)).min().unwrap_or(0) <= 4
@@ -71,20 +72,21 @@ impl Engine {
         let candidates = firsts.map(|&first| {
             std::iter::once(first).chain(cells.sample(&mut rng, count - 1).copied()).collect()
         });
-        self.most_level(position, candidates.collect(), lead, limits, watcher)
+        self.most_balanced(position, candidates.collect(), lead, limits, listener)
     }
 
     /// The candidate whose score comes closest to `lead`, as far as the limits let us tell. Each
     /// round searches the closer half again with three times the nodes, so most of the effort goes
     /// to the finalists.
-    fn most_level(
+    fn most_balanced(
         &mut self,
         start: &Position,
         candidates: Vec<Vec<Cell>>,
         lead: i32,
         limits: Limits,
-        watcher: &mut dyn Watcher,
+        listener: &mut dyn SearchListener,
     ) -> Option<Vec<Cell>> {
+        let stopwatch = limits.start();
         let turn = limits.budget(start.empty_cells().count()).map(|budget| budget.hard);
         let mut nodes_left = limits.nodes.unwrap_or(u64::MAX);
         let mut ranked: Vec<(Option<u32>, Position, Vec<Cell>)> = candidates
@@ -94,19 +96,22 @@ impl Engine {
         let mut nodes = FIRST_NODES;
         'rounds: while ranked.len() > 1 {
             for (miss, position, _) in &mut ranked {
-                let trial =
-                    Limits { turn, clock: None, nodes: Some(nodes.min(nodes_left)), ..limits };
-                let report =
-                    self.search_surely(position, trial, &Focus::BEST_MOVE, &mut Quiet(watcher))?;
+                let trial = Limits { turn, time_left: None, spent: stopwatch.elapsed(), ..limits }
+                    .with_nodes(nodes.min(nodes_left));
+                let report = self.search_or_fall_back(
+                    position,
+                    trial,
+                    &RootMoves::BEST_MOVE,
+                    &mut Quiet(listener),
+                )?;
                 nodes_left = nodes_left.saturating_sub(report.nodes);
                 let sign = if position.to_move == start.to_move { 1 } else { -1 };
                 // Earlier rounds keep a say, so that one lucky search does not decide.
                 *miss = Some(
                     lead.abs_diff(sign * report.score.0).saturating_add(miss.unwrap_or(0) / 3),
                 );
-                let late =
-                    trial.budget(1).is_some_and(|budget| limits.started.elapsed() >= budget.hard);
-                if late || nodes_left == 0 || watcher.interrupted() {
+                let late = trial.budget(1).is_some_and(|budget| stopwatch.elapsed() >= budget.hard);
+                if late || nodes_left == 0 || listener.should_stop() {
                     break 'rounds;
                 }
             }

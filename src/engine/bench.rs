@@ -1,4 +1,6 @@
-//! A fixed workload. Its signature changes exactly when the search's behaviour does.
+//! A fixed workload. Its signature follows the search of one line on one thread, by nodes.
+//!
+//! So it says nothing of the clock, of threads or of several lines, which have tests of their own.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -23,7 +25,7 @@ pub struct Bench {
 }
 
 pub fn run(backend: Backend, threads: usize, nodes_each: u64) -> Bench {
-    let mut engine = Engine { backend, threads, ..Engine::new() };
+    let mut engine = Engine { backend, thread_count: threads, ..Engine::new() };
     let mut signature = crc32fast::Hasher::new();
     let (mut nodes, mut search_time) = (0, Duration::ZERO);
     let (mut pairs, mut board_time) = (0, Duration::ZERO);

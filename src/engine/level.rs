@@ -4,14 +4,20 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result};
-
-use super::{Limits, Report, Score};
+use super::{Limits, Score, SearchInfo};
 use crate::board::{Board, Rules, Square, Threat, with_rules};
-use crate::eval::{Evaluator, Stance};
+use crate::error::{Error, Result};
+use crate::eval::{Evaluator, ThreatState};
 use crate::game::{Cell, Position};
 use crate::simd::Scalar;
 
+/// A strength from 1, which a beginner can beat, to 10. It parses from its number.
+///
+/// ```
+/// let mut engine = fivefold::Engine::new();
+/// engine.set_level("3".parse()?);
+/// # Ok::<(), fivefold::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Level(u8);
 
@@ -19,9 +25,10 @@ pub struct Level(u8);
 const NODES: [u64; 7] = [8, 40, 200, 800, 3000, 12_000, 50_000];
 
 impl Level {
+    /// Level 10, which only the limits of a search hold back.
     pub const FULL: Level = Level(10);
 
-    pub fn searches(self) -> bool {
+    pub(crate) fn searches(self) -> bool {
         self.restrain(Limits::none()).is_some()
     }
 
@@ -32,12 +39,12 @@ impl Level {
     }
 
     /// Scores every cell once, and takes the best. The score is a static one, blind to tactics.
-    pub(super) fn glance(
+    pub(super) fn static_choice(
         self,
         position: &Position,
         evaluator: &Evaluator,
         banned: &[Cell],
-    ) -> Option<Report> {
+    ) -> Option<SearchInfo> {
         with_rules!(position.rule, R => {
             let mut board = Board::<R, _>::new(position, evaluator.tallies(), Scalar);
             let allowed: Vec<Cell> = position
@@ -54,7 +61,7 @@ impl Level {
             } else {
                 Score(evaluator.value(&board, board.threats(colour), board.threats(!colour)))
             };
-            Some(Report { score, ..Report::unsearched(cell) })
+            Some(SearchInfo { score, ..SearchInfo::unsearched(cell) })
         })
     }
 
@@ -73,8 +80,8 @@ impl Level {
         if self.0 == 1 {
             return (urgency, (own + enemy) as i32);
         }
-        let stance = Stance::new(board.threats(!colour), false);
-        let learned = evaluator.move_scorer(board, stance).score(square);
+        let threat_state = ThreatState::new(board.threats(!colour), false);
+        let learned = evaluator.move_scorer(board, threat_state).score(square);
         (urgency.max(2 * Threat::OpenFour as usize - 1), learned)
     }
 }
@@ -90,7 +97,7 @@ impl FromStr for Level {
 
     fn from_str(text: &str) -> Result<Level> {
         let level = text.trim().parse().ok().filter(|level| (1..=Level::FULL.0).contains(level));
-        level.map(Level).with_context(|| format!("expected a level from 1 to 10, found {text:?}"))
+        level.map(Level).ok_or_else(|| Error::syntax("a level from 1 to 10", text))
     }
 }
 

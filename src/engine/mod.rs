@@ -1,221 +1,219 @@
-//! The one door to the search: a position and limits in, progress and a move out.
+//! The one door to the search: a position and limits in, progress and lines out.
 
 pub mod balance;
+#[cfg(feature = "tools")]
 pub mod bench;
-mod finish;
+mod extend_pv;
+mod fall_back;
 mod level;
-mod rescue;
+mod memory;
 #[cfg(test)]
 mod tests;
+mod threads;
 
-use std::sync::{Arc, LazyLock};
-
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::Arc;
 
 pub use self::level::Level;
+pub use self::memory::MAX_TABLE;
+use self::memory::MemoryLimits;
+use self::threads::Threads;
+pub use self::threads::{STACK_BYTES, cores, max_threads};
+use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Weights};
-use crate::game::{Position, Rule};
-pub use crate::search::{Focus, Limits, Params, Report, Score, Tunable, Watcher, logistic};
-use crate::search::{History, Job, Table};
+use crate::game::{Game, Position, Rule};
+use crate::search::{Job, TranspositionTable};
+pub use crate::search::{
+    Limits, Params, RootMoves, Score, SearchInfo, SearchListener, Tunable, logistic,
+};
 use crate::simd::Backend;
 
-const MAX_THREADS: usize = 256;
-/// More would spend a short turn just taking their turns.
-const THREADS_PER_CORE: usize = 4;
-/// Deep enough for the longest line, in a build without optimisation too.
-pub const STACK_BYTES: usize = 8 << 20;
-
-const MIB: u64 = 1 << 20;
-/// The table's ceiling when no memory limit is given, and under any limit.
-const DEFAULT_MEMORY: u64 = 350 * MIB;
-pub const MAX_TABLE: u64 = 16 << 30;
-/// The program, its pattern tables and its buffers; then each thread's stack and scratch space.
-const BASE_MEMORY: u64 = 14 * MIB;
-const THREAD_MEMORY: u64 = MIB;
-/// Enough table for a thread's work in a millisecond, and for one node.
-const TABLE_BYTES_PER_MILLISECOND: u64 = 64 << 10;
-const TABLE_BYTES_PER_NODE: u64 = 128;
-
-pub fn cores() -> usize {
-    static CORES: LazyLock<usize> =
-        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-    *CORES
-}
-
-pub fn max_threads() -> usize {
-    MAX_THREADS.min(THREADS_PER_CORE * cores())
-}
-
+/// The search, with what it remembers from move to move. One engine serves every rule and size.
+///
+/// It starts afresh unless a position follows from the one before, so a search on one thread with
+/// a limit of nodes or depth gives the same lines whenever the same game is played to it.
+///
+/// ```
+/// use std::sync::atomic::AtomicBool;
+/// use std::time::Duration;
+/// use fivefold::{Engine, Game, Limits, RootMoves, Rule, Size, format_cells, parse_cells};
+///
+/// let game = Game::from_moves(Rule::Renju, Size::DEFAULT, &parse_cells("h8i9j6")?)?;
+/// let mut engine = Engine::new();
+/// engine.set_threads(2);
+///
+/// let stop = AtomicBool::new(false); // Another thread may raise it.
+/// let limits = Limits::time(Duration::from_secs(5)).with_nodes(20_000);
+/// let moves = RootMoves::best(3).excluding(parse_cells("i7")?);
+/// let lines = engine.analyze(game.position(), limits, &moves, &mut &stop)?;
+/// for line in &lines {
+///     println!("{:.2} {}", line.score.win_chance(Rule::Renju), format_cells(&line.pv, " "));
+/// }
+/// assert_eq!(lines.len(), 3);
+/// # Ok::<(), fivefold::Error>(())
+/// ```
 pub struct Engine {
-    pub threads: usize,
-    /// For the whole process, in bytes.
-    pub memory: Option<u64>,
-    /// For the table alone. Without a limit for the process, it takes the default's place.
-    pub table_memory: Option<u64>,
+    pub(crate) thread_count: usize,
+    pub(crate) memory: MemoryLimits,
     /// Keep the table for any position of the same rule and size, not only for a later one of the
     /// same game. Results then depend on what was searched before.
-    pub keeps_table: bool,
-    pub level: Level,
-    pub params: Params,
-    pub backend: Backend,
+    pub(crate) keeps_table: bool,
+    pub(crate) level: Level,
+    pub(crate) params: Params,
+    pub(crate) backend: Backend,
     evaluators: [Option<Arc<Evaluator>>; Rule::ALL.len()],
-    table: Option<Table>,
-    histories: Vec<History>,
-    pool: Option<ThreadPool>,
+    table: Option<TranspositionTable>,
+    threads: Threads,
     /// The position that the table and the histories last served.
     previous: Option<Position>,
 }
 
+impl Default for Engine {
+    fn default() -> Engine {
+        Engine::new()
+    }
+}
+
 impl Engine {
+    /// At full strength, on one thread, with the embedded weights and up to 350 MB.
     pub fn new() -> Engine {
         Engine {
-            threads: 1,
-            memory: None,
-            table_memory: None,
+            thread_count: 1,
+            memory: MemoryLimits::default(),
             keeps_table: false,
             level: Level::FULL,
             params: Params::default(),
             backend: Backend::fastest(),
             evaluators: Default::default(),
             table: None,
-            histories: Vec::new(),
-            pool: None,
+            threads: Threads::default(),
             previous: None,
         }
     }
 
-    pub fn with_evaluator(evaluator: &Arc<Evaluator>) -> Engine {
+    /// Searches on this many threads, as far as the processor and the memory limit allow.
+    pub fn set_threads(&mut self, count: usize) {
+        self.thread_count = count;
+    }
+
+    /// Keeps the engine within this many bytes. It takes about 16 MB whatever the limit.
+    pub fn set_memory(&mut self, bytes: u64) {
+        self.memory.total = Some(bytes);
+    }
+
+    /// Plays at this strength from now on.
+    pub fn set_level(&mut self, level: Level) {
+        // A weak level must not profit from what a stronger one found.
+        if std::mem::replace(&mut self.level, level) != level {
+            self.new_game();
+        }
+    }
+
+    /// Uses the contents of a weight file in place of the embedded weights, for the rule that it
+    /// was trained for. Returns that rule.
+    pub fn set_weights(&mut self, file: &[u8]) -> Result<Rule> {
+        let weights =
+            Weights::from_bytes(file).map_err(|error| Error::Weights(format!("{error:#}")))?;
+        let rule = weights.rule();
+        self.set_evaluator(Evaluator::new(weights).into());
+        Ok(rule)
+    }
+
+    /// Forgets all earlier searches, so that the next goes as it would in a new engine.
+    pub fn new_game(&mut self) {
+        self.previous = None;
+    }
+
+    /// The best move, as the first of its line. It fails as [`analyze`](Engine::analyze) does.
+    pub fn best_line(&mut self, position: &Position, limits: Limits) -> Result<SearchInfo> {
+        Ok(self.analyze(position, limits, &RootMoves::BEST_MOVE, &mut ())?.swap_remove(0))
+    }
+
+    /// The best lines, best first: at least one, and as many as `root_moves` asks for if the limits
+    /// allow. It fails if the game is over, if an excluded cell is off the board, or if no move is left.
+    pub fn analyze(
+        &mut self,
+        position: &Position,
+        limits: Limits,
+        root_moves: &RootMoves,
+        listener: &mut dyn SearchListener,
+    ) -> Result<Vec<SearchInfo>> {
+        Game::set_up(position.clone()).ensure_open()?;
+        let size = position.size();
+        if let Some(&cell) = root_moves.banned.iter().find(|&&cell| !size.contains(cell)) {
+            return Err(Error::OffBoard(cell, size));
+        }
+        let lines = self.search_lines(position, limits, root_moves, listener);
+        if lines.is_empty() { Err(Error::NoMoves) } else { Ok(lines) }
+    }
+
+    pub(crate) fn with_evaluator(evaluator: &Arc<Evaluator>) -> Engine {
         let mut engine = Engine::new();
         engine.set_evaluator(Arc::clone(evaluator));
         engine
     }
 
     /// Replaces the embedded weights of the evaluator's rule.
-    pub fn set_evaluator(&mut self, evaluator: Arc<Evaluator>) {
+    pub(crate) fn set_evaluator(&mut self, evaluator: Arc<Evaluator>) {
         let rule = evaluator.rule();
         self.evaluators[rule as usize] = Some(evaluator);
         self.new_game();
     }
 
-    /// The next search will go as it would in a new process.
-    pub fn new_game(&mut self) {
-        self.previous = None;
-    }
-
     /// The size of the table in bytes, and the percentage of it that is in use.
-    pub fn table_usage(&self) -> (usize, usize) {
-        let fill = |table: &Table| if self.previous.is_some() { table.fill() } else { 0 };
+    pub(crate) fn table_usage(&self) -> (usize, usize) {
+        let fill =
+            |table: &TranspositionTable| if self.previous.is_some() { table.fill() } else { 0 };
         self.table.as_ref().map_or((0, 0), |table| (table.bytes(), fill(table)))
     }
 
     /// `None` only on a full board. If every empty cell is forbidden, the move is one of them.
-    pub fn search(
+    pub(crate) fn search(
         &mut self,
         position: &Position,
         limits: Limits,
-        watcher: &mut dyn Watcher,
-    ) -> Option<Report> {
-        let best = self.analyse(position, limits, &Focus::BEST_MOVE, watcher).pop();
-        best.or_else(|| position.empty_cells().next().map(Report::unsearched))
+        listener: &mut dyn SearchListener,
+    ) -> Option<SearchInfo> {
+        let best = self.search_lines(position, limits, &RootMoves::BEST_MOVE, listener).pop();
+        best.or_else(|| position.empty_cells().next().map(SearchInfo::unsearched))
     }
 
-    /// The best lines, best first. There are none if every empty cell is forbidden or banned.
-    pub fn analyse(
+    /// For any stones, even with a five among them, since a manager may play on after one. There
+    /// are no lines if every empty cell is forbidden or banned.
+    pub(crate) fn search_lines(
         &mut self,
         position: &Position,
         limits: Limits,
-        focus: &Focus,
-        watcher: &mut dyn Watcher,
-    ) -> Vec<Report> {
+        root_moves: &RootMoves,
+        listener: &mut dyn SearchListener,
+    ) -> Vec<SearchInfo> {
         if position.is_full() {
             return Vec::new();
         }
+        let stopwatch = limits.start();
         let evaluator = Arc::clone(
             self.evaluators[position.rule as usize]
                 .get_or_insert_with(|| Arc::new(Evaluator::new(Weights::embedded(position.rule)))),
         );
         let Some(limits) = self.level.restrain(limits) else {
-            return Vec::from_iter(self.level.glance(position, &evaluator, &focus.banned));
+            return Vec::from_iter(self.level.static_choice(
+                position,
+                &evaluator,
+                &root_moves.banned,
+            ));
         };
         let continues = self.previous.replace(position.clone()).is_some_and(|previous| {
             (previous.rule, previous.size()) == (position.rule, position.size())
                 && (self.keeps_table || leads_to(&previous, position))
         });
-        self.prepare_threads(continues);
-        let table = self.prepare_table(position, &limits, continues);
+        let wanted = if self.level == Level::FULL { self.thread_count } else { 1 };
+        self.threads.prepare(wanted.min(self.memory.affordable_threads()), continues);
+        let size = self.memory.table_size(position, &limits, self.threads.histories.len());
+        let table = size.prepare(self.table.take(), continues);
         let table = self.table.insert(table);
         let (evaluator, params, backend) = (&*evaluator, &self.params, self.backend);
-        let job = Job { position, limits, focus, evaluator, params, table, backend };
-        job.run(&mut self.histories, self.pool.as_ref(), watcher)
-    }
-
-    fn prepare_threads(&mut self, continues: bool) {
-        // Threads may take half of the memory that is free for them and the table.
-        let affordable =
-            (self.free_memory() / 2 / THREAD_MEMORY).min(max_threads() as u64) as usize;
-        let wanted = if self.level == Level::FULL { self.threads } else { 1 };
-        let helpers = wanted.min(affordable).saturating_sub(1);
-        if helpers != self.helpers() {
-            let builder = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES);
-            self.pool = (helpers > 0)
-                .then(|| {
-                    builder
-                        .build()
-                        .inspect_err(|error| log::warn!("searching on one thread: {error}"))
-                        .ok()
-                })
-                .flatten();
-        }
-        if !continues {
-            self.histories.clear();
-        }
-        self.histories.resize_with(1 + self.helpers(), History::new);
-    }
-
-    fn helpers(&self) -> usize {
-        self.pool.as_ref().map_or(0, ThreadPool::current_num_threads)
-    }
-
-    fn free_memory(&self) -> u64 {
-        self.memory.unwrap_or(DEFAULT_MEMORY).saturating_sub(BASE_MEMORY)
-    }
-
-    /// Sized by what the limits can fill: a larger table would only cost page faults and cache misses.
-    fn prepare_table(&mut self, position: &Position, limits: &Limits, continues: bool) -> Table {
-        let threads = self.histories.len() as u64;
-        let free = self.free_memory().saturating_sub(threads * THREAD_MEMORY) / 16 * 15;
-        let allowed = match self.table_memory {
-            Some(bytes) if self.memory.is_none() => bytes,
-            bytes => free.min(bytes.unwrap_or(free)),
-        };
-        let allowed = allowed.min(MAX_TABLE);
-        // Each ply of depth takes less than twice the nodes of the one before.
-        let nodes =
-            limits.nodes.into_iter().chain(limits.depth.map(|depth| 32 << depth.min(40))).min();
-        let by_nodes = nodes.map(|nodes| nodes.saturating_mul(TABLE_BYTES_PER_NODE));
-        let by_time = limits.budget(position.empty_cells().count()).map(|budget| {
-            budget.hard.as_millis().min(MAX_TABLE.into()) as u64
-                * threads
-                * TABLE_BYTES_PER_MILLISECOND
-        });
-        let useful = match (by_nodes, by_time) {
-            // If the nodes can be reached in time, the clock must not change the search.
-            (Some(by_nodes), Some(by_time)) if by_nodes / 16 > by_time => by_time,
-            _ => by_nodes.or(by_time).unwrap_or(MAX_TABLE),
-        };
-        let useful = useful.min(MAX_TABLE).next_power_of_two();
-        let [wanted, allowed] = [useful.min(allowed), allowed]
-            .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX).max(Table::MIN_BYTES));
-
-        let fits = |table: &Table| {
-            table.bytes() == wanted || continues && (wanted / 2..=allowed).contains(&table.bytes())
-        };
-        let mut table = self.table.take().filter(fits).unwrap_or_else(|| Table::new(wanted));
-        if !continues {
-            table.forget();
-        }
-        table.begin_search();
-        table
+        let job =
+            Job { position, limits, stopwatch, root_moves, evaluator, params, table, backend };
+        job.run(&mut self.threads.histories, self.threads.pool.as_ref(), listener)
     }
 }
 

@@ -6,7 +6,7 @@ use super::*;
 use crate::game::samples::{after, cell, cells_judged, crowd, played};
 use crate::game::{Colour, Game, Size, Verdict, parse_cells};
 
-fn think(engine: &mut Engine, position: &Position, nodes: u64) -> Report {
+fn think(engine: &mut Engine, position: &Position, nodes: u64) -> SearchInfo {
     engine.search(position, Limits::nodes(nodes), &mut ()).unwrap()
 }
 
@@ -117,16 +117,19 @@ fn a_lost_side_resists_longest() {
 }
 
 #[test]
-fn the_signature_is_the_same_on_both_paths() {
+#[cfg(feature = "tools")]
+fn the_signature_is_the_pinned_one_on_both_paths() {
+    /// Of `fivefold bench --nodes 5000`.
+    const SIGNATURE: u32 = 603_260_694;
     let [scalar, fastest] =
         [Backend::Scalar, Backend::fastest()].map(|backend| bench::run(backend, 1, 5000));
-    assert_eq!(scalar.signature, fastest.signature);
-    assert_ne!(scalar.signature, bench::run(Backend::Scalar, 1, 1000).signature);
+    // A change that is meant to alter the search puts its new signature here.
+    assert_eq!([scalar.signature, fastest.signature], [SIGNATURE; 2]);
 }
 
 fn lines(position: &Position, lines: usize, banned: &str) -> Vec<(String, String)> {
-    let focus = Focus { lines, until_lost: false, banned: parse_cells(banned).unwrap() };
-    let lines = Engine::new().analyse(position, Limits::nodes(60_000), &focus, &mut ());
+    let root_moves = RootMoves { lines, until_lost: false, banned: parse_cells(banned).unwrap() };
+    let lines = Engine::new().search_lines(position, Limits::nodes(60_000), &root_moves, &mut ());
     lines.iter().map(|line| (line.pv[0].to_string(), line.score.to_string())).collect()
 }
 
@@ -151,8 +154,13 @@ fn further_lines_are_the_next_best_moves() {
 fn a_ban_leaves_no_false_proof_behind() {
     let position = played(Rule::Freestyle, "g8a1h8c15i8");
     let mut engine = Engine { keeps_table: true, ..Engine::new() };
-    let focus = Focus { banned: parse_cells("e8 f8 j8 k8").unwrap(), ..Focus::BEST_MOVE };
-    assert!(engine.analyse(&position, Limits::nodes(5000), &focus, &mut ())[0].score.is_loss());
+    let root_moves =
+        RootMoves { banned: parse_cells("e8 f8 j8 k8").unwrap(), ..RootMoves::BEST_MOVE };
+    assert!(
+        engine.search_lines(&position, Limits::nodes(5000), &root_moves, &mut ())[0]
+            .score
+            .is_loss()
+    );
     // Had the loss been stored, i8 would now look like a win in five.
     let earlier = think(&mut engine, &played(Rule::Freestyle, "g8a1h8c15"), 200);
     assert_ne!(earlier.score.to_string(), "+M5");
@@ -165,10 +173,11 @@ fn several_lines_stay_distinct_and_in_order_wherever_the_search_stops() {
     for rule in Rule::ALL.into_iter().cycle().take(300) {
         let position = crowd(&mut rng, rule, 12);
         let banned = position.empty_cells().sample(&mut rng, 3);
-        let focus = Focus { lines: 4, until_lost: rng.random(), banned };
+        let root_moves = RootMoves { lines: 4, until_lost: rng.random(), banned };
         let limits = Limits::nodes(rng.random_range(1..1500));
-        let lines = engine.analyse(&position, limits, &focus, &mut ());
-        let mut moves: Vec<_> = lines.iter().map(|line| line.pv[0]).chain(focus.banned).collect();
+        let lines = engine.search_lines(&position, limits, &root_moves, &mut ());
+        let mut moves: Vec<_> =
+            lines.iter().map(|line| line.pv[0]).chain(root_moves.banned).collect();
         moves.sort();
         assert!(moves.windows(2).all(|pair| pair[0] != pair[1]), "{lines:?} {position:?}");
         assert!(lines.is_sorted_by(|better, worse| better.score >= worse.score));
@@ -181,7 +190,7 @@ fn a_finished_line_ends_with_the_five() {
     let position = played(Rule::Freestyle, moves);
     let mut engine = Engine::new();
     let mut line = think(&mut engine, &position, 5000);
-    engine.finish_line(&position, &mut line);
+    engine.extend_pv(&position, &mut line);
     let whole = [parse_cells(moves).unwrap(), line.pv].concat();
     let game = Game::from_moves(Rule::Freestyle, Size::DEFAULT, &whole).unwrap();
     assert_eq!(game.ending().unwrap().winner(), Some(Colour::Black));
@@ -201,9 +210,10 @@ fn every_level_takes_a_five_blocks_a_four_and_avoids_forbidden_cells() {
 #[test]
 fn a_line_from_the_depth_before_never_outranks_a_finished_one() {
     let position = played(Rule::Freestyle, "c4e5d7f3");
-    let focus = Focus { lines: 3, ..Focus::BEST_MOVE };
+    let root_moves = RootMoves { lines: 3, ..RootMoves::BEST_MOVE };
     for nodes in (500..6000).step_by(100) {
-        let lines = Engine::new().analyse(&position, Limits::nodes(nodes), &focus, &mut ());
+        let lines =
+            Engine::new().search_lines(&position, Limits::nodes(nodes), &root_moves, &mut ());
         assert!(lines.is_sorted_by(|better, worse| better.depth >= worse.depth), "{lines:?}");
     }
 }

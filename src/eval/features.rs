@@ -1,22 +1,22 @@
 //! Which weights a position or a move uses. The search and the trainer both go through here.
 
-use crate::board::{Prospects, SQUARES, STRIDE, Shape, Square, Threat, Threats};
+use crate::board::{MoveShapes, SQUARES, STRIDE, Shape, Square, Threat, Threats};
 
 /// A two-dimensional table inside the flat list of one side's weights.
 #[derive(Clone, Copy)]
-pub struct Table {
+pub struct WeightTable {
     start: usize,
     pub rows: usize,
     pub columns: usize,
 }
 
-impl Table {
-    pub const fn first(rows: usize, columns: usize) -> Table {
-        Table { start: 0, rows, columns }
+impl WeightTable {
+    pub const fn first(rows: usize, columns: usize) -> WeightTable {
+        WeightTable { start: 0, rows, columns }
     }
 
-    pub const fn then(self, rows: usize, columns: usize) -> Table {
-        Table { start: self.end(), rows, columns }
+    pub const fn then(self, rows: usize, columns: usize) -> WeightTable {
+        WeightTable { start: self.end(), rows, columns }
     }
 
     pub const fn end(self) -> usize {
@@ -33,21 +33,21 @@ pub const RANKS: usize = 16;
 const OFFSETS: usize = 16;
 
 /// Value: each empty cell, by the shape that the side to move would make there.
-pub const OWN_CELL: Table = Table::first(Shape::SLOTS, 1);
+pub const OWN_CELL: WeightTable = WeightTable::first(Shape::SLOTS, 1);
 /// Value: each empty cell, by the opponent's shape.
-pub const ENEMY_CELL: Table = OWN_CELL.then(Shape::SLOTS, 1);
+pub const ENEMY_CELL: WeightTable = OWN_CELL.then(Shape::SLOTS, 1);
 /// Value: which threats from a three up the side to move holds, and which the opponent does.
-pub const INITIATIVE: Table = ENEMY_CELL.then(1 << 6, 1 << 7);
+pub const INITIATIVE: WeightTable = ENEMY_CELL.then(1 << 6, 1 << 7);
 /// Move: the shape that it makes.
-pub const MAKES: Table = INITIATIVE.then(Shape::SLOTS, 1);
+pub const MAKES: WeightTable = INITIATIVE.then(Shape::SLOTS, 1);
 /// Move: the opponent's shape that it takes away.
-pub const DENIES: Table = MAKES.then(Shape::SLOTS, 1);
-/// Move: the stance and the threat that it makes, by the threat that it denies.
-pub const EXCHANGE: Table = DENIES.then(Stance::ALL.len() * RANKS, RANKS);
+pub const DENIES: WeightTable = MAKES.then(Shape::SLOTS, 1);
+/// Move: the threat state and the threat that it makes, by the threat that it denies.
+pub const EXCHANGE: WeightTable = DENIES.then(ThreatState::ALL.len() * RANKS, RANKS);
 /// Move: the threat that it makes, by its offset from our own last move.
-pub const FOLLOWS: Table = EXCHANGE.then(RANKS, OFFSETS);
+pub const FOLLOWS: WeightTable = EXCHANGE.then(RANKS, OFFSETS);
 /// Move: the threat that it denies, by its offset from the opponent's last move.
-pub const ANSWERS: Table = FOLLOWS.then(RANKS, OFFSETS);
+pub const ANSWERS: WeightTable = FOLLOWS.then(RANKS, OFFSETS);
 
 pub const COUNT: usize = ANSWERS.end();
 /// The weights that add up to one move's score.
@@ -60,63 +60,68 @@ pub fn is_value(feature: usize) -> bool {
 
 /// What the side to move is up against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stance {
-    Free,
+pub enum ThreatState {
+    Safe,
     /// The opponent could make two threes.
-    Pressed,
+    DoubleThree,
     /// The opponent could win by fours.
-    Menaced,
+    Vcf,
     /// The opponent has an open three.
-    Checked,
+    OpenThree,
 }
 
-impl Stance {
+impl ThreatState {
     /// A pass would lose to fours.
     #[inline(always)]
     pub fn is_threatened(self) -> bool {
-        matches!(self, Stance::Menaced | Stance::Checked)
+        matches!(self, ThreatState::Vcf | ThreatState::OpenThree)
     }
 
-    pub const ALL: [Stance; 4] = [Stance::Free, Stance::Pressed, Stance::Menaced, Stance::Checked];
+    pub const ALL: [ThreatState; 4] =
+        [ThreatState::Safe, ThreatState::DoubleThree, ThreatState::Vcf, ThreatState::OpenThree];
 
     #[inline(always)]
-    pub fn new(enemy: Threats, menaced: bool) -> Stance {
+    pub fn new(enemy: Threats, faces_vcf: bool) -> ThreatState {
         if enemy.at_least(Threat::OpenFour) {
-            Stance::Checked
-        } else if menaced {
-            Stance::Menaced
+            ThreatState::OpenThree
+        } else if faces_vcf {
+            ThreatState::Vcf
         } else if enemy.has(Threat::TwoThrees) {
-            Stance::Pressed
+            ThreatState::DoubleThree
         } else {
-            Stance::Free
+            ThreatState::Safe
         }
     }
 }
 
-pub const STANDOFFS: usize = INITIATIVE.rows * INITIATIVE.columns;
+pub const THREAT_KEYS: usize = INITIATIVE.rows * INITIATIVE.columns;
 
 /// Numbers the threats that the two sides hold. Stronger ones than there is room for end the game,
 /// and are never evaluated.
 #[inline(always)]
-pub fn standoff(own: Threats, enemy: Threats) -> usize {
+pub fn threat_key(own: Threats, enemy: Threats) -> usize {
     own.from(Threat::Three) % INITIATIVE.rows * INITIATIVE.columns
         + enemy.from(Threat::Three) % INITIATIVE.columns
 }
 
 #[inline(always)]
 pub fn initiative(own: Threats, enemy: Threats) -> usize {
-    INITIATIVE.at(0, 0) + standoff(own, enemy)
+    INITIATIVE.at(0, 0) + threat_key(own, enemy)
 }
 
 #[inline(always)]
-pub fn of_move(prospects: Prospects, square: Square, stance: Stance) -> [usize; MOVE_FEATURES] {
-    let [own, enemy] = prospects.shapes(square);
+pub fn of_move(
+    move_shapes: MoveShapes,
+    square: Square,
+    threat_state: ThreatState,
+) -> [usize; MOVE_FEATURES] {
+    let [own, enemy] = move_shapes.shapes(square);
     [
         MAKES.at(own.index(), 0),
         DENIES.at(enemy.index(), 0),
-        EXCHANGE.at(stance as usize * RANKS + own.rank(), enemy.rank()),
-        FOLLOWS.at(own.rank(), offset(square, prospects.own_last_move)),
-        ANSWERS.at(enemy.rank(), offset(square, prospects.last_move)),
+        EXCHANGE.at(threat_state as usize * RANKS + own.rank(), enemy.rank()),
+        FOLLOWS.at(own.rank(), offset(square, move_shapes.own_last_move)),
+        ANSWERS.at(enemy.rank(), offset(square, move_shapes.last_move)),
     ]
 }
 

@@ -7,11 +7,13 @@ use anyhow::{Context, Result, ensure};
 use super::features;
 use super::network::layout::{VECTORS, VECTORS_WITHOUT_CONTEXT};
 use super::weights::Weights;
+use crate::binary::{Format, sealed, take_rule};
 use crate::game::Rule;
 use crate::simd::LANES;
 use crate::text;
 
-const MAGIC: &[u8; 8] = b"5FWEIGHT";
+const FORMAT: Format =
+    Format { magic: *b"5FWEIGHT", name: "weight file", newest: TABLES_AND_NETWORK };
 /// The versions of the format.
 const TABLES: u8 = 1;
 const NETWORK_WITHOUT_CONTEXT: u8 = 2;
@@ -50,9 +52,7 @@ impl Weights {
     }
 
     fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = self.body();
-        bytes.extend(self.checksum().to_le_bytes());
-        bytes
+        sealed(self.body())
     }
 
     pub fn checksum(&self) -> u32 {
@@ -71,25 +71,13 @@ impl Weights {
         let sides = self.network().unwrap_or_default().iter();
         let network = sides.flat_map(|side| &side[..vectors_in(version)]).flatten();
         let weights = self.sides().as_flattened().iter().chain(network);
-        let header = MAGIC.iter().copied().chain([version, self.rule().number()]);
+        let header = FORMAT.header(version).into_iter().chain([self.rule().number()]);
         header.chain(weights.flat_map(|weight| weight.to_le_bytes())).collect()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights> {
-        let rest = bytes.strip_prefix(MAGIC).context("it is not a fivefold weight file")?;
-        let (&[version, rule], rest) = rest.split_first_chunk().context("it is cut short")?;
-        ensure!(
-            matches!(version, TABLES..=TABLES_AND_NETWORK),
-            "it has format version {version}, and this program reads up to {TABLES_AND_NETWORK}"
-        );
-        let (weights, checksum) = rest.split_last_chunk().context("it is cut short")?;
-        ensure!(
-            crc32fast::hash(&bytes[..bytes.len() - checksum.len()])
-                == u32::from_le_bytes(*checksum),
-            "it is damaged or cut short: the checksum is wrong"
-        );
-        let rule = Rule::from_number(rule)
-            .with_context(|| format!("it is for an unknown rule, {rule}"))?;
+        let (version, mut weights) = FORMAT.open_sealed(bytes)?;
+        let rule = take_rule(&mut weights)?;
         let (sides, vectors) = (Weights::side_count(rule), vectors_in(version));
         ensure!(
             weights.len() == sides * (features::COUNT + vectors * LANES) * size_of::<i16>(),

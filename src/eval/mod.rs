@@ -6,11 +6,11 @@ mod file;
 pub mod network;
 mod weights;
 
-pub use features::Stance;
+pub use features::ThreatState;
 pub use weights::Weights;
 
 use self::network::Network;
-use crate::board::{Board, Prospects, Rules, Square, TallyTables, Threats};
+use crate::board::{Board, MoveShapes, Rules, Square, TallyTables, Threats};
 use crate::game::Rule;
 use crate::simd::Simd;
 
@@ -66,27 +66,27 @@ impl Evaluator {
     pub fn move_scorer<'a>(
         &'a self,
         board: &'a Board<impl Rules, impl Simd>,
-        stance: Stance,
+        threat_state: ThreatState,
     ) -> MoveScorer<'a> {
         MoveScorer {
             weights: self.weights.side(board.to_move()),
-            prospects: board.prospects(),
-            stance,
+            move_shapes: board.move_shapes(),
+            threat_state,
         }
     }
 }
 
 pub struct MoveScorer<'a> {
     weights: &'a weights::Side,
-    prospects: Prospects<'a>,
-    stance: Stance,
+    move_shapes: MoveShapes<'a>,
+    threat_state: ThreatState,
 }
 
 impl MoveScorer<'_> {
     #[inline(always)]
     pub fn score(&self, square: Square) -> i32 {
         let mut score = 0;
-        for feature in features::of_move(self.prospects, square, self.stance) {
+        for feature in features::of_move(self.move_shapes, square, self.threat_state) {
             score += i32::from(self.weights[feature]);
         }
         score

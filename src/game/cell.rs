@@ -3,25 +3,27 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use crate::error::{Error, Result};
 
-use crate::text::excerpt;
-
-/// A point of the board, counted from 0 at the top left.
+/// A point of the board. It parses from and prints as a name such as `h8`, which is x 7 and y 7.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell {
+    /// The column, from 0 at the left.
     pub x: u8,
+    /// The row, from 0 at the top.
     pub y: u8,
 }
 
+const A_CELL: &str = "a cell such as h8";
+
 impl Cell {
     /// If it has a name, whatever the board.
-    pub fn at(x: i64, y: i64) -> Option<Cell> {
+    pub(crate) fn at(x: i64, y: i64) -> Option<Cell> {
         ((0..26).contains(&x) && (0..99).contains(&y)).then_some(Cell { x: x as u8, y: y as u8 })
     }
 
     /// In a king's steps.
-    pub fn distance(self, other: Cell) -> u8 {
+    pub(crate) fn distance(self, other: Cell) -> u8 {
         self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
     }
 }
@@ -32,7 +34,7 @@ impl FromStr for Cell {
     fn from_str(text: &str) -> Result<Cell> {
         match parse_cells(text).as_deref() {
             Ok(&[cell]) => Ok(cell),
-            _ => bail!("expected a cell such as h8, found {}", excerpt(text)),
+            _ => Err(Error::syntax(A_CELL, text)),
         }
     }
 }
@@ -46,53 +48,59 @@ impl fmt::Display for Cell {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The width and height of a board. It parses from `15`, or from `20x15`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
     width: u8,
     height: u8,
 }
 
 impl Size {
-    pub const MIN_SIDE: usize = 5;
-    pub const MAX_SIDE: usize = 22;
-    pub const MAX_AREA: usize = Size::MAX_SIDE * Size::MAX_SIDE;
+    pub(crate) const MIN_SIDE: usize = 5;
+    pub(crate) const MAX_SIDE: usize = 22;
+    pub(crate) const MAX_AREA: usize = Size::MAX_SIDE * Size::MAX_SIDE;
+    /// 15x15.
     pub const DEFAULT: Size = Size { width: 15, height: 15 };
 
+    /// Each side must be from 5 to 22.
     pub fn new(width: i64, height: i64) -> Result<Size> {
         let (min, max) = (Size::MIN_SIDE as i64, Size::MAX_SIDE as i64);
-        ensure!(
-            (min..=max).contains(&width) && (min..=max).contains(&height),
-            "unsupported board size {width}x{height}: each side must be from {min} to {max}"
-        );
+        if !(min..=max).contains(&width) || !(min..=max).contains(&height) {
+            return Err(Error::BoardSize { width, height });
+        }
         Ok(Size { width: width as u8, height: height as u8 })
     }
 
+    /// The number of columns.
     pub fn width(self) -> usize {
         self.width.into()
     }
 
+    /// The number of rows.
     pub fn height(self) -> usize {
         self.height.into()
     }
 
-    pub fn area(self) -> usize {
+    pub(crate) fn area(self) -> usize {
         self.width() * self.height()
     }
 
-    pub fn centre(self) -> Cell {
+    pub(crate) fn centre(self) -> Cell {
         Cell { x: self.width / 2, y: self.height / 2 }
     }
 
     /// The cell at these coordinates, if it is on the board.
-    pub fn cell(self, x: i64, y: i64) -> Option<Cell> {
+    pub(crate) fn cell(self, x: i64, y: i64) -> Option<Cell> {
         let cell = Cell { x: x.try_into().ok()?, y: y.try_into().ok()? };
         self.contains(cell).then_some(cell)
     }
 
+    /// Whether `cell` is on the board.
     pub fn contains(self, cell: Cell) -> bool {
         cell.x < self.width && cell.y < self.height
     }
 
+    /// Every cell, row by row.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Cell { x, y }))
     }
@@ -101,14 +109,10 @@ impl Size {
 impl FromStr for Size {
     type Err = Error;
 
-    /// Reads `15`, or `20x15` for width and height.
     fn from_str(text: &str) -> Result<Size> {
         let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
         let side = |side: &str| {
-            side.trim()
-                .parse()
-                .ok()
-                .with_context(|| format!("expected a size such as 15 or 20x15, found {text:?}"))
+            side.trim().parse().map_err(|_| Error::syntax("a size such as 15 or 20x15", text))
         };
         Size::new(side(width)?, side(height)?)
     }
@@ -120,7 +124,7 @@ impl fmt::Display for Size {
     }
 }
 
-/// Reads pos notation in any letter case, with or without spaces or commas.
+/// Reads a list of moves such as `h8i9g7`, in any letter case, with or without spaces or commas.
 pub fn parse_cells(text: &str) -> Result<Vec<Cell>> {
     let is_separator = |c: char| c.is_whitespace() || c == ',';
     let mut cells = Vec::new();
@@ -133,9 +137,9 @@ pub fn parse_cells(text: &str) -> Result<Vec<Cell>> {
             .parse::<u8>()
             .ok()
             .filter(|row| letter.is_ascii_alphabetic() && (1..=99).contains(row))
-            .with_context(|| {
+            .ok_or_else(|| {
                 let found: String = rest.chars().take(8).collect();
-                format!("move {}: expected a cell such as h8, found {found:?}", cells.len() + 1)
+                Error::syntax(A_CELL, &found).at_move(cells.len() + 1)
             })?;
         cells.push(Cell { x: letter.to_ascii_lowercase() as u8 - b'a', y: row - 1 });
         rest = after_number.trim_start_matches(is_separator);
@@ -143,6 +147,7 @@ pub fn parse_cells(text: &str) -> Result<Vec<Cell>> {
     Ok(cells)
 }
 
+/// The names of `cells`, with `separator` between them.
 pub fn format_cells(cells: &[Cell], separator: &str) -> String {
     let names: Vec<String> = cells.iter().map(Cell::to_string).collect();
     names.join(separator)

@@ -4,25 +4,29 @@ use std::fmt;
 use std::ops::Not;
 use std::str::FromStr;
 
-use anyhow::{Error, Result, bail};
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
+
+/// One of the two sides. `!colour` is the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Colour {
+    /// Moves first.
     Black,
+    /// Moves second.
     White,
 }
 
 impl Colour {
-    pub const BOTH: [Colour; 2] = [Colour::Black, Colour::White];
+    pub(crate) const BOTH: [Colour; 2] = [Colour::Black, Colour::White];
 
     /// The side that moves after `stones` alternating moves.
-    pub fn after(stones: usize) -> Colour {
+    pub(crate) fn after(stones: usize) -> Colour {
         Colour::BOTH[stones % 2]
     }
 
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self as usize
     }
 }
@@ -45,7 +49,7 @@ impl FromStr for Colour {
         match text.trim().to_ascii_lowercase().as_str() {
             "black" | "b" => Ok(Colour::Black),
             "white" | "w" => Ok(Colour::White),
-            _ => bail!("expected black or white, found {text:?}"),
+            _ => Err(Error::syntax("black or white", text)),
         }
     }
 }

@@ -5,7 +5,6 @@
 mod cell;
 mod colour;
 mod position;
-
 mod referee;
 mod replay;
 mod rule;

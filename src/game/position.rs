@@ -1,8 +1,7 @@
 //! Stones on a board, with no claim that legal play led to them.
 
-use anyhow::{Context, Result, ensure};
-
 use super::{Cell, Colour, Rule, Size};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stone {
@@ -11,17 +10,18 @@ pub enum Stone {
     Dead,
 }
 
+/// Stones on a board, a rule and a side to move. A [`Game`](crate::Game) plays moves on one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
-    pub rule: Rule,
-    pub to_move: Colour,
+    pub(crate) rule: Rule,
+    pub(crate) to_move: Colour,
     size: Size,
     grid: Vec<Option<Stone>>,
     placed: Vec<(Cell, Stone)>,
 }
 
 impl Position {
-    pub fn new(rule: Rule, size: Size) -> Position {
+    pub(crate) fn new(rule: Rule, size: Size) -> Position {
         Position {
             rule,
             to_move: Colour::Black,
@@ -31,7 +31,7 @@ impl Position {
         }
     }
 
-    /// `stones` are Black's, then White's.
+    /// Any stones, whether or not play could lead to them: Black's, then White's.
     pub fn set_up(
         rule: Rule,
         size: Size,
@@ -41,45 +41,66 @@ impl Position {
         let mut position = Position { to_move, ..Position::new(rule, size) };
         for (colour, cells) in Colour::BOTH.into_iter().zip(stones) {
             for &cell in cells {
-                position
-                    .place(cell, Stone::Live(colour))
-                    .with_context(|| format!("{colour}'s stones"))?;
+                position.place(cell, Stone::Live(colour))?;
             }
         }
         Ok(position)
     }
 
+    /// The stones of one side, in the order in which they were placed.
     pub fn cells_of(&self, colour: Colour) -> Vec<Cell> {
         let own = self.placed.iter().filter(|(_, stone)| *stone == Stone::Live(colour));
         own.map(|&(cell, _)| cell).collect()
     }
 
+    /// The rule that it is judged by.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The side whose turn it is.
+    pub fn to_move(&self) -> Colour {
+        self.to_move
+    }
+
+    /// The colour of the stone on `cell`, if there is one.
+    pub fn colour_at(&self, cell: Cell) -> Option<Colour> {
+        match self.size.contains(cell).then(|| self.stone(cell))?? {
+            Stone::Live(colour) => Some(colour),
+            Stone::Dead => None,
+        }
+    }
+
+    /// The board.
     pub fn size(&self) -> Size {
         self.size
     }
 
     /// Every stone, in the order it was placed.
-    pub fn stones(&self) -> &[(Cell, Stone)] {
+    pub(crate) fn stones(&self) -> &[(Cell, Stone)] {
         &self.placed
     }
 
     /// The stone on `cell`, which must be on the board.
-    pub fn stone(&self, cell: Cell) -> Option<Stone> {
+    pub(crate) fn stone(&self, cell: Cell) -> Option<Stone> {
         self.grid[self.slot(cell)]
     }
 
-    pub fn empty_cells(&self) -> impl Iterator<Item = Cell> {
+    pub(crate) fn empty_cells(&self) -> impl Iterator<Item = Cell> {
         self.size.cells().filter(|&cell| self.stone(cell).is_none())
     }
 
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.placed.len() == self.size.area()
     }
 
     /// Puts a stone down without passing the turn.
-    pub fn place(&mut self, cell: Cell, stone: Stone) -> Result<()> {
-        ensure!(self.size.contains(cell), "{cell} is off the {} board", self.size);
-        ensure!(self.stone(cell).is_none(), "{cell} is occupied");
+    pub(crate) fn place(&mut self, cell: Cell, stone: Stone) -> Result<()> {
+        if !self.size.contains(cell) {
+            return Err(Error::OffBoard(cell, self.size));
+        } else if self.stone(cell).is_some() {
+            return Err(Error::Occupied(cell));
+        }
         let slot = self.slot(cell);
         self.grid[slot] = Some(stone);
         self.placed.push((cell, stone));
@@ -87,14 +108,14 @@ impl Position {
     }
 
     /// Plays for the side to move. Whether that wins or is forbidden is for `verdict` to say.
-    pub fn play(&mut self, cell: Cell) -> Result<()> {
+    pub(crate) fn play(&mut self, cell: Cell) -> Result<()> {
         self.place(cell, Stone::Live(self.to_move))?;
         self.to_move = !self.to_move;
         Ok(())
     }
 
     /// Undoes the last `play`.
-    pub fn take_back(&mut self) {
+    pub(crate) fn take_back(&mut self) {
         if let Some((cell, _)) = self.placed.pop() {
             let slot = self.slot(cell);
             self.grid[slot] = None;

@@ -16,18 +16,24 @@ const DIRECTIONS: [Direction; 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 
 impl Position {
     /// What a stone of `colour` on `cell` means, whether or not it is there yet.
-    pub fn verdict(&self, cell: Cell, colour: Colour) -> Verdict {
+    pub(crate) fn verdict(&self, cell: Cell, colour: Colour) -> Verdict {
         Trial { position: self, colour, added: None }.verdict((cell.x.into(), cell.y.into()))
     }
 
+    /// For the side to move.
+    pub(crate) fn is_forbidden(&self, cell: Cell) -> bool {
+        (self.rule, self.to_move) == (Rule::Renju, Colour::Black)
+            && self.verdict(cell, Colour::Black) == Verdict::Forbidden
+    }
+
     /// Whether the verdict would be `Five`, without the cost of looking for fouls.
-    pub fn makes_five(&self, cell: Cell, colour: Colour) -> bool {
+    pub(crate) fn makes_five(&self, cell: Cell, colour: Colour) -> bool {
         let trial = Trial { position: self, colour, added: None };
         DIRECTIONS.iter().any(|&direction| trial.wins((cell.x.into(), cell.y.into()), direction))
     }
 
     /// The cells of the run that would win with a stone of `colour` on `cell`, if one would.
-    pub fn winning_run(&self, cell: Cell, colour: Colour) -> Vec<Cell> {
+    pub(crate) fn winning_run(&self, cell: Cell, colour: Colour) -> Vec<Cell> {
         let trial = Trial { position: self, colour, added: None };
         let point = (cell.x.into(), cell.y.into());
         let Some(direction) =
@@ -41,7 +47,7 @@ impl Position {
     }
 
     /// The empty cells that make a five with the stone of `colour` on `cell` in it.
-    pub fn fives_through(&self, cell: Cell, colour: Colour) -> Vec<Cell> {
+    pub(crate) fn fives_through(&self, cell: Cell, colour: Colour) -> Vec<Cell> {
         let trial = &Trial { position: self, colour, added: None };
         let point = (cell.x.into(), cell.y.into());
         let points = DIRECTIONS.into_iter().flat_map(|direction| {
@@ -52,7 +58,7 @@ impl Position {
 
     /// The only empty cells where a stone can stop `cell` from making five: itself, and the ends
     /// of the run that it would make.
-    pub fn cells_deciding(&self, cell: Cell, colour: Colour) -> Vec<Cell> {
+    pub(crate) fn cells_deciding(&self, cell: Cell, colour: Colour) -> Vec<Cell> {
         let trial = &Trial { position: self, colour, added: None };
         let point = (cell.x.into(), cell.y.into());
         let winning = DIRECTIONS.into_iter().find(|&direction| trial.wins(point, direction));

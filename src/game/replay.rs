@@ -2,20 +2,23 @@
 
 use std::fmt;
 
-use anyhow::{Context, Result, bail, ensure};
-
 use super::{Cell, Colour, Position, Rule, Size, Stone, Verdict};
+use crate::error::{Error, Result};
 
+/// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
+    /// This side made a line that wins under the rule.
     Five(Colour),
     /// Black played a forbidden move, so White won.
     Forbidden,
+    /// The board is full, which is a draw.
     Full,
 }
 
 impl Ending {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Ending::Five(_) => "five",
             Ending::Forbidden => "forbidden",
@@ -23,6 +26,16 @@ impl Ending {
         }
     }
 
+    /// Why there is nothing left to search or to play.
+    pub(crate) fn as_obstacle(self) -> String {
+        match self {
+            Ending::Five(colour) => format!("{colour} already has five in a row"),
+            Ending::Forbidden => "the last move is forbidden".to_owned(),
+            Ending::Full => "the board is full".to_owned(),
+        }
+    }
+
+    /// `None` for a draw.
     pub fn winner(self) -> Option<Colour> {
         match self {
             Ending::Five(colour) => Some(colour),
@@ -42,31 +55,52 @@ impl fmt::Display for Ending {
     }
 }
 
-#[derive(Clone, Debug)]
+/// Moves played in turn, each judged by the referee.
+///
+/// ```
+/// use fivefold::{Colour, Ending, Game, Rule, Size, parse_cells};
+///
+/// let mut game = Game::from_moves(Rule::Renju, Size::DEFAULT, &parse_cells("g8a1i8a3h7a5h9a7")?)?;
+/// assert_eq!(game.forbidden_moves(), ["h8".parse()?]);
+///
+/// game.play("h8".parse()?)?;
+/// assert_eq!(game.ending().and_then(Ending::winner), Some(Colour::White));
+/// game.undo();
+/// assert_eq!((game.ending(), game.position().to_move()), (None, Colour::Black));
+/// # Ok::<(), fivefold::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     position: Position,
+    /// How many of the first stones were set up, not played.
+    set_up: usize,
     ending: Option<Ending>,
 }
 
 impl Game {
-    /// Replays `moves`; an error names the first that cannot be played.
+    /// An empty board, with Black to move.
+    pub fn new(rule: Rule, size: Size) -> Game {
+        Game { position: Position::new(rule, size), set_up: 0, ending: None }
+    }
+
+    /// Plays `moves` from the empty board. An error names the first that cannot be played.
     pub fn from_moves(rule: Rule, size: Size, moves: &[Cell]) -> Result<Game> {
-        let mut game = Game { position: Position::new(rule, size), ending: None };
-        for (index, &cell) in moves.iter().enumerate() {
-            game.play(cell).with_context(|| format!("move {}", index + 1))?;
+        let mut game = Game::new(rule, size);
+        for (number, &cell) in (1..).zip(moves) {
+            game.play(cell).map_err(|error| error.at_move(number))?;
         }
         Ok(game)
     }
 
     /// As `from_moves`, for a game that must still be open.
-    pub fn from_opening(rule: Rule, size: Size, moves: &[Cell]) -> Result<Game> {
+    pub(crate) fn from_opening(rule: Rule, size: Size, moves: &[Cell]) -> Result<Game> {
         let game = Game::from_moves(rule, size, moves)?;
-        match game.ending {
-            None => Ok(game),
-            Some(Ending::Five(colour)) => bail!("{colour} already has five in a row"),
-            Some(Ending::Forbidden) => bail!("the last move is forbidden"),
-            Some(Ending::Full) => bail!("the board is full"),
-        }
+        game.ensure_open()?;
+        Ok(game)
+    }
+
+    pub(crate) fn ensure_open(&self) -> Result<()> {
+        self.ending.map_or(Ok(()), |ending| Err(Error::GameOver(ending)))
     }
 
     /// A game that goes on from any stones. It is over if they hold a five or fill the board.
@@ -75,10 +109,11 @@ impl Game {
             Stone::Live(colour) if position.makes_five(cell, colour) => Some(Ending::Five(colour)),
             _ => None,
         });
-        Game { ending: five.or(position.is_full().then_some(Ending::Full)), position }
+        let ending = five.or(position.is_full().then_some(Ending::Full));
+        Game { set_up: position.stones().len(), position, ending }
     }
 
-    /// The stones that won.
+    /// The stones that won, or none.
     pub fn five(&self) -> Vec<Cell> {
         let Some(Ending::Five(colour)) = self.ending else { return Vec::new() };
         let own = self.position.cells_of(colour).into_iter().rev();
@@ -87,25 +122,53 @@ impl Game {
             .unwrap_or_default()
     }
 
+    /// The stones as they stand now.
     pub fn position(&self) -> &Position {
         &self.position
     }
 
-    pub fn len(&self) -> usize {
+    /// Set-up stones count too.
+    pub(crate) fn len(&self) -> usize {
         self.position.stones().len()
     }
 
+    /// The moves played, without any stones that were set up.
     pub fn moves(&self) -> Vec<Cell> {
-        self.position.stones().iter().map(|&(cell, _)| cell).collect()
+        self.position.stones()[self.set_up..].iter().map(|&(cell, _)| cell).collect()
     }
 
+    /// The empty cells that the side to move may play on, row by row. A finished game has none.
+    pub fn legal_moves(&self) -> Vec<Cell> {
+        self.open_cells().filter(|&cell| !self.position.is_forbidden(cell)).collect()
+    }
+
+    /// The other empty cells. Only Black in renju has any.
+    pub fn forbidden_moves(&self) -> Vec<Cell> {
+        self.open_cells().filter(|&cell| self.position.is_forbidden(cell)).collect()
+    }
+
+    fn open_cells(&self) -> impl Iterator<Item = Cell> {
+        self.position.empty_cells().filter(|_| self.ending.is_none())
+    }
+
+    /// Takes back the last move and returns it, if one was played.
+    pub fn undo(&mut self) -> Option<Cell> {
+        let &(cell, _) = self.position.stones()[self.set_up..].last()?;
+        self.position.take_back();
+        self.ending = None;
+        Some(cell)
+    }
+
+    /// `None` while the game goes on.
     pub fn ending(&self) -> Option<Ending> {
         self.ending
     }
 
-    /// An error leaves the game as it was. A forbidden move is no error: it loses.
+    /// Plays for the side to move. An error leaves the game as it was. A forbidden move is no error: it loses.
     pub fn play(&mut self, cell: Cell) -> Result<()> {
-        ensure!(self.ending.is_none(), "{cell} comes after the end of the game");
+        if self.ending.is_some() {
+            return Err(Error::AfterEnd(cell));
+        }
         let colour = self.position.to_move;
         self.position.play(cell)?;
         self.ending = match self.position.verdict(cell, colour) {

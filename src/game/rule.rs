@@ -3,9 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result};
+use crate::error::{Error, Result};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What wins a game. It parses from its name in any letter case, or from its protocol number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Rule {
     /// Five or more in a row wins.
     #[default]
@@ -21,19 +23,23 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub const ALL: [Rule; 5] =
+    pub(crate) const ALL: [Rule; 5] =
         [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroOverline];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["freestyle", "standard", "renju", "caro", "caro-overline"][self as usize]
     }
 
     /// The value of `INFO rule`.
-    pub fn number(self) -> u8 {
+    pub(crate) fn number(self) -> u8 {
         [0, 1, 4, 9, 8][self as usize]
     }
 
-    pub fn from_number(number: u8) -> Option<Rule> {
+    pub(crate) fn list() -> String {
+        Rule::ALL.map(|rule| format!("{rule} ({})", rule.number())).join(", ")
+    }
+
+    pub(crate) fn from_number(number: u8) -> Option<Rule> {
         Rule::ALL.into_iter().find(|rule| rule.number() == number)
     }
 }
@@ -44,10 +50,8 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Rule> {
         let text = text.trim();
         let by_name = Rule::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(text));
-        by_name.or_else(|| Rule::from_number(text.parse().ok()?)).with_context(|| {
-            let known = Rule::ALL.map(|rule| format!("{rule} ({})", rule.number()));
-            format!("unknown rule {text:?}: use one of {}", known.join(", "))
-        })
+        let known = by_name.or_else(|| Rule::from_number(text.parse().ok()?));
+        known.ok_or_else(|| Error::UnknownRule(crate::text::start_of(text)))
     }
 }
 

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::command::{Command, Owner, Point};
-use super::inbox::{self, Letter, Signals};
+use super::inbox::{self, QueuedCommand, Signals};
 use super::output::{Output, Style, format_moves};
 use super::settings::Settings;
 use super::stones::{Stones, point_of};
-use crate::engine::{Engine, Focus, Limits, Report, Watcher};
+use crate::engine::{Engine, Limits, RootMoves, SearchInfo, SearchListener};
 use crate::game::{Cell, Game, Size};
 
 /// The manager may have started its clock before our first instruction ran.
@@ -22,11 +22,11 @@ const PONDERS: u32 = 8;
 /// Speaks the protocol on stdin and stdout until `END`, the end of input, or a closed stdout.
 /// `notes` are start-up problems, which are passed on with the first reply that may carry them.
 pub fn serve(engine: Engine, settings: Settings, notes: Vec<String>) {
-    let (letters, signals) = inbox::open();
+    let (commands, signals) = inbox::open();
     let mut stdout = stdout();
     let mut brain = Brain { notes, ..Brain::new(engine, settings, &signals, &mut stdout) };
-    for (handled, letter) in (1..).zip(letters) {
-        brain.handle(letter);
+    for (handled, command) in (1..).zip(commands) {
+        brain.handle(command);
         if brain.link.output.closed {
             break;
         }
@@ -43,13 +43,13 @@ pub struct Link<'a> {
     announced_win: bool,
 }
 
-impl Watcher for Link<'_> {
-    fn progress(&mut self, lines: &[Report]) {
+impl SearchListener for Link<'_> {
+    fn progress(&mut self, lines: &[SearchInfo]) {
         self.announced_win = lines[0].score.is_win();
         self.output.progress(lines);
     }
 
-    fn interrupted(&mut self) -> bool {
+    fn should_stop(&mut self) -> bool {
         self.output.closed || self.signals.cut_short(self.request, self.started)
     }
 }
@@ -60,8 +60,8 @@ struct Idle<'a> {
     handled: u64,
 }
 
-impl Watcher for Idle<'_> {
-    fn interrupted(&mut self) -> bool {
+impl SearchListener for Idle<'_> {
+    fn should_stop(&mut self) -> bool {
         self.signals.has_news(self.handled)
     }
 }
@@ -99,7 +99,7 @@ impl<'a> Brain<'a> {
         }
     }
 
-    pub fn handle(&mut self, Letter { command, arrived, request }: Letter) {
+    pub fn handle(&mut self, QueuedCommand { command, arrived, request }: QueuedCommand) {
         // A request that waited behind another gets its own full time.
         (self.link.request, self.link.started) = (request, arrived.max(self.link.started));
         let thinks = command.asks_for_thought();
@@ -121,17 +121,17 @@ impl<'a> Brain<'a> {
         let reply = match command {
             Command::Start(size) => self.start(size),
             Command::Restart => self.start(self.stones()?.size),
-            Command::Begin => self.play(self.stones()?, Focus::BEST_MOVE)?,
+            Command::Begin => self.play(self.stones()?, RootMoves::BEST_MOVE)?,
             Command::Turn(point) => {
                 let mut stones = self.stones()?;
                 if self.settings.for_yixin {
                     stones = stones.for_opponent_to_move();
                 }
                 stones.add(point, Owner::Opponent)?;
-                self.play(stones, Focus::BEST_MOVE)?
+                self.play(stones, RootMoves::BEST_MOVE)?
             }
             Command::Board(list) => {
-                self.play(Stones::listed(self.stones()?.size, list)?, Focus::BEST_MOVE)?
+                self.play(Stones::listed(self.stones()?.size, list)?, RootMoves::BEST_MOVE)?
             }
             Command::Swap2(moves) => self.swap2(moves)?,
             Command::Takeback(point) => {
@@ -190,17 +190,17 @@ impl<'a> Brain<'a> {
         Ok(format_moves(&[cell]))
     }
 
-    pub fn play(&mut self, stones: Stones, focus: Focus) -> Result<String> {
-        let report = self.think(&stones, focus)?;
+    pub fn play(&mut self, stones: Stones, root_moves: RootMoves) -> Result<String> {
+        let report = self.think(&stones, root_moves)?;
         self.commit(stones, point_of(report.pv[0]))
     }
 
     /// Hands the settings to the engine and the output, and returns the current request's limits.
     pub fn prepare(&mut self, stones: &Stones) -> Limits {
         let settings = &self.settings;
-        self.engine.threads = settings.threads;
-        self.engine.memory = settings.memory;
-        self.engine.table_memory = settings.table_memory;
+        self.engine.thread_count = settings.threads;
+        self.engine.memory.total = settings.memory;
+        self.engine.memory.table = settings.table_memory;
         self.engine.keeps_table = settings.for_yixin || settings.ponders;
         self.engine.level = settings.level;
         self.engine.params = settings.params.clone();
@@ -214,18 +214,19 @@ impl<'a> Brain<'a> {
         // A table sized for the usual limit would spend the whole grace on page faults.
         limits.turn = limits.turn.into_iter().chain(self.link.signals.last_grace()).min();
         if !std::mem::replace(&mut self.has_thought, true) {
-            for limit in [&mut limits.turn, &mut limits.clock].into_iter().flatten() {
+            for limit in [&mut limits.turn, &mut limits.time_left].into_iter().flatten() {
                 *limit -= LAUNCH_ALLOWANCE.min(*limit / 2);
             }
         }
         limits
     }
 
-    pub fn think(&mut self, stones: &Stones, mut focus: Focus) -> Result<Report> {
+    pub fn think(&mut self, stones: &Stones, mut root_moves: RootMoves) -> Result<SearchInfo> {
         let (position, limits) = (stones.position(self.settings.rule())?, self.prepare(stones));
-        focus.banned.extend(self.banned.iter().filter(|&&cell| stones.size.contains(cell)));
+        root_moves.banned.extend(self.banned.iter().filter(|&&cell| stones.size.contains(cell)));
         self.link.announced_win = false;
-        let report = self.engine.search_surely(&position, limits, &focus, &mut self.link);
+        let report =
+            self.engine.search_or_fall_back(&position, limits, &root_moves, &mut self.link);
         let report = report.context("the board is full")?;
         // A helper thread, or an unfinished depth, may have found it.
         if report.score.is_win() && !self.link.announced_win {
@@ -236,7 +237,7 @@ impl<'a> Brain<'a> {
 
     /// Fills the table with the opponent's choices, in silence.
     fn ponder(&mut self, idle: &mut Idle) {
-        while self.settings.ponders && self.ponders_left > 0 && !idle.interrupted() {
+        while self.settings.ponders && self.ponders_left > 0 && !idle.should_stop() {
             let stones = self.stones.clone().filter(|stones| stones.answered);
             let position = stones
                 .and_then(|stones| stones.for_side_to_move().position(self.settings.rule()).ok())
@@ -244,12 +245,12 @@ impl<'a> Brain<'a> {
             let Some(position) = position else { return };
             let limits = self.settings.limits(Instant::now());
             self.engine.keeps_table = true;
-            self.engine.search_surely(&position, limits, &Focus::BEST_MOVE, idle);
-            self.ponders_left -= u32::from(!idle.interrupted());
+            self.engine.search_or_fall_back(&position, limits, &RootMoves::BEST_MOVE, idle);
+            self.ponders_left -= u32::from(!idle.should_stop());
         }
     }
 
-    /// Opens with three level stones, or takes the colour that the search prefers.
+    /// Opens with three balanced stones, or takes the colour that the search prefers.
     fn swap2(&mut self, mut moves: Vec<Point>) -> Result<String> {
         let size = self.stones()?.size;
         ensure!(
@@ -258,10 +259,10 @@ impl<'a> Brain<'a> {
             moves.len()
         );
         let placed = if moves.is_empty() {
-            self.level_opening(size)
+            self.balanced_opening(size)
         } else {
             let stones = Stones::alternating(size, &moves, Owner::Opponent)?;
-            let report = self.think(&stones, Focus::BEST_MOVE)?;
+            let report = self.think(&stones, RootMoves::BEST_MOVE)?;
             if report.score.0 < 0 { Vec::new() } else { vec![report.pv[0]] }
         };
         moves.extend(placed.iter().copied().map(point_of));
@@ -269,8 +270,14 @@ impl<'a> Brain<'a> {
         Ok(if placed.is_empty() { "SWAP".to_owned() } else { format_moves(&placed) })
     }
 
-    pub fn level_opening(&mut self, size: Size) -> Vec<Cell> {
+    pub fn balanced_opening(&mut self, size: Size) -> Vec<Cell> {
         let limits = self.prepare(&Stones::new(size));
-        self.engine.level_opening(self.settings.rule(), size, limits, &mut self.link)
+        self.engine.balanced_opening(
+            self.settings.rule(),
+            size,
+            rand::random(),
+            limits,
+            &mut self.link,
+        )
     }
 }

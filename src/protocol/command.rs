@@ -124,12 +124,12 @@ fn stone(text: &str) -> Result<(Point, Owner)> {
 
 fn rectangle(text: &str) -> Result<Size> {
     let [width, height] = integers(text, "width,height")?;
-    Size::new(width, height)
+    Ok(Size::new(width, height)?)
 }
 
 fn board_size(text: &str) -> Result<Size> {
     match integers(text, "a board size") {
-        Ok([side]) => Size::new(side, side),
+        Ok([side]) => Ok(Size::new(side, side)?),
         // Old versions of Yixin-Board send both sides.
         Err(_) if point(text).is_ok() => rectangle(text),
         Err(error) => Err(error),

@@ -14,7 +14,7 @@ const QUEUE_LENGTH: usize = 1 << 14;
 /// After `END`, the moves that are owed share this much time.
 const END_GRACE: Duration = Duration::from_millis(100);
 
-pub struct Letter {
+pub struct QueuedCommand {
     pub command: Command,
     pub arrived: Instant,
     /// How many commands that ask for thought have come, this one included.
@@ -23,7 +23,7 @@ pub struct Letter {
 
 #[derive(Default)]
 pub struct Signals {
-    letters: AtomicU64,
+    commands: AtomicU64,
     requests: AtomicU64,
     /// Every request up to this one was followed by an order to move at once.
     hurried: AtomicU64,
@@ -32,9 +32,9 @@ pub struct Signals {
 }
 
 impl Signals {
-    /// Whether anything has come since the first `handled` letters.
+    /// Whether anything has come since the first `handled` commands.
     pub fn has_news(&self, handled: u64) -> bool {
-        self.letters.load(Relaxed) > handled || self.input_closed.get().is_some()
+        self.commands.load(Relaxed) > handled || self.input_closed.get().is_some()
     }
 
     /// The most time that any search can still get, once `END` has come.
@@ -57,7 +57,7 @@ impl Signals {
 }
 
 /// Starts reading stdin. The queue closes after `END` or at the end of input.
-pub fn open() -> (Receiver<Letter>, Arc<Signals>) {
+pub fn open() -> (Receiver<QueuedCommand>, Arc<Signals>) {
     let (sender, receiver) = sync_channel(QUEUE_LENGTH);
     let signals = Arc::new(Signals::default());
     let shared = Arc::clone(&signals);
@@ -73,8 +73,8 @@ pub fn open() -> (Receiver<Letter>, Arc<Signals>) {
             if command.hurries() {
                 shared.hurried.store(request, Relaxed);
             }
-            shared.letters.fetch_add(1, Relaxed);
-            if sender.send(Letter { command, arrived: Instant::now(), request }).is_err() {
+            shared.commands.fetch_add(1, Relaxed);
+            if sender.send(QueuedCommand { command, arrived: Instant::now(), request }).is_err() {
                 break;
             }
         }

@@ -6,7 +6,7 @@
 mod brain;
 mod command;
 #[cfg(any(test, fuzzing))]
-pub mod drill;
+pub mod fuzz_harness;
 mod inbox;
 mod output;
 mod settings;

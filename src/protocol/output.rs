@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::engine::Report;
+use crate::engine::SearchInfo;
 use crate::game::{Cell, Rule, Size, format_cells};
 
 pub struct Output<'a> {
@@ -34,8 +34,8 @@ impl Output<'_> {
         self.closed |= written.and_then(|()| self.sink.flush()).is_err();
     }
 
-    pub fn progress(&mut self, lines: &[Report]) {
-        for (index, Report { depth, score, nodes, time, pv }) in lines.iter().enumerate() {
+    pub fn progress(&mut self, lines: &[SearchInfo]) {
+        for (index, SearchInfo { depth, score, nodes, time, pv }) in lines.iter().enumerate() {
             if self.style.shows_win_rates {
                 let fields = [
                     format!("PV {index}"),

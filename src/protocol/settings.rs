@@ -81,7 +81,7 @@ impl Settings {
         let limit = || signed().map(|number| u64::try_from(number).ok().filter(|&limit| limit > 0));
         match key {
             "rule" => {
-                self.rule = signed().map_or_else(|_| value.parse(), rule_from_bits)?;
+                self.rule = signed().map_or_else(|_| Ok(value.parse()?), rule_from_bits)?;
                 self.rule_is_ambiguous = value == "2";
             }
             "level" => self.level = value.parse()?,
@@ -155,6 +155,7 @@ impl Settings {
     pub fn limits(&self, started: Instant) -> Limits {
         let unlimited = self.clock.is_none() && self.nodes.is_none() && self.depth.is_none();
         let turn = self.turn.or(unlimited.then_some(DEFAULT_TURN));
-        Limits { started, turn, clock: self.clock, nodes: self.nodes, depth: self.depth }
+        let Settings { clock: time_left, nodes, depth, .. } = *self;
+        Limits { turn, time_left, nodes, depth, spent: started.elapsed(), ..Limits::none() }
     }
 }

@@ -6,8 +6,8 @@ use super::brain::Brain;
 use super::command::{Owner, Point, Yixin};
 use super::output::format_moves;
 use super::stones::{Stones, point_of};
-use crate::engine::{Focus, MAX_TABLE, max_threads};
-use crate::game::{Cell, Colour, Size, Verdict};
+use crate::engine::{MAX_TABLE, RootMoves, max_threads};
+use crate::game::{Cell, Size};
 
 impl Brain<'_> {
     pub fn reply_to_yixin(&mut self, command: Yixin) -> Result<Option<String>> {
@@ -19,14 +19,16 @@ impl Brain<'_> {
                 format!("MESSAGE INFO MAX_HASH_SIZE {}", (MAX_TABLE >> 10).ilog2())
             }
             Yixin::ShowForbid => self.forbidden_cells()?,
-            Yixin::Best(lines) => self.analyse(Focus { lines, ..Focus::BEST_MOVE })?,
-            Yixin::Defences => {
-                self.analyse(Focus { lines: Size::MAX_AREA, until_lost: true, banned: Vec::new() })?
-            }
+            Yixin::Best(lines) => self.analyse(RootMoves { lines, ..RootMoves::BEST_MOVE })?,
+            Yixin::Defences => self.analyse(RootMoves {
+                lines: Size::MAX_AREA,
+                until_lost: true,
+                banned: Vec::new(),
+            })?,
             Yixin::Balance { moves, lead } => self.balance(moves, lead)?,
             Yixin::OpenSwap2 => {
                 let size = self.stones()?.size;
-                for (number, cell) in (1..).zip(self.level_opening(size)) {
+                for (number, cell) in (1..).zip(self.balanced_opening(size)) {
                     self.say(&format!("SWAP2 MOVE{number} {} {}", cell.x, cell.y));
                 }
                 return Ok(None);
@@ -38,7 +40,7 @@ impl Brain<'_> {
                     "this step needs {} stones",
                     1 + 2 * choice
                 );
-                let takes_black = self.think(&stones, Focus::BEST_MOVE)?.score.0 < 0;
+                let takes_black = self.think(&stones, RootMoves::BEST_MOVE)?.score.0 < 0;
                 format!("MESSAGE SWAP2 SWAP{choice} {}", if takes_black { "YES" } else { "NO" })
             }
             Yixin::HashUsage => {
@@ -78,17 +80,13 @@ impl Brain<'_> {
     /// The window bars these cells to whoever is to move, so White gets none.
     fn forbidden_cells(&self) -> Result<String> {
         let position = self.stones()?.for_side_to_move().position(self.settings.rule())?;
-        let is_forbidden = |&cell: &Cell| {
-            position.to_move == Colour::Black
-                && position.verdict(cell, Colour::Black) == Verdict::Forbidden
-        };
-        let cells = position.empty_cells().filter(is_forbidden);
+        let cells = position.empty_cells().filter(|&cell| position.is_forbidden(cell));
         let digits: String = cells.map(|cell| format!("{:02}{:02}", cell.x, cell.y)).collect();
         Ok(format!("FORBID {digits}."))
     }
 
-    fn analyse(&mut self, focus: Focus) -> Result<String> {
-        self.play(self.stones()?.for_side_to_move(), focus)
+    fn analyse(&mut self, root_moves: RootMoves) -> Result<String> {
+        self.play(self.stones()?.for_side_to_move(), root_moves)
     }
 
     fn balance(&mut self, count: usize, lead: i32) -> Result<String> {
@@ -97,7 +95,7 @@ impl Brain<'_> {
         let banned = Vec::from_iter(self.banned.iter().copied());
         let found =
             self.engine.balancing_moves(&position, count, lead, &banned, limits, &mut self.link);
-        let Some(moves) = found else { return self.play(stones, Focus::BEST_MOVE) };
+        let Some(moves) = found else { return self.play(stones, RootMoves::BEST_MOVE) };
         for (&cell, owner) in moves.iter().zip([Owner::Brain, Owner::Opponent]) {
             stones.add(point_of(cell), owner)?;
         }

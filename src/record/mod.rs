@@ -2,16 +2,16 @@
 
 pub mod openings;
 mod psq;
+mod replay;
 mod sgf;
-mod sheet;
 mod writers;
 
-pub use sheet::{Judged, Sheet};
+pub use replay::{Record, Replay};
 
 use crate::game::{Cell, Colour, Rule, Size};
 
 /// A game, as the writers need it.
-pub struct Record<'a> {
+pub struct Export<'a> {
     pub number: u64,
     pub rule: Rule,
     pub size: Size,

@@ -21,9 +21,13 @@ pub fn parse(text: &str, rule: Rule, size: Size) -> Result<Vec<Vec<Cell>>> {
         // Spreadsheets add quotes and change the separator.
         let line = line.split('#').next().unwrap_or_default().replace([',', ';', '"'], " ");
         let Some(first) = line.trim_start().chars().next() else { continue };
-        let moves =
-            if first.is_alphabetic() { parse_cells(&line) } else { parse_offsets(&line, size) };
-        let legal = moves.and_then(|moves| Game::from_opening(rule, size, &moves).map(|_| moves));
+        let moves = if first.is_alphabetic() {
+            parse_cells(&line).map_err(Into::into)
+        } else {
+            parse_offsets(&line, size)
+        };
+        let legal =
+            moves.and_then(|moves| Ok(Game::from_opening(rule, size, &moves).map(|_| moves)?));
         openings.push(legal.with_context(|| format!("line {number}"))?);
     }
     ensure!(!openings.is_empty(), "there are none");

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::Sheet;
+use super::Record;
 use crate::text::{self, excerpt};
 
 fn fields(line: &str) -> impl Iterator<Item = &str> {
@@ -18,16 +18,16 @@ fn parse_move(line: &str) -> Option<((i64, i64), bool)> {
     fields.next().is_none().then_some((point, time.is_some()))
 }
 
-pub fn parse(text: &str) -> Result<Sheet> {
+pub fn parse(text: &str) -> Result<Record> {
     let mut lines = (1..)
         .zip(text::lines(text).map(str::trim))
         .filter(|(_, line)| fields(line).next().is_some())
         .peekable();
     let header = lines.next().map_or("", |(_, line)| line);
     let size = fields(header).nth(1).context("its header has no board size")?.parse()?;
-    let mut sheet = Sheet { size: Some(size), is_refereed: true, ..Sheet::default() };
+    let mut record = Record { size: Some(size), is_refereed: true, ..Record::default() };
     while let Some((point, _)) = lines.peek().and_then(|(_, line)| parse_move(line)) {
-        sheet.moves.push(point);
+        record.moves.push(point);
         lines.next();
     }
 
@@ -40,11 +40,11 @@ pub fn parse(text: &str) -> Result<Sheet> {
         bail!("line {} is among the moves, but is {}", trailer[0].0, excerpt(trailer[0].1));
     }
     if let [(_, first), (_, second), _, ..] = trailer[..] {
-        sheet.names = [first, second].map(str::to_owned);
+        record.names = [first, second].map(str::to_owned);
         // Piskvork names its players in a fixed order, and the header says which of them began.
         if fields(header).last() == Some("1") {
-            sheet.names.reverse();
+            record.names.reverse();
         }
     }
-    Ok(sheet)
+    Ok(record)
 }

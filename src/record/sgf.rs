@@ -2,19 +2,19 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Sheet;
+use super::Record;
 use crate::game::{Cell, Colour, Size};
 use crate::text::excerpt;
 
-pub fn parse(text: &str) -> Result<Sheet> {
-    let mut sheet = Sheet::default();
+pub fn parse(text: &str) -> Result<Record> {
+    let mut record = Record::default();
     let (mut name, mut has_value) = (String::new(), false);
     let mut characters = text.chars();
     loop {
         match characters.next().context("it is cut short: the closing ) is missing")? {
             ')' => break,
             '[' => {
-                apply(&mut sheet, &name, read_value(&mut characters)?.trim())?;
+                apply(&mut record, &name, read_value(&mut characters)?.trim())?;
                 has_value = true;
             }
             letter if letter.is_ascii_alphabetic() => {
@@ -27,9 +27,9 @@ pub fn parse(text: &str) -> Result<Sheet> {
         }
     }
     if characters.as_str().contains('(') {
-        sheet.notes.push("only the first game's main line is read".to_owned());
+        record.notes.push("only the first game's main line is read".to_owned());
     }
-    Ok(sheet)
+    Ok(record)
 }
 
 fn read_value(characters: &mut std::str::Chars) -> Result<String> {
@@ -50,32 +50,32 @@ fn point(value: &str) -> Result<Cell> {
     }
 }
 
-fn apply(sheet: &mut Sheet, name: &str, value: &str) -> Result<()> {
+fn apply(record: &mut Record, name: &str, value: &str) -> Result<()> {
     let colour = if name.ends_with('B') { Colour::Black } else { Colour::White };
     match name {
-        "SZ" => sheet.size = Some(value.replace(':', "x").parse()?),
+        "SZ" => record.size = Some(value.replace(':', "x").parse()?),
         "RU" => match value.parse() {
-            Ok(rule) => sheet.rule = Some(rule),
-            Err(_) => sheet.notes = vec![format!("its rule {} is not known", excerpt(value))],
+            Ok(rule) => record.rule = Some(rule),
+            Err(_) => record.notes = vec![format!("its rule {} is not known", excerpt(value))],
         },
-        "PB" | "PW" => sheet.names[colour.index()] = value.to_owned(),
-        "PL" if sheet.moves.is_empty() => sheet.first = Some(value.parse()?),
+        "PB" | "PW" => record.names[colour.index()] = value.to_owned(),
+        "PL" if record.moves.is_empty() => record.first = Some(value.parse()?),
         "AE" => bail!("it takes stones off the board"),
         "AB" | "AW" => {
-            ensure!(sheet.moves.is_empty(), "it sets stones up after the first move");
+            ensure!(record.moves.is_empty(), "it sets stones up after the first move");
             let (from, to) = value.split_once(':').unwrap_or((value, value));
             let (from, to) = (point(from)?, point(to)?);
-            let stones = &mut sheet.set_up[colour.index()];
+            let stones = &mut record.set_up[colour.index()];
             stones
                 .extend((from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| Cell { x, y })));
             ensure!(stones.len() <= Size::MAX_AREA, "it sets up more stones than any board holds");
         }
         "B" | "W" => {
-            let number = sheet.moves.len() + 1;
+            let number = record.moves.len() + 1;
             let first = if number == 1 {
-                *sheet.first.insert(colour)
+                *record.first.insert(colour)
             } else {
-                sheet.first.unwrap_or(colour)
+                record.first.unwrap_or(colour)
             };
             ensure!(
                 (colour == first) == (number % 2 == 1),
@@ -83,7 +83,7 @@ fn apply(sheet: &mut Sheet, name: &str, value: &str) -> Result<()> {
             );
             ensure!(!value.is_empty(), "move {number} is a pass");
             let cell = point(value).with_context(|| format!("move {number}"))?;
-            sheet.moves.push((cell.x.into(), cell.y.into()));
+            record.moves.push((cell.x.into(), cell.y.into()));
         }
         _ => {}
     }

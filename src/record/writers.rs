@@ -1,6 +1,6 @@
 //! psq for Piskvork, SGF, and the PGN tags that rating programs read.
 
-use super::Record;
+use super::Export;
 use crate::game::{Cell, Colour};
 
 /// Puts a backslash before each backslash and each `special`.
@@ -8,7 +8,7 @@ fn escape(text: &str, special: char) -> String {
     text.replace('\\', "\\\\").replace(special, &format!("\\{special}"))
 }
 
-impl Record<'_> {
+impl Export<'_> {
     fn timed_moves(&self) -> impl Iterator<Item = (Cell, Option<u64>)> {
         let untimed = std::iter::repeat_n(None, self.moves.len().saturating_sub(self.times.len()));
         self.moves.iter().copied().zip(untimed.chain(self.times.iter().copied().map(Some)))
@@ -59,7 +59,7 @@ impl Record<'_> {
     pub fn pgn(&self) -> String {
         let [black, white] = self.names.map(|name| escape(name, '"'));
         let result = self.winner.map_or("1/2-1/2", |winner| ["0-1", "1-0"][winner.index()]);
-        let (Record { number, rule, size, .. }, reason) = (self, self.reason.unwrap_or_default());
+        let (Export { number, rule, size, .. }, reason) = (self, self.reason.unwrap_or_default());
         format!(
             "[Event \"{rule} {size}\"]\n[Round \"{number}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n\
              [Result \"{result}\"]\n[Termination \"{reason}\"]\n[PlyCount \"{}\"]\n\n{result}\n\n",
@@ -75,7 +75,7 @@ mod tests {
 
     #[test]
     fn names_stay_text_in_every_format() {
-        let record = Record {
+        let record = Export {
             number: 3,
             rule: Rule::Caro,
             size: Size::new(20, 15).unwrap(),

@@ -1,18 +1,57 @@
 //! Turns the limits of a game into the time for one move.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+/// When a search ends: at the first of its limits that it reaches. Each search counts afresh, so one
+/// value serves for many.
+///
+/// ```
+/// use std::time::Duration;
+/// use fivefold::Limits;
+///
+/// let repeatable = Limits::nodes(50_000);
+/// let whichever_comes_first = Limits::time(Duration::from_secs(1)).with_depth(12);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// When the move was asked for: both clocks run from here.
-    pub started: Instant,
-    pub turn: Option<Duration>,
+    pub(crate) turn: Option<Duration>,
     /// What is left on the match clock.
-    pub clock: Option<Duration>,
-    pub nodes: Option<u64>,
-    pub depth: Option<u32>,
+    pub(crate) time_left: Option<Duration>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) depth: Option<u32>,
+    /// What went by between the request for a move and the search. Both times count it.
+    pub(crate) spent: Duration,
+    pub(crate) clock: fn() -> Duration,
 }
 
+/// The time since a move was asked for.
+#[derive(Clone, Copy)]
+pub struct Stopwatch {
+    clock: fn() -> Duration,
+    started: Duration,
+    spent: Duration,
+}
+
+impl Stopwatch {
+    pub fn elapsed(&self) -> Duration {
+        (self.clock)().saturating_sub(self.started) + self.spent
+    }
+}
+
+fn system_clock() -> Duration {
+    static FIRST_READ: LazyLock<Instant> = LazyLock::new(Instant::now);
+    // There the standard library panics when it is asked the time.
+    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+        return Duration::ZERO;
+    }
+    FIRST_READ.elapsed()
+}
+
+/// Yixin-Board says "no limit of depth" with the board's area.
+const UNLIMITED_DEPTH: u32 = 100;
+/// A longer time is taken as this one, so that no sum or product of times overflows.
+const LONGEST: Duration = Duration::from_secs(u32::MAX as u64);
 /// Games are decided early, so each move takes this share of what is left.
 const MOVES_AHEAD: u32 = 16;
 /// Kept back for each move that the board still has room for. On a busy machine, even a move made
@@ -28,22 +67,60 @@ pub struct Budget {
 }
 
 impl Limits {
+    /// No limit: the search goes on until it has a proof, or its listener stops it.
     pub fn none() -> Limits {
-        Limits { started: Instant::now(), turn: None, clock: None, nodes: None, depth: None }
+        let (spent, clock) = (Duration::ZERO, system_clock);
+        Limits { turn: None, time_left: None, nodes: None, depth: None, spent, clock }
     }
 
+    /// At most this many nodes. On one thread, the result is then the same on every machine.
     pub fn nodes(nodes: u64) -> Limits {
-        Limits { nodes: Some(nodes), ..Limits::none() }
+        Limits::none().with_nodes(nodes)
     }
 
-    /// Whether nodes or depth can end the search. Yixin-Board says "no limit" with the board's area.
-    pub fn counts_work(&self) -> bool {
-        self.nodes.is_some() || self.depth.is_some_and(|depth| depth < 100)
+    /// At most this long.
+    pub fn time(time: Duration) -> Limits {
+        Limits::none().with_time(time)
     }
 
-    pub fn budget(&self, empty_cells: usize) -> Option<Budget> {
+    /// Also at most this many nodes.
+    pub fn with_nodes(self, nodes: u64) -> Limits {
+        Limits { nodes: Some(nodes), ..self }
+    }
+
+    /// Also at most this long.
+    pub fn with_time(self, time: Duration) -> Limits {
+        Limits { turn: Some(time.min(LONGEST)), ..self }
+    }
+
+    /// Also at most this many iterations. Forcing lines are searched much deeper than that.
+    pub fn with_depth(self, depth: u32) -> Limits {
+        Limits { depth: Some(depth), ..self }
+    }
+
+    /// Also a fair share of this much time, which is all that is left for the game.
+    pub fn with_time_left(self, time: Duration) -> Limits {
+        Limits { time_left: Some(time.min(LONGEST)), ..self }
+    }
+
+    /// Reads the time from `clock`, which counts from any fixed moment, in place of the system's.
+    /// On `wasm32-unknown-unknown` the system has none, so no time passes without this.
+    pub fn with_clock(self, clock: fn() -> Duration) -> Limits {
+        Limits { clock, ..self }
+    }
+
+    pub(crate) fn start(&self) -> Stopwatch {
+        Stopwatch { clock: self.clock, started: (self.clock)(), spent: self.spent }
+    }
+
+    /// Whether nodes or depth can end the search.
+    pub(crate) fn counts_work(&self) -> bool {
+        self.nodes.is_some() || self.depth.is_some_and(|depth| depth < UNLIMITED_DEPTH)
+    }
+
+    pub(crate) fn budget(&self, empty_cells: usize) -> Option<Budget> {
         let turn = self.turn.map(less_reserve);
-        let Some(clock) = self.clock else {
+        let Some(clock) = self.time_left else {
             // Time saved on one turn is worthless without a match clock.
             return turn.map(|hard| Budget { soft: hard * 4, hard });
         };
@@ -72,7 +149,7 @@ mod tests {
             for empty_cells in (1..=400).rev().step_by(2) {
                 let limits = Limits {
                     turn: Some(Duration::from_secs(30)),
-                    clock: Some(clock),
+                    time_left: Some(clock),
                     ..Limits::none()
                 };
                 let spent = limits.budget(empty_cells).unwrap().hard + Duration::from_micros(lag);

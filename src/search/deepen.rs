@@ -2,186 +2,208 @@
 
 use std::cmp::Reverse;
 
-use super::PLY;
-use super::node::Request;
 use super::score::{INFINITE, is_loss, is_proven, is_win, plies_to_end, win_in};
-use super::searcher::Searcher;
-use super::threads::Report;
-use crate::board::{Rules, Square, Threat};
-use crate::simd::Simd;
-use crate::tactics::answers_to_four;
+use super::worker::Worker;
+use super::{PLY, SearchInfo};
+use crate::board::{Square, SquareSet};
 
 const MAX_DEPTH: u32 = 120;
 /// Iterations spent after a proof, on a quicker win or a longer resistance.
 const ITERATIONS_AFTER_WIN: u32 = 3;
 const ITERATIONS_AFTER_LOSS: u32 = 6;
+/// A proof of so few plies cannot be bettered.
+const SHORTEST_PROOF: i32 = 3;
+/// Shallower scores swing too much for an aspiration window.
+const ASPIRATION_DEPTH: i32 = 4 * PLY;
+const FULL_WINDOW: i32 = 2 * INFINITE;
 
-impl<R: Rules, S: Simd> Searcher<'_, R, S> {
-    /// The best lines, best first. There are none only if every empty cell is forbidden or banned.
-    pub fn deepen(mut self) -> Vec<Report> {
-        let last_depth = self.job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
-        let choices =
-            if self.must_block() { answers_to_four(&self.board) } else { self.board.candidates() };
-        // Under a node or depth limit, haste would only make the result depend on the machine.
-        let forced = choices.len() <= 1 && !self.job.limits.counts_work();
-        let mut lines: Vec<Report> = Vec::new();
-        let (mut proven_for, mut stable_for) = (0, 0);
+/// The percentage of the soft limit that a new best move gets, and how much less for each iteration
+/// that it has stayed the best, up to so many.
+const UNSETTLED_PERCENT: u32 = 140;
+const PERCENT_PER_STABLE_ITERATION: u32 = 10;
+const MAX_STABLE_ITERATIONS: u32 = 7;
+/// A score that fell by so many points adds one percent, up to the largest fall that counts.
+const FALL_PER_PERCENT: u32 = 2;
+const MAX_FALL: i32 = 120;
+/// A move with no alternative gets the time divided by this.
+const FORCED_MOVE_DIVISOR: u32 = 16;
 
-        for depth in 1..=last_depth {
-            self.iteration = depth;
-            let before = lines.first().map(|line| (line.pv[0], line.score.0));
-            lines = self.iterate(lines);
-            if self.stopped || lines.is_empty() {
-                break;
-            }
-            self.report(&mut lines);
+/// A searcher at its root. Behind this trait, deepening is compiled once for all rules.
+pub trait RootSearch<'a> {
+    fn worker(&mut self) -> &mut Worker<'a>;
 
-            let score = lines[0].score.0;
-            let all = |test: fn(i32) -> bool| lines.iter().all(|line| test(line.score.0));
-            proven_for = if all(is_proven) { proven_for + 1 } else { 0 };
-            let is_stable = before.is_some_and(|(cell, _)| cell == lines[0].pv[0]);
-            stable_for = if is_stable { stable_for + 1 } else { 0 };
-            let patience = if all(is_win) { ITERATIONS_AFTER_WIN } else { ITERATIONS_AFTER_LOSS };
-            let fall = before.map_or(0, |(_, score)| score) - score;
-            if proven_for > patience
-                || all(|score| plies_to_end(score) <= 3)
-                || self.is_late(forced, stable_for, fall)
-            {
-                break;
-            }
+    fn hash(&self) -> u64;
+
+    /// Where the side to move makes five.
+    fn fives(&self) -> SquareSet;
+
+    /// How many moves there are to choose from.
+    fn choices(&self) -> usize;
+
+    /// A win by fours that beats `alpha`: its first move and its score.
+    fn root_vcf_win(&mut self, alpha: i32) -> Option<(Square, i32)>;
+
+    fn search_root(&mut self, alpha: i32, beta: i32, depth: i32) -> i32;
+}
+
+/// The best lines, best first. There are none only if every empty cell is forbidden or banned.
+pub fn deepen(root: &mut dyn RootSearch) -> Vec<SearchInfo> {
+    let limits = root.worker().job.limits;
+    let last_depth = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+    // Under a node or depth limit, haste would only make the result depend on the machine.
+    let forced = !limits.counts_work() && root.choices() <= 1;
+    let mut lines: Vec<SearchInfo> = Vec::new();
+    let (mut proven_for, mut stable_for) = (0, 0);
+
+    for depth in 1..=last_depth {
+        root.worker().iteration = depth;
+        let before = lines.first().map(|line| (line.pv[0], line.score.0));
+        lines = iterate(root, lines);
+        if root.worker().stopped || lines.is_empty() {
+            break;
         }
-        self.publish_nodes();
-        lines
-    }
+        report(root.worker(), &mut lines);
 
-    fn must_block(&self) -> bool {
-        self.board.threats(!self.board.to_move()).has(Threat::Five)
-    }
-
-    /// Each line is the best among the moves that no line before it took. If the search is
-    /// stopped, the `earlier` lines fill the places that it did not reach.
-    fn iterate(&mut self, mut earlier: Vec<Report>) -> Vec<Report> {
-        let focus = self.job.focus;
-        self.closed = focus.banned.iter().copied().map(Square::from_cell).collect();
-        let (mut lines, mut finished): (Vec<Report>, usize) = (Vec::new(), 0);
-        while lines.len() < focus.lines && !self.stopped {
-            self.best = earlier.first().cloned().unwrap_or_default();
-            self.search_line();
-            let Some(&cell) = self.best.pv.first() else { break };
-            // A move that was stopped before it had a score is only better than none.
-            if self.best.depth == 0 && !lines.is_empty() {
-                break;
-            }
-            self.closed.insert(Square::from_cell(cell));
-            earlier.retain(|line| line.pv[0] != cell);
-            if !self.stopped {
-                finished += 1;
-            }
-            let rest_are_lost = !self.stopped && is_loss(self.best.score.0);
-            lines.push(std::mem::take(&mut self.best));
-            if focus.until_lost && rest_are_lost {
-                break;
-            }
+        let score = lines[0].score.0;
+        let all = |test: fn(i32) -> bool| lines.iter().all(|line| test(line.score.0));
+        proven_for = if all(is_proven) { proven_for + 1 } else { 0 };
+        let is_stable = before.is_some_and(|(cell, _)| cell == lines[0].pv[0]);
+        stable_for = if is_stable { stable_for + 1 } else { 0 };
+        let patience = if all(is_win) { ITERATIONS_AFTER_WIN } else { ITERATIONS_AFTER_LOSS };
+        let fall = before.map_or(0, |(_, score)| score) - score;
+        if proven_for > patience
+            || all(|score| plies_to_end(score) <= SHORTEST_PROOF)
+            || is_past_soft_limit(root.worker(), forced, stable_for, fall)
+        {
+            break;
         }
-        if self.stopped {
-            lines.extend(earlier);
-            lines.truncate(focus.lines);
-            // This depth has shown that no other move beats its finished lines.
-            if let Some(ceiling) = lines[..finished].iter().map(|line| line.score).min() {
-                let unproven = lines[finished..].iter_mut().filter(|line| !line.score.is_win());
-                unproven.for_each(|line| line.score = line.score.min(ceiling));
-            }
-        }
-        lines.sort_by_key(|line| Reverse(line.score));
-        lines
     }
+    root.worker().publish_nodes();
+    lines
+}
 
-    /// Deepens `best` to the current iteration.
-    fn search_line(&mut self) {
-        self.clear_frame(1);
-        let fives = self.board.squares(self.board.to_move(), Threat::Five) - self.closed;
-        if let Some(five) = fives.iter().next() {
-            self.adopt_line(five, win_in(1));
-            self.best.depth = self.iteration;
+/// Multi-PV: each line is the best among the moves that no line before it took. If the search is
+/// stopped, the `earlier` lines fill the places that it did not reach.
+fn iterate(root: &mut dyn RootSearch, mut earlier: Vec<SearchInfo>) -> Vec<SearchInfo> {
+    let wanted = root.worker().job.root_moves;
+    root.worker().excluded_at_root = wanted.banned.iter().copied().map(Square::from_cell).collect();
+    let (mut lines, mut finished): (Vec<SearchInfo>, usize) = (Vec::new(), 0);
+    while lines.len() < wanted.lines && !root.worker().stopped {
+        root.worker().best = earlier.first().cloned().unwrap_or_default();
+        search_line(root);
+        let worker = root.worker();
+        let Some(&cell) = worker.best.pv.first() else { break };
+        // A move that was stopped before it had a score is only better than none.
+        if worker.best.depth == 0 && !lines.is_empty() {
+            break;
+        }
+        worker.excluded_at_root.insert(Square::from_cell(cell));
+        earlier.retain(|line| line.pv[0] != cell);
+        if !worker.stopped {
+            finished += 1;
+        }
+        let rest_are_lost = !worker.stopped && is_loss(worker.best.score.0);
+        lines.push(std::mem::take(&mut worker.best));
+        if wanted.until_lost && rest_are_lost {
+            break;
+        }
+    }
+    if root.worker().stopped {
+        lines.extend(earlier);
+        lines.truncate(wanted.lines);
+        // This depth has shown that no other move beats its finished lines.
+        if let Some(ceiling) = lines[..finished].iter().map(|line| line.score).min() {
+            let unproven = lines[finished..].iter_mut().filter(|line| !line.score.is_win());
+            unproven.for_each(|line| line.score = line.score.min(ceiling));
+        }
+    }
+    lines.sort_by_key(|line| Reverse(line.score));
+    lines
+}
+
+/// Deepens the worker's best line to the current iteration.
+fn search_line(root: &mut dyn RootSearch) {
+    let fives = root.fives();
+    let worker = root.worker();
+    worker.stack.clear(1);
+    if let Some(five) = (fives - worker.excluded_at_root).iter().next() {
+        worker.adopt_line(five, win_in(1));
+        worker.best.depth = worker.iteration;
+        return;
+    }
+    if worker.best.pv.is_empty() {
+        recall_win(root);
+    }
+    let score_before = root.worker().best.score;
+    aspire(root);
+    let worker = root.worker();
+    if !worker.stopped {
+        worker.best.depth = worker.iteration;
+    } else if is_loss(worker.best.score.0) {
+        // Only a whole iteration proves a loss.
+        worker.best.score = score_before;
+    }
+}
+
+/// A win that an earlier turn announced must not depend on this turn's time to find it again.
+fn recall_win(root: &mut dyn RootSearch) {
+    let (excluded, table) = (root.worker().excluded_at_root, root.worker().job.table);
+    let is_open = |&(square, _): &(Square, i32)| !excluded.contains(square);
+    let stored =
+        table.probe(root.hash(), 0).filter(|entry| entry.is_proof() && is_win(entry.score));
+    let stored = stored.map(|entry| (entry.best, entry.score)).filter(is_open);
+    let by_fours = root.root_vcf_win(stored.map_or(0, |(_, score)| score));
+    if let Some((square, score)) = by_fours.filter(is_open).or(stored) {
+        root.worker().adopt_line(square, score);
+        root.worker().best.depth = 1;
+    }
+}
+
+fn aspire(root: &mut dyn RootSearch) {
+    let worker = root.worker();
+    let (guess, depth) = (worker.best.score.0, worker.iteration as i32 * PLY);
+    let is_steady = depth >= ASPIRATION_DEPTH && !is_loss(guess);
+    let mut width = if is_steady { worker.job.params.aspiration } else { FULL_WINDOW };
+    if is_win(guess) {
+        // The win in hand stays unless a quicker one turns up.
+        root.search_root(guess, INFINITE, depth);
+        return;
+    }
+    let (mut alpha, mut beta) = (guess - width, guess + width);
+    loop {
+        (alpha, beta) = (alpha.max(-INFINITE), beta.min(INFINITE));
+        let score = root.search_root(alpha, beta, depth);
+        if root.worker().stopped || alpha < score && score < beta || is_win(score) {
             return;
         }
-        if self.best.pv.is_empty() {
-            self.recall_win();
-        }
-        let score_before = self.best.score;
-        self.aspire(self.iteration as i32 * PLY);
-        if !self.stopped {
-            self.best.depth = self.iteration;
-        } else if is_loss(self.best.score.0) {
-            // Only a whole iteration proves a loss.
-            self.best.score = score_before;
+        width = if is_loss(score) { FULL_WINDOW } else { width + width / 2 };
+        if score <= alpha {
+            alpha = score - width;
+        } else {
+            beta = score + width;
         }
     }
+}
 
-    /// A win that an earlier turn announced must not depend on this turn's time to find it again.
-    fn recall_win(&mut self) {
-        let closed = self.closed;
-        let is_open = |&(square, _): &(Square, i32)| !closed.contains(square);
-        let stored = self
-            .job
-            .table
-            .probe(self.board.hash(), 0)
-            .filter(|entry| entry.is_proof() && is_win(entry.score));
-        let stored = stored.map(|entry| (entry.best, entry.score)).filter(is_open);
-        let to_beat = stored.map_or(0, |(_, score)| score);
-        let has_four =
-            self.must_block() || self.board.threats(self.board.to_move()).has(Threat::Five);
-        let by_fours = if has_four { None } else { self.win_by_fours(to_beat, true) };
-        if let Some((square, score)) = by_fours.filter(is_open).or(stored) {
-            self.adopt_line(square, score);
-            self.best.depth = 1;
-        }
+fn report(worker: &mut Worker, lines: &mut [SearchInfo]) {
+    let spent = (worker.publish_nodes(), worker.job.stopwatch.elapsed());
+    lines.iter_mut().for_each(|line| (line.nodes, line.time) = spent);
+    if let Some(listener) = &mut worker.listener {
+        listener.progress(lines);
     }
+}
 
-    fn aspire(&mut self, depth: i32) {
-        let guess = self.best.score.0;
-        if is_win(guess) {
-            // The win in hand stays unless a quicker one turns up.
-            self.search(Request::new(guess, INFINITE, depth, false));
-            return;
-        }
-        let mut width =
-            if depth < 4 * PLY || is_loss(guess) { 2 * INFINITE } else { self.params.aspiration };
-        let (mut alpha, mut beta) = (guess - width, guess + width);
-        loop {
-            (alpha, beta) = (alpha.max(-INFINITE), beta.min(INFINITE));
-            let score = self.search(Request::new(alpha, beta, depth, false));
-            if self.stopped || alpha < score && score < beta || is_win(score) {
-                return;
-            }
-            width = if is_loss(score) { 2 * INFINITE } else { width + width / 2 };
-            if score <= alpha {
-                alpha = score - width;
-            } else {
-                beta = score + width;
-            }
-        }
-    }
-
-    fn report(&mut self, lines: &mut [Report]) {
-        let spent = (self.publish_nodes(), self.job.limits.started.elapsed());
-        lines.iter_mut().for_each(|line| (line.nodes, line.time) = spent);
-        if let Some(watcher) = &mut self.watcher {
-            watcher.progress(lines);
-        }
-    }
-
-    /// Whether the main thread should keep its time: the surer the move, the sooner.
-    fn is_late(&self, forced: bool, stable_for: u32, fall: i32) -> bool {
-        self.watcher.is_some()
-            && self.shared.budget.is_some_and(|budget| {
-                let percent = 140 - 10 * stable_for.min(7) + fall.clamp(0, 120) as u32 / 2;
-                let limit = if forced {
-                    budget.soft.min(budget.hard) / 16
-                } else {
-                    budget.soft / 100 * percent
-                };
-                self.job.limits.started.elapsed() >= limit
-            })
-    }
+/// Whether the main thread should keep its time: the surer the move, the sooner.
+fn is_past_soft_limit(worker: &Worker, forced: bool, stable_for: u32, fall: i32) -> bool {
+    let Some(budget) = worker.shared.budget.filter(|_| worker.listener.is_some()) else {
+        return false;
+    };
+    let percent = UNSETTLED_PERCENT
+        - PERCENT_PER_STABLE_ITERATION * stable_for.min(MAX_STABLE_ITERATIONS)
+        + fall.clamp(0, MAX_FALL) as u32 / FALL_PER_PERCENT;
+    let limit = match forced {
+        true => budget.soft.min(budget.hard) / FORCED_MOVE_DIVISOR,
+        false => budget.soft / 100 * percent,
+    };
+    worker.job.stopwatch.elapsed() >= limit
 }

@@ -4,17 +4,21 @@
 //! lost only when every empty cell has been refuted, by search or by `tactics`.
 
 use super::PLY;
-use super::memo::Memo;
-use super::node::Request;
+use super::node::NodeRequest;
+use super::ordering::LikelyMoves;
 use super::picker::{Pick, square_of};
 use super::score::{INFINITE, is_loss, is_proven, loss_in};
-use super::searcher::{Frame, Searcher};
-use super::selectivity::{Depths, Outlook};
+use super::searcher::Searcher;
+use super::selectivity::{Depths, MoveContext};
 use super::table::{Bound, Entry};
 use crate::board::{Rules, Square, SquareSet, Threat};
-use crate::eval::Stance;
+use crate::eval::ThreatState;
 use crate::simd::Simd;
-use crate::tactics::{answers_to_four, defences};
+
+/// So many of the moves that fail before a cut-off are marked down in the history.
+const FAILURES_NOTED: usize = 16;
+/// The table's move may be singular if its entry is at most this much shallower than the node.
+const SINGULAR_DEPTH_SLACK: i32 = 3 * PLY;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -32,7 +36,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     #[inline(always)]
     pub fn expand(
         &mut self,
-        request: Request,
+        request: NodeRequest,
         value: i32,
         first: Square,
         entry: Option<Entry>,
@@ -46,27 +50,26 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     #[inline(always)]
     fn search_moves(
         &mut self,
-        request: Request,
+        request: NodeRequest,
         value: i32,
         first: Square,
         entry: Option<Entry>,
     ) -> i32 {
-        let Request { mut alpha, beta, depth, expect_cut, excluded } = request;
+        let NodeRequest { mut alpha, beta, depth, cut_node, excluded } = request;
         let (ply, colour) = (self.board.ply(), self.board.to_move());
         let (on_pv, at_root) = (beta - alpha > 1, ply == 0);
         let enemy = self.board.threats(!colour);
         let static_value = self.value_before(0).map_or(value, |own| own.adjusted);
-        let worsening =
-            self.value_before(2).is_some_and(|earlier| static_value <= earlier.adjusted);
+        let improving = self.value_before(2).is_none_or(|earlier| static_value > earlier.adjusted);
 
         let mut extension = 0;
         if let Some(entry) = entry.filter(|entry| self.may_be_singular(entry, first, depth)) {
             let bar = entry.score - self.params.singular_per_ply * depth / PLY;
-            let others = self.search(Request {
+            let others = self.search(NodeRequest {
                 excluded: first,
-                ..Request::new(bar - 1, bar, depth / 2, expect_cut)
+                ..NodeRequest::new(bar - 1, bar, depth / 2, cut_node)
             });
-            if self.stopped {
+            if self.worker.stopped {
                 return 0;
             } else if others < bar {
                 extension = self.params.singular_extension;
@@ -76,7 +79,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
 
         let (mut best, mut best_move) = (-INFINITE, Square::NONE);
-        let mut stance = Stance::new(enemy, false);
+        let mut threat_state = ThreatState::new(enemy, false);
         let mut stage = Stage::First;
         // Listed moves are all legal, but the table's may not be.
         let is_legal = self.board.empty().contains(first) && !self.board.is_forbidden(first);
@@ -84,100 +87,103 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let mut unlisted = SquareSet::default();
         // What the moves that `tactics` left out would score at best.
         let mut floor = loss_in(ply as i32 + 2);
-        let mut failures = [Square::NONE; 16];
+        let mut failures = [Square::NONE; FAILURES_NOTED];
         let mut tried = 0;
 
         loop {
             let next = match stage {
                 Stage::First => pending.take(),
-                _ => self.frames[ply].picker.next(self.board.simd),
+                _ => self.worker.stack[ply].picker.next(self.board.simd),
             };
             let Some(pick @ Pick { square, .. }) = next else {
                 let mut squares = unlisted;
                 match stage {
-                    Stage::First if depth < self.params.narrow_depth && !at_root => {
-                        (stance, stage) = (self.take_shortlist(), Stage::Shortlist);
-                        self.weigh_moves();
-                        continue;
+                    Stage::First if depth < self.params.shortlist_depth && !at_root => {
+                        stage = Stage::Shortlist;
                     }
                     _ if !is_loss(best) && stage != Stage::First => break,
                     Stage::First | Stage::Shortlist => {
-                        let loses_in;
-                        (squares, stance, loses_in) = self.likely_moves(false);
-                        match loses_in {
+                        let others_lose_in;
+                        LikelyMoves { squares, threat_state, others_lose_in } =
+                            self.likely_moves(false);
+                        match others_lose_in {
                             // The root must find the longest resistance, wherever it is.
                             Some(plies) if !at_root => floor = loss_in(ply as i32 + plies),
                             _ => unlisted = *self.board.empty() - squares,
                         }
-                        if let (Stage::Shortlist, Some(memo)) = (stage, &self.frames[ply].memo) {
-                            memo.shortlist.iter().for_each(|&key| squares.remove(square_of(key)));
+                        if let (Stage::Shortlist, Some(cached)) =
+                            (stage, &self.worker.stack[ply].cached)
+                        {
+                            cached.shortlist.iter().for_each(|&key| squares.remove(square_of(key)));
                         }
                         stage = Stage::Likely;
                     }
                     Stage::Likely => stage = Stage::Remaining,
                     Stage::Remaining => break,
                 }
-                if squares == SquareSet::default() {
-                    self.frames[ply].picker.restore(&[0; _]);
+                if stage == Stage::Shortlist {
+                    threat_state = self.take_shortlist();
+                } else if squares == SquareSet::default() {
+                    self.worker.stack[ply].picker.restore(&[0; _]);
                 } else {
-                    self.score_moves(&squares, stance, None);
+                    self.score_moves(&squares, threat_state, None);
                 }
                 self.weigh_moves();
                 continue;
             };
             if square == excluded
-                || at_root && self.closed.contains(square)
+                || at_root && self.worker.excluded_at_root.contains(square)
                 || square == first && stage != Stage::First
             {
                 continue;
             }
 
-            let outlook = Outlook {
+            let context = MoveContext {
                 depth,
                 at_root,
                 on_pv,
-                expect_cut,
-                worsening,
-                stance,
+                cut_node,
+                improving,
+                threat_state,
                 deficit: alpha - value,
                 tried,
             };
             let may_skip = tried > 0 && !at_root && !is_loss(best);
             if may_skip
-                && (stage == Stage::Remaining || outlook.has_seen_enough(&self.params, pick))
+                && (stage == Stage::Remaining || context.is_late_move_pruned(&self.params, pick))
             {
                 break;
             }
             let shape = self.board.shape(square, colour);
             let denied = self.board.shape(square, !colour);
-            let mut depths = outlook.depths(&self.params, pick, shape, denied);
+            let mut depths = context.depths(&self.params, pick, shape, denied);
             if tried == 0 {
                 depths =
                     Depths { full: depths.full + extension, reduced: depths.reduced + extension };
-            } else if may_skip && outlook.is_futile(&self.params, shape, &depths) {
+            } else if may_skip && context.is_futile(&self.params, shape, &depths) {
                 continue;
             }
-            if at_root && self.best.pv.is_empty() {
+            if at_root && self.worker.best.pv.is_empty() {
                 // Something legal to play, however soon the search is stopped.
-                self.best.pv.push(square.cell());
+                self.worker.best.pv.push(square.cell());
             }
 
-            let score = self.try_move(square, alpha, beta, &depths, &outlook);
-            if self.stopped {
+            let score = self.try_move(square, alpha, beta, &depths, &context);
+            if self.worker.stopped {
                 return 0;
             }
             // A move that fails low still beats one that is proven to lose.
             if at_root && (score > alpha || tried > 0 && is_loss(best) && !is_loss(score)) {
-                self.adopt_line(square, score);
+                self.worker.adopt_line(square, score);
             }
             best = best.max(score);
             if score > alpha {
                 (alpha, best_move) = (score, square);
                 if on_pv {
-                    self.extend_line(ply, square);
+                    self.worker.stack.extend_pv(ply, square);
                 }
                 if score >= beta {
-                    self.reward(square, &failures[..tried.min(failures.len())], depth);
+                    self.update_histories(square, &failures[..tried.min(failures.len())], depth);
                     break;
                 }
             }
@@ -188,7 +194,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
 
         best = best.max(floor);
-        if excluded == Square::NONE && (!at_root || self.closed.len() == 0) {
+        if excluded == Square::NONE && (!at_root || self.worker.excluded_at_root.len() == 0) {
             self.remember(&request, best, best_move, static_value);
         }
         best
@@ -202,12 +208,12 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         alpha: i32,
         beta: i32,
         depths: &Depths,
-        outlook: &Outlook,
+        context: &MoveContext,
     ) -> i32 {
-        let leads_pv = outlook.on_pv && outlook.tried == 0;
+        let leads_pv = context.on_pv && context.tried == 0;
         // The answer to a four does not look at the table.
         if !self.board.shape(square, self.board.to_move()).at_least(Threat::Four) {
-            self.job.table.prefetch(self.board.hash_after(square));
+            self.table.prefetch(self.board.hash_after(square));
         }
         self.make(square);
         let mut score = alpha + 1;
@@ -215,7 +221,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             score = self.reply(alpha, alpha + 1, depths.reduced.max(1), true);
         }
         if score > alpha && !leads_pv {
-            score = self.reply(alpha, alpha + 1, depths.full, !outlook.expect_cut);
+            score = self.reply(alpha, alpha + 1, depths.full, !context.cut_node);
         }
         if leads_pv || alpha < score && score < beta {
             score = self.reply(alpha, beta, depths.full, false);
@@ -225,7 +231,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     }
 
     #[inline(always)]
-    fn remember(&mut self, request: &Request, score: i32, best: Square, static_value: i32) {
+    fn remember(&mut self, request: &NodeRequest, score: i32, best: Square, static_value: i32) {
         let bound = match score {
             _ if score >= request.beta => Bound::Lower,
             _ if score > request.alpha => Bound::Exact,
@@ -233,9 +239,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         };
         let entry = Entry { score, depth: request.depth, bound, best };
         if !is_proven(score) && entry.settles(static_value) {
-            self.history.record_surplus(self.setting(), score - static_value, request.depth);
+            self.history.corrections.update(
+                self.correction_keys(),
+                score - static_value,
+                request.depth,
+            );
         }
-        self.job.table.store(self.board.hash(), self.board.ply() as i32, entry);
+        self.table.store(self.board.hash(), self.board.ply() as i32, entry);
     }
 
     #[inline(always)]
@@ -243,47 +253,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         depth >= self.params.singular_depth
             && first != Square::NONE
             && entry.bound != Bound::Upper
-            && entry.depth >= depth - 3 * PLY
+            && entry.depth >= depth - SINGULAR_DEPTH_SLACK
             && !is_proven(entry.score)
-            && self.board.ply() < 2 * self.iteration as usize
-    }
-
-    /// Puts the node's shortlist in its picker, from the memo if there is one.
-    #[inline(always)]
-    fn take_shortlist(&mut self) -> Stance {
-        let ply = self.board.ply();
-        let frame = &mut self.frames[ply];
-        if let Some(Memo { stance: Some(stance), shortlist, .. }) = &frame.memo {
-            frame.picker.restore(shortlist);
-            return *stance;
-        }
-        let (squares, stance, _) = self.likely_moves(true);
-        self.score_moves(&squares, stance, Some(self.params.network_gap));
-        let correction = self.exact_correction();
-        let Frame { picker, memo, .. } = &mut self.frames[ply];
-        let shortlist = picker.shortlist(self.board.simd);
-        picker.restore(&shortlist);
-        let memo = memo.insert(Memo { correction, stance: Some(stance), shortlist });
-        self.job.table.note(self.board.hash(), memo);
-        stance
-    }
-
-    /// The moves to try first, what they are up against and, if all the others are proven to lose,
-    /// in how many plies.
-    #[inline(always)]
-    fn likely_moves(&mut self, narrow: bool) -> (SquareSet, Stance, Option<i32>) {
-        let enemy = !self.board.to_move();
-        let threats = self.board.threats(enemy);
-        // Only the root gets here with a four against it. If nothing answers it, it still blocks.
-        let (squares, loses_in) = if threats.has(Threat::Five) {
-            (self.board.squares(enemy, Threat::Five) | answers_to_four(&self.board), Some(2))
-        } else {
-            match defences(&mut self.board, &mut self.vcf) {
-                Some(defences) => (defences.squares, Some(defences.plies)),
-                None if narrow => (self.board.contested(Threat::OpenTwo), None),
-                None => (self.board.candidates(), None),
-            }
-        };
-        (squares, Stance::new(threats, loses_in.is_some()), loses_in)
+            && self.board.ply() < 2 * self.worker.iteration as usize
     }
 }

@@ -1,33 +1,46 @@
-//! Iterative-deepening alpha-beta, on one thread or several that share a table.
+//! Iterative-deepening alpha-beta, on one thread or several that share a transposition table.
+//!
+//! Only what a node runs is generic over the rule and the instruction set: `Searcher`, whose methods
+//! are in `node`, `expand`, `evaluation` and `ordering`. The rest is compiled once.
 
 mod clock;
+mod correction;
 mod deepen;
+mod eval_cache;
+mod evaluation;
 mod expand;
 mod history;
-mod memo;
+mod info;
+mod memory;
 mod node;
+mod ordering;
 mod params;
 mod picker;
 mod score;
 mod searcher;
 mod selectivity;
+mod stack;
 mod table;
 mod threads;
+mod worker;
 
 pub use clock::Limits;
 pub use history::History;
+pub use info::{RootMoves, SearchInfo, SearchListener};
 pub use params::{Params, Tunable};
 pub use score::{Score, logistic};
-pub use table::Table;
-pub use threads::{Focus, Job, Report, Watcher};
+pub use table::TranspositionTable;
+pub use threads::Job;
 
 /// Depth is fixed-point, so that many weak signals can each add or remove part of a ply.
 const PLY: i32 = 128;
+/// What `log2` gives for a doubling.
+const BIT: i32 = 64;
 
-/// 64 times the base-two logarithm, linear between powers of two. Integers keep the search the
-/// same on every platform.
+/// The base-two logarithm in units of `BIT`, linear between powers of two. Integers keep the search
+/// the same on every platform.
 #[inline(always)]
 fn log2(value: u32) -> i32 {
-    let whole = value.max(1).ilog2();
-    ((u64::from(value.max(1)) << 6 >> whole) as u32 + (whole << 6)) as i32 - 64
+    let (whole, shift) = (value.max(1).ilog2(), BIT.ilog2());
+    ((u64::from(value.max(1)) << shift >> whole) as u32 + (whole << shift)) as i32 - BIT
 }

@@ -7,25 +7,28 @@ use crate::board::{MAX_PLY, Rules, Square, Threat};
 use crate::simd::Simd;
 use crate::tactics::{Effort, answers_to_four, evident_win};
 
+/// From this depth, a node with no move from the table is reduced.
+const INTERNAL_ITERATIVE_DEPTH: i32 = 4 * PLY;
+
 /// What a node is asked: its window, its depth, and how it is expected to go.
 #[derive(Clone, Copy)]
-pub struct Request {
+pub struct NodeRequest {
     pub alpha: i32,
     pub beta: i32,
     pub depth: i32,
-    pub expect_cut: bool,
+    pub cut_node: bool,
     /// Left out, to see how the other moves do without it.
     pub excluded: Square,
 }
 
-impl Request {
-    pub fn new(alpha: i32, beta: i32, depth: i32, expect_cut: bool) -> Request {
-        Request { alpha, beta, depth, expect_cut, excluded: Square::NONE }
+impl NodeRequest {
+    pub fn new(alpha: i32, beta: i32, depth: i32, cut_node: bool) -> NodeRequest {
+        NodeRequest { alpha, beta, depth, cut_node, excluded: Square::NONE }
     }
 }
 
 impl<R: Rules, S: Simd> Searcher<'_, R, S> {
-    pub fn search(&mut self, request: Request) -> i32 {
+    pub fn search(&mut self, request: NodeRequest) -> i32 {
         self.board.simd.run(
             #[inline(always)]
             || self.enter(request),
@@ -34,28 +37,29 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
     /// The score of the move just made, for the side that made it.
     #[inline(always)]
-    pub fn reply(&mut self, alpha: i32, beta: i32, depth: i32, expect_cut: bool) -> i32 {
-        -self.search(Request::new(-beta, -alpha, depth, expect_cut))
+    pub fn reply(&mut self, alpha: i32, beta: i32, depth: i32, cut_node: bool) -> i32 {
+        -self.search(NodeRequest::new(-beta, -alpha, depth, cut_node))
     }
 
     /// Settles the node if the threats, the table or the static value can.
     #[inline(always)]
-    fn enter(&mut self, mut request: Request) -> i32 {
+    fn enter(&mut self, mut request: NodeRequest) -> i32 {
         let ply = self.board.ply() as i32;
         let colour = self.board.to_move();
         let (own, enemy) = (self.board.threats(colour), self.board.threats(!colour));
         let on_pv = request.beta - request.alpha > 1;
-        self.clear_frame(ply as usize);
+        self.worker.stack.clear(ply as usize);
         if ply == 0 {
             let value = self.evaluate(own, enemy, &request);
-            let first = self.best.pv.first().map_or(Square::NONE, |&cell| Square::from_cell(cell));
+            let first =
+                self.worker.best.pv.first().map_or(Square::NONE, |&cell| Square::from_cell(cell));
             return self.expand(request, value, first, None);
         }
 
         if own.has(Threat::Five) {
             return win_in(ply + 1);
         }
-        if ply as usize == self.shared.horizon || self.stopped {
+        if ply as usize == self.worker.shared.horizon || self.worker.stopped {
             return 0;
         }
         if enemy.has(Threat::Five) {
@@ -66,7 +70,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
         request.alpha = request.alpha.max(loss_in(ply + 2));
         request.beta = request.beta.min(win_in(ply + 3));
-        let Request { alpha, beta, depth, .. } = request;
+        let NodeRequest { alpha, beta, depth, .. } = request;
         if alpha >= beta {
             return alpha;
         }
@@ -75,7 +79,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let is_leaf = depth <= 0 && (depth <= -PLY || !enemy.has(Threat::OpenFour));
         let depth = depth.max(1);
         let uses_table = request.excluded == Square::NONE;
-        let entry = if uses_table { self.job.table.probe(self.board.hash(), ply) } else { None };
+        let entry = if uses_table { self.table.probe(self.board.hash(), ply) } else { None };
         if let Some(entry) = entry
             && (entry.score >= beta || entry.score <= alpha)
             && entry.settles(beta)
@@ -89,7 +93,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             return if value >= beta {
                 value
             } else {
-                self.win_by_fours(alpha, on_pv).map_or(value, |(_, score)| score)
+                self.vcf_win(alpha, on_pv).map_or(value, |(_, score)| score)
             };
         }
         request.depth = depth;
@@ -100,10 +104,11 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             value = entry.score;
         }
 
+        // Reverse futility pruning.
         let params = &self.params;
-        let safe_lead = params.standing_margin
-            + params.standing_per_ply * depth / PLY
-            + params.standing_menaced * i32::from(enemy.has(Threat::FourThree));
+        let safe_lead = params.reverse_futility_margin
+            + params.reverse_futility_per_ply * depth / PLY
+            + params.reverse_futility_four_three * i32::from(enemy.has(Threat::FourThree));
         if !on_pv
             && !is_proven(beta)
             && !enemy.has(Threat::OpenFour)
@@ -111,17 +116,18 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         {
             return (value + beta) / 2;
         }
+        // Razoring.
         let hopeless = !on_pv
             && !is_win(alpha)
             && value + params.razor_margin + params.razor_per_ply * depth / PLY <= alpha;
 
         let mut first = entry.map_or(Square::NONE, |entry| entry.best);
-        if first == Square::NONE && depth >= 4 * PLY {
-            request.depth -= params.unvisited_reduction;
+        if first == Square::NONE && depth >= INTERNAL_ITERATIVE_DEPTH {
+            request.depth -= params.internal_iterative_reduction;
         }
         // A node that is in the table has had its fours searched, though perhaps not this hard.
         if (entry.is_none() || on_pv || is_win(alpha))
-            && let Some((square, score)) = self.win_by_fours(alpha, on_pv)
+            && let Some((square, score)) = self.vcf_win(alpha, on_pv)
         {
             if score >= beta {
                 return score;
@@ -135,51 +141,48 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
     /// A win by fours that beats `alpha`, and its first move.
     #[inline(always)]
-    pub fn win_by_fours(&mut self, alpha: i32, on_pv: bool) -> Option<(Square, i32)> {
+    pub fn vcf_win(&mut self, alpha: i32, on_pv: bool) -> Option<(Square, i32)> {
         // One more enemy stone seldom makes a win of what was none, unless it brings a foul nearer.
         if !R::RENJU && !on_pv && self.opponent_could_have_passed() {
             return None;
         }
         let ply = self.board.ply() as i32;
         let max_plies = if is_win(alpha) { plies_to_end(alpha) - ply - 1 } else { MAX_PLY as i32 };
-        self.vcf
-            .find_win(
-                &mut self.board,
-                max_plies,
-                if on_pv { Effort::Thorough } else { Effort::Quick },
-            )
-            .map(|(square, plies)| (square, win_in(ply + plies)))
+        let effort = if on_pv { Effort::Thorough } else { Effort::Quick };
+        let win = self.vcf.find_win(&mut self.board, max_plies, effort);
+        win.map(|(square, plies)| (square, win_in(ply + plies)))
     }
 
     /// Whether the node before this one looked for our wins by fours, and found none.
     #[inline(always)]
     fn opponent_could_have_passed(&self) -> bool {
-        self.frames.get(self.board.ply().wrapping_sub(1)).is_some_and(|parent| {
-            let stance = parent.value.and(parent.memo.as_ref()).and_then(|memo| memo.stance);
-            stance.is_some_and(|stance| !stance.is_threatened())
+        self.worker.stack.before(self.board.ply(), 1).is_some_and(|parent| {
+            let threat_state =
+                parent.value.and(parent.cached.as_ref()).and_then(|cached| cached.threat_state);
+            threat_state.is_some_and(|threat_state| !threat_state.is_threatened())
         })
     }
 
     /// A forced answer is neither evaluated nor charged any depth.
     #[inline(always)]
-    fn answer_four(&mut self, mut request: Request) -> i32 {
+    fn answer_four(&mut self, mut request: NodeRequest) -> i32 {
         let ply = self.board.ply();
         let mut best = loss_in(ply as i32 + 2);
         for square in answers_to_four(&self.board).iter() {
             if self.board.is_forbidden(square) {
                 continue;
             }
-            self.job.table.prefetch(self.board.hash_after(square));
+            self.table.prefetch(self.board.hash_after(square));
             self.make(square);
-            let score = self.reply(request.alpha, request.beta, request.depth, !request.expect_cut);
+            let score = self.reply(request.alpha, request.beta, request.depth, !request.cut_node);
             self.board.undo();
             best = best.max(score);
-            if self.stopped || score >= request.beta {
+            if self.worker.stopped || score >= request.beta {
                 break;
             }
             if score > request.alpha {
                 request.alpha = score;
-                self.extend_line(ply, square);
+                self.worker.stack.extend_pv(ply, square);
             }
         }
         best

@@ -1,11 +1,14 @@
-//! The search's tunable numbers, each declared once.
+//! The numbers that the tuner may move, each declared once. Fixed ones stand beside their code.
 //!
 //! Depths are in 128ths of a ply, values in points, and surprise in 64ths of a bit.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+
+/// A share of this much is the whole.
+pub(super) const WHOLE: i32 = 128;
 
 macro_rules! tunables {
-    ($($(#[$doc:meta])* $name:ident = $default:literal in $range:expr, step $step:literal;)*) => {
+    ($($(#[$doc:meta])* $name:ident $(or $alias:ident)? = $default:literal in $range:expr, step $step:literal;)*) => {
         #[derive(Clone, Debug)]
         pub struct Params {
             $($(#[$doc])* pub(super) $name: i32,)*
@@ -19,29 +22,47 @@ macro_rules! tunables {
 
         impl Params {
             pub const TUNABLES: &[Tunable] = &[
-                $(Tunable { name: stringify!($name), default: $default, range: $range, step: $step },)*
+                $(Tunable {
+                    name: stringify!($name),
+                    aliases: &[$(stringify!($alias))?],
+                    default: $default,
+                    range: $range,
+                    step: $step,
+                    field: |params| &mut params.$name,
+                },)*
             ];
-
-            pub fn set(&mut self, name: &str, value: i32) -> Result<()> {
-                match name {
-                    $(stringify!($name) => {
-                        ensure!(($range).contains(&value), "{name} must be in {:?}", $range);
-                        self.$name = value;
-                    })*
-                    _ => bail!("no tunable is called {name:?}"),
-                }
-                Ok(())
-            }
         }
     };
 }
 
 pub struct Tunable {
     pub name: &'static str,
+    /// Other names that it answers to.
+    aliases: &'static [&'static str],
     pub default: i32,
     pub range: std::ops::RangeInclusive<i32>,
     /// A change that is large enough to show in games.
     pub step: i32,
+    field: fn(&mut Params) -> &mut i32,
+}
+
+impl Tunable {
+    pub fn called(name: &str) -> Result<&'static Tunable> {
+        let answers = |tunable: &&Tunable| tunable.name == name || tunable.aliases.contains(&name);
+        Params::TUNABLES
+            .iter()
+            .find(answers)
+            .with_context(|| format!("no tunable is called {name:?}"))
+    }
+}
+
+impl Params {
+    pub fn set(&mut self, name: &str, value: i32) -> Result<()> {
+        let Tunable { range, field, .. } = Tunable::called(name)?;
+        ensure!(range.contains(&value), "{name} must be in {range:?}");
+        *field(self) = value;
+        Ok(())
+    }
 }
 
 tunables! {
@@ -52,7 +73,7 @@ tunables! {
     /// so much a ply.
     network_margin = 100 in 0..=2000, step 50;
     network_per_ply = 60 in 0..=1000, step 40;
-    /// The guess adds to the tables these 128ths of the corrections of one and two plies before.
+    /// The guess adds to the tables these 128ths of the residuals of one and two plies before.
     parent_share = 78 in 0..=128, step 20;
     grandparent_share = 42 in 0..=128, step 20;
     /// A move that the tables put this far below their best is neither shown to the network for a
@@ -62,14 +83,14 @@ tunables! {
     value_blend = 50 in 0..=128, step 25;
     /// How much of what searches have found wrong with similar static values is put right: for
     /// those after the same moves, and for those with the same threats.
-    correction_weight = 126 in 0..=256, step 30;
-    standoff_weight = 100 in 0..=256, step 40;
+    move_correction_weight or correction_weight = 126 in 0..=256, step 30;
+    threat_correction_weight or standoff_weight = 100 in 0..=256, step 40;
 
     /// A node this far above beta, plus so much a ply, is not searched.
-    standing_margin = 40 in -200..=400, step 45;
-    standing_per_ply = 58 in 10..=400, step 25;
+    reverse_futility_margin or standing_margin = 40 in -200..=400, step 45;
+    reverse_futility_per_ply or standing_per_ply = 58 in 10..=400, step 25;
     /// The lead must be this much more if the opponent could make a four and a three at once.
-    standing_menaced = 140 in 0..=800, step 70;
+    reverse_futility_four_three or standing_menaced = 140 in 0..=800, step 70;
     /// A node this far below alpha, plus so much a ply, only looks for a win by fours.
     razor_margin = 52 in 0..=800, step 70;
     razor_per_ply = 188 in 10..=800, step 45;
@@ -78,12 +99,12 @@ tunables! {
     futility_per_ply = 76 in 10..=800, step 35;
 
     /// Below this depth a node tries a shortlist, drawn from the cells with an open two or better.
-    narrow_depth = 900 in 0..=2560, step 225;
+    shortlist_depth or narrow_depth = 900 in 0..=2560, step 225;
     /// Quarter moves tried at a node: a base, and so many a ply.
-    count_base = 13 in 0..=100, step 7;
-    count_per_ply = 6 in 1..=60, step 3;
+    move_count_base or count_base = 13 in 0..=100, step 7;
+    move_count_per_ply or count_per_ply = 6 in 1..=60, step 3;
     /// More on the principal variation.
-    count_on_pv = 5 in 0..=60, step 5;
+    move_count_on_pv or count_on_pv = 5 in 0..=60, step 5;
     /// A move more surprising than this, plus so much a ply, is skipped.
     surprise_base = 345 in 0..=1200, step 70;
     surprise_per_ply = 70 in 0..=300, step 20;
@@ -96,18 +117,18 @@ tunables! {
     /// More for a move that takes away a three or four before it is made.
     denial_cost = 22 in 0..=128, step 25;
     /// What the answer to an open three, or to a threatened win by fours, costs.
-    checked_cost = 50 in 0..=192, step 35;
-    menaced_cost = 133 in 0..=192, step 35;
+    three_defence_cost or checked_cost = 50 in 0..=192, step 35;
+    vcf_defence_cost or menaced_cost = 133 in 0..=192, step 35;
 
     /// Reduction by the logarithms of depth and move number.
-    late_reduction = 34 in 0..=128, step 10;
+    late_move_reduction or late_reduction = 34 in 0..=128, step 10;
     /// Reduction for each bit of surprise, beyond a free allowance.
     surprise_reduction = 78 in 0..=200, step 15;
     surprise_allowance = 150 in 0..=500, step 50;
     /// More when our value has fallen since our last move, and for each 256 points below alpha.
-    worsening_reduction = 170 in -100..=400, step 50;
+    not_improving_reduction or worsening_reduction = 170 in -100..=400, step 50;
     deficit_reduction = 76 in 0..=400, step 50;
-    cut_reduction = 78 in 0..=400, step 50;
+    cut_node_reduction or cut_reduction = 78 in 0..=400, step 50;
     pv_relief = 153 in 0..=400, step 50;
     root_relief = 120 in 0..=400, step 70;
     /// Less reduction for a three or four.
@@ -117,7 +138,7 @@ tunables! {
     /// A move that is reduced this far below zero depth is skipped.
     skip_depth = 180 in 0..=1000, step 80;
     /// A deep node with no move from the table loses this much.
-    unvisited_reduction = 38 in 0..=256, step 45;
+    internal_iterative_reduction or unvisited_reduction = 38 in 0..=256, step 45;
 
     /// From this depth the table's move is extended if the others fall short by a margin a ply.
     singular_depth = 980 in 384..=12800, step 175;
@@ -128,4 +149,28 @@ tunables! {
     history_weight = 137 in 0..=400, step 35;
     killer_bonus = 38 in 0..=400, step 45;
     counter_bonus = 90 in 0..=400, step 45;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_released_name_still_sets_a_tunable_of_its_own() {
+        let released = "aspiration network_margin network_per_ply parent_share grandparent_share \
+            network_gap value_blend correction_weight standoff_weight standing_margin standing_per_ply \
+            standing_menaced razor_margin razor_per_ply futility_margin futility_per_ply narrow_depth \
+            count_base count_per_ply count_on_pv surprise_base surprise_per_ply surprise_on_pv four_cost \
+            lone_four_cost three_cost denial_cost checked_cost menaced_cost late_reduction \
+            surprise_reduction surprise_allowance worsening_reduction deficit_reduction cut_reduction \
+            pv_relief root_relief attack_relief delay_reduction skip_depth unvisited_reduction \
+            singular_depth singular_per_ply singular_extension history_weight killer_bonus counter_bonus";
+        let mut params = Params::default();
+        for name in released.split(' ') {
+            let tunable = Tunable::called(name).unwrap();
+            assert_eq!(*(tunable.field)(&mut params), tunable.default, "{name}");
+            params.set(name, tunable.default + 1).unwrap();
+            assert_eq!(*(tunable.field)(&mut params), tunable.default + 1, "{name}");
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! A node's moves, handed out best first with how surprising each would be as the best.
 
+use super::eval_cache::SHORTLIST;
 use super::log2;
-use super::memo::SHORTLIST;
 use crate::board::{SQUARES, Square, SquareSet};
 use crate::eval::SCORE_PER_BIT;
 use crate::eval::network::BATCH;
@@ -77,14 +77,14 @@ impl Picker {
         self.len = kept;
     }
 
-    /// Adds to the scores, a batch of keys at a time. Past a batch's end, corrections must be zero.
+    /// Adds to the scores, a batch of keys at a time. Past a batch's end, residuals must be zero.
     #[inline(always)]
-    pub fn correct(&mut self, corrections: impl Fn(&[u32]) -> [i32; LANES]) {
+    pub fn add_residuals(&mut self, residuals: impl Fn(&[u32]) -> [i32; LANES]) {
         let len = self.len;
         for (batch, keys) in self.keys[..len.div_ceil(LANES)].iter_mut().enumerate() {
-            let corrections = corrections(&keys[..LANES.min(len - batch * LANES)]);
-            for (key, correction) in keys.iter_mut().zip(corrections) {
-                *key = key.wrapping_add_signed(correction * SQUARES as i32);
+            let residuals = residuals(&keys[..LANES.min(len - batch * LANES)]);
+            for (key, residual) in keys.iter_mut().zip(residuals) {
+                *key = key.wrapping_add_signed(residual * SQUARES as i32);
             }
         }
     }
@@ -183,9 +183,9 @@ mod tests {
             let squares = (1..=count).map(Square::from_index).collect();
             picker.fill(&squares, |square| scores[square.index()]);
             picker.keep_within(Scalar, 400);
-            picker.correct(|keys| {
-                let correction = |&key| 20 - square_of(key).index() as i32;
-                std::array::from_fn(|i| keys.get(i).map_or(0, correction))
+            picker.add_residuals(|keys| {
+                let residual = |&key| 20 - square_of(key).index() as i32;
+                std::array::from_fn(|i| keys.get(i).map_or(0, residual))
             });
             let best = scores[1..=count].iter().max().unwrap_or(&0);
             let kept = (1..=count).filter(|&i| best - scores[i] <= 400);

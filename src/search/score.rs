@@ -35,9 +35,10 @@ pub const fn is_proven(score: i32) -> bool {
     score.abs() >= PROVEN
 }
 
-/// A search's verdict for the side to move. It prints as `37`, `+M7` or `-M6`.
+/// A search's verdict for the side to move. It prints as `37` points, as `+M7` for a proven win
+/// with the five 7 plies away, or as `-M6` for a proven loss. A greater score is a better one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Score(pub i32);
+pub struct Score(pub(crate) i32);
 
 /// From `fivefold train calibrate`. Where draws are common, a lead counts for less.
 fn points_per_logit(rule: Rule) -> f64 {
@@ -55,22 +56,34 @@ pub fn logistic(logit: f64) -> f64 {
 }
 
 impl Score {
-    pub const FIVE: Score = Score(win_in(1));
+    pub(crate) const FIVE: Score = Score(win_in(1));
 
+    /// The evaluation, unless the result is proven. Its scale may change with the weights.
+    pub fn points(self) -> Option<i32> {
+        (!self.is_proven()).then_some(self.0)
+    }
+
+    /// The most plies that a proven win or loss takes.
+    pub fn plies_to_end(self) -> Option<u32> {
+        self.is_proven().then(|| plies_to_end(self.0) as u32)
+    }
+
+    /// Whether the side to move has a proven win.
     pub fn is_win(self) -> bool {
         is_win(self.0)
     }
 
+    /// Whether it has a proven loss.
     pub fn is_loss(self) -> bool {
         is_loss(self.0)
     }
 
-    pub fn is_proven(self) -> bool {
+    pub(crate) fn is_proven(self) -> bool {
         is_proven(self.0)
     }
 
     /// The same verdict for the other side, one move earlier.
-    pub fn before_move(self) -> Score {
+    pub(crate) fn before_move(self) -> Score {
         Score(i32::from(self.is_win()) - i32::from(self.is_loss()) - self.0)
     }
 

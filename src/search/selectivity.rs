@@ -1,19 +1,26 @@
 //! How deep each move of a node is searched, and which moves are not searched at all.
 
 use super::picker::Pick;
-use super::{PLY, Params, log2};
+use super::{BIT, PLY, Params, log2};
 use crate::board::{Shape, Threat};
-use crate::eval::Stance;
+use crate::eval::ThreatState;
+
+/// The deficit that counts toward a reduction, in points, and the unit that its tunable is for.
+const LEAST_DEFICIT: i32 = -100;
+const MOST_DEFICIT: i32 = 300;
+const DEFICIT_UNIT: i32 = 256;
+/// The tunables of move count pruning are in quarters of a move.
+const QUARTERS: i32 = 4;
 
 /// What a node knows when it comes to a move.
-pub struct Outlook {
+pub struct MoveContext {
     pub depth: i32,
     pub at_root: bool,
     pub on_pv: bool,
-    pub expect_cut: bool,
-    /// Our static value has fallen since our last move.
-    pub worsening: bool,
-    pub stance: Stance,
+    pub cut_node: bool,
+    /// Our static value has risen since our last move.
+    pub improving: bool,
+    pub threat_state: ThreatState,
     /// Alpha less the node's value.
     pub deficit: i32,
     /// Moves searched so far.
@@ -26,19 +33,20 @@ pub struct Depths {
     pub reduced: i32,
 }
 
-impl Outlook {
+impl MoveContext {
     /// Forcing moves are cheap, since they have few answers.
     #[inline(always)]
     fn cost(&self, params: &Params, shape: Shape, denied: Shape) -> i32 {
-        let cost = match self.stance {
+        let cost = match self.threat_state {
             _ if shape.at_least(Threat::FourPlus) => params.four_cost,
             _ if shape.at_least(Threat::Four) => params.lone_four_cost,
-            Stance::Checked => params.checked_cost,
-            Stance::Menaced => params.menaced_cost,
+            ThreatState::OpenThree => params.three_defence_cost,
+            ThreatState::Vcf => params.vcf_defence_cost,
             _ if shape.at_least(Threat::Three) => params.three_cost,
-            Stance::Free | Stance::Pressed => PLY,
+            ThreatState::Safe | ThreatState::DoubleThree => PLY,
         };
-        let forestalls = self.stance != Stance::Checked && denied.at_least(Threat::Three);
+        let forestalls =
+            self.threat_state != ThreatState::OpenThree && denied.at_least(Threat::Three);
         cost + params.denial_cost * i32::from(forestalls)
     }
 
@@ -51,12 +59,13 @@ impl Outlook {
             return Depths { full, reduced: full };
         }
         let lateness = log2((self.depth / PLY + 1) as u32) * log2(self.tried as u32 + 1);
-        let reduction = params.late_reduction * lateness / (64 * 64)
-            + params.surprise_reduction * (pick.surprise - params.surprise_allowance) / 64
-            + params.deficit_reduction * self.deficit.clamp(-100, 300) / 256
-            + params.worsening_reduction * i32::from(self.worsening)
-            + params.cut_reduction * i32::from(self.expect_cut)
-            + params.delay_reduction * i32::from(is_four && self.stance.is_threatened())
+        let reduction = params.late_move_reduction * lateness / (BIT * BIT)
+            + params.surprise_reduction * (pick.surprise - params.surprise_allowance) / BIT
+            + params.deficit_reduction * self.deficit.clamp(LEAST_DEFICIT, MOST_DEFICIT)
+                / DEFICIT_UNIT
+            + params.not_improving_reduction * i32::from(!self.improving)
+            + params.cut_node_reduction * i32::from(self.cut_node)
+            + params.delay_reduction * i32::from(is_four && self.threat_state.is_threatened())
             - params.pv_relief * i32::from(self.on_pv)
             - params.root_relief * i32::from(self.at_root)
             - params.attack_relief * i32::from(shape.at_least(Threat::Three));
@@ -65,11 +74,12 @@ impl Outlook {
 
     /// This move and all after it are too unlikely for the depth.
     #[inline(always)]
-    pub fn has_seen_enough(&self, params: &Params, pick: Pick) -> bool {
+    pub fn is_late_move_pruned(&self, params: &Params, pick: Pick) -> bool {
         let limit = |base: i32, per_ply: i32, on_pv: i32| {
             base + per_ply * self.depth / PLY + on_pv * i32::from(self.on_pv)
         };
-        4 * self.tried as i32 >= limit(params.count_base, params.count_per_ply, params.count_on_pv)
+        QUARTERS * self.tried as i32
+            >= limit(params.move_count_base, params.move_count_per_ply, params.move_count_on_pv)
             || pick.surprise
                 > limit(params.surprise_base, params.surprise_per_ply, params.surprise_on_pv)
     }
@@ -79,7 +89,7 @@ impl Outlook {
         let hope = params.futility_margin + params.futility_per_ply * depths.reduced.max(0) / PLY;
         depths.reduced < -params.skip_depth
             || !shape.at_least(Threat::Three)
-                && !self.stance.is_threatened()
+                && !self.threat_state.is_threatened()
                 && hope <= self.deficit
     }
 }

@@ -1,15 +1,14 @@
 //! The transposition table, shared by all threads without a lock.
 //!
 //! An entry is two words: the data, and the whole hash XORed with the data. A torn write reads as
-//! a miss, and no other position's proof can be mistaken for this one's. A memo is checked likewise,
-//! by the sum of its words and the hash.
+//! a miss, and no other position's proof can be mistaken for this one's. A cached evaluation is
+//! checked likewise, by the sum of its words and the hash.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use memmap2::MmapMut;
-
 use super::PLY;
-use super::memo::{Memo, Words};
+use super::eval_cache::{CachedEval, Words};
+use super::memory::Memory;
 use super::score::{is_loss, is_proven, is_win};
 use crate::board::{Square, hash_key};
 
@@ -71,46 +70,44 @@ impl Entry {
     }
 }
 
-/// Two cache lines. The latest memo always takes the place of the one before.
+/// Two cache lines. The latest evaluation always takes the place of the one before.
 #[repr(C)]
 struct Bucket {
     entries: [[AtomicU64; 2]; 4],
-    memo: [AtomicU64; 7],
-    memo_check: AtomicU64,
+    eval: [AtomicU64; 7],
+    eval_check: AtomicU64,
 }
 
-pub struct Table {
-    /// Fresh pages are zero and cost nothing until touched, so a large table starts at once.
-    memory: MmapMut,
+pub struct TranspositionTable {
+    memory: Memory,
     /// Searches are numbered from 1. Entries older than `oldest_valid` count as empty.
     search: u16,
     oldest_valid: u16,
-    /// Part of each memo's check, so that older ones fail it.
+    /// Part of each cached evaluation's check, so that older ones fail it.
     salt: u64,
 }
 
-impl Table {
+impl TranspositionTable {
     pub const MIN_BYTES: usize = 1 << 18;
 
     /// A table of `bytes`, or a smaller one unless the system would grant twice that: the rest of
     /// the process needs room too.
-    pub fn new(mut bytes: usize) -> Table {
-        while bytes > Table::MIN_BYTES && MmapMut::map_anon(bytes.saturating_mul(2)).is_err() {
+    pub fn new(mut bytes: usize) -> TranspositionTable {
+        while bytes > TranspositionTable::MIN_BYTES
+            && Memory::zeroed(bytes.saturating_mul(2)).is_none()
+        {
             bytes /= 2;
         }
-        let memory =
-            MmapMut::map_anon(bytes.max(Table::MIN_BYTES)).expect("room for the smallest table");
-        #[cfg(target_os = "linux")]
-        memory
-            .advise(memmap2::Advice::HugePage)
-            .unwrap_or_else(|error| log::debug!("no huge pages: {error}"));
-        let mut table = Table { memory, search: 0, oldest_valid: 0, salt: 0 };
+        let memory = Memory::zeroed(bytes.max(TranspositionTable::MIN_BYTES));
+        let memory = memory.expect("room for the smallest table");
+        memory.prefer_huge_pages();
+        let mut table = TranspositionTable { memory, search: 0, oldest_valid: 0, salt: 0 };
         table.forget();
         table
     }
 
     pub fn bytes(&self) -> usize {
-        self.memory.len()
+        self.memory.bytes().len()
     }
 
     /// The percentage of entries in use, from a sample.
@@ -123,7 +120,7 @@ impl Table {
 
     pub fn begin_search(&mut self) {
         if self.search == u16::MAX - 1 {
-            *self = Table::new(self.bytes());
+            *self = TranspositionTable::new(self.bytes());
         }
         self.search += 1;
     }
@@ -137,37 +134,38 @@ impl Table {
     #[inline(always)]
     #[allow(unsafe_code)]
     fn bucket(&self, hash: u64) -> &Bucket {
-        let count = self.memory.len() / size_of::<Bucket>();
+        let count = self.memory.bytes().len() / size_of::<Bucket>();
         let index = ((u128::from(hash) * count as u128) >> 64) as usize;
-        // SAFETY: `index` is below `count`; the mapping is writable, page-aligned and initialised,
+        // SAFETY: `index` is below `count`; the memory is writable, aligned and initialised,
         // and it is only ever accessed as these atomics.
-        unsafe { &*self.memory.as_ptr().cast::<Bucket>().add(index) }
+        unsafe { &*self.memory.bytes().cast::<Bucket>().add(index) }
     }
 
     #[inline(always)]
     pub fn prefetch(&self, hash: u64) {
         let bucket = self.bucket(hash);
         crate::simd::prefetch(&bucket.entries);
-        crate::simd::prefetch(&bucket.memo);
+        crate::simd::prefetch(&bucket.eval);
     }
 
     #[inline(always)]
-    pub fn recall(&self, hash: u64) -> Option<Memo> {
+    pub fn probe_eval(&self, hash: u64) -> Option<CachedEval> {
         let bucket = self.bucket(hash);
         let mut words = Words::default();
-        for (word, stored) in words.iter_mut().zip(&bucket.memo) {
+        for (word, stored) in words.iter_mut().zip(&bucket.eval) {
             *word = stored.load(Relaxed);
         }
-        (bucket.memo_check.load(Relaxed) == self.check(hash, words)).then(|| Memo::unpack(words))
+        (bucket.eval_check.load(Relaxed) == self.check(hash, words))
+            .then(|| CachedEval::unpack(words))
     }
 
     #[inline(always)]
-    pub fn note(&self, hash: u64, memo: &Memo) {
-        let (bucket, words) = (self.bucket(hash), memo.pack());
-        for (stored, word) in bucket.memo.iter().zip(words) {
+    pub fn store_eval(&self, hash: u64, cached: &CachedEval) {
+        let (bucket, words) = (self.bucket(hash), cached.pack());
+        for (stored, word) in bucket.eval.iter().zip(words) {
             stored.store(word, Relaxed);
         }
-        bucket.memo_check.store(self.check(hash, words), Relaxed);
+        bucket.eval_check.store(self.check(hash, words), Relaxed);
     }
 
     #[inline(always)]
@@ -231,11 +229,11 @@ mod tests {
 
     use super::super::score::win_in;
     use super::*;
-    use crate::eval::Stance;
+    use crate::eval::ThreatState;
 
     #[test]
     fn a_win_keeps_its_distance_from_the_node_until_it_is_forgotten() {
-        let mut table = Table::new(0);
+        let mut table = TranspositionTable::new(0);
         table.begin_search();
         let entry = Entry {
             score: win_in(9),
@@ -253,19 +251,20 @@ mod tests {
     }
 
     #[test]
-    fn a_memo_is_recalled_only_whole_for_its_own_position_and_game() {
-        let mut table = Table::new(0);
+    fn an_evaluation_is_recalled_only_whole_for_its_own_position_and_game() {
+        let mut table = TranspositionTable::new(0);
         table.begin_search();
-        assert_eq!(table.recall(0), None);
-        for stance in Stance::ALL.map(Some).into_iter().chain([None]) {
-            let memo = Memo { correction: -321, stance, shortlist: from_fn(|i| !i as u32) };
-            table.note(77, &memo);
-            assert_eq!((table.recall(77), table.recall(78)), (Some(memo), None));
+        assert_eq!(table.probe_eval(0), None);
+        for threat_state in ThreatState::ALL.map(Some).into_iter().chain([None]) {
+            let cached =
+                CachedEval { residual: -321, threat_state, shortlist: from_fn(|i| !i as u32) };
+            table.store_eval(77, &cached);
+            assert_eq!((table.probe_eval(77), table.probe_eval(78)), (Some(cached), None));
         }
-        table.bucket(77).memo[3].store(5, Relaxed);
-        assert_eq!(table.recall(77), None);
-        table.note(77, &Memo::default());
+        table.bucket(77).eval[3].store(5, Relaxed);
+        assert_eq!(table.probe_eval(77), None);
+        table.store_eval(77, &CachedEval::default());
         table.forget();
-        assert_eq!(table.recall(77), None);
+        assert_eq!(table.probe_eval(77), None);
     }
 }

@@ -31,7 +31,8 @@ pub trait Simd: IntegerKernels + FloatKernels + Send + Sync {
 pub struct Scalar;
 
 impl Simd for Scalar {
-    #[inline(always)]
+    /// Inlined, each kernel of a node would be compiled again at every place that calls it.
+    #[inline(never)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         work()
     }

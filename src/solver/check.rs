@@ -13,9 +13,10 @@ use crate::game::{Cell, Colour, Game, Position, Size, Stone, Verdict, format_cel
 type Stones = [u64; 2 * Size::MAX_AREA / 64 + 1];
 
 impl Proof {
-    /// Returns how many replies it ruled out.
-    pub fn check(&self) -> Result<u64> {
-        self.check_from(self.position()?)
+    /// Plays the proof against every legal reply, and returns how many replies it ruled out. An
+    /// error says after which moves it fails.
+    pub fn check(&self) -> Result<u64, crate::Error> {
+        self.check_from(self.position()?).map_err(|error| crate::Error::Proof(format!("{error:#}")))
     }
 
     pub(super) fn check_from(&self, position: Position) -> Result<u64> {

@@ -1,56 +1,58 @@
 //! Lets the engine's search pick the attacks. It sees deep wins far sooner than proof numbers do,
 //! but it is only advice: what it suggests is proved like any other move.
 
-use std::time::Instant;
-
-use super::threats::{Effort, Threats};
+use super::vct::{NodeBudget, VctSearch};
 use crate::board::{Rules, Square};
-use crate::engine::{Engine, Focus, Limits, Report, Watcher};
+use crate::engine::{Engine, Limits, RootMoves, SearchInfo, SearchListener};
 use crate::game::Position;
 
 const TABLE_BYTES: u64 = 64 << 20;
 /// Most defences are refuted by this little work, without the cost of a search.
-const GLANCE: Effort = Effort(40);
+const GLANCE: NodeBudget = NodeBudget(40);
 /// What starting a search costs, in nodes.
 const SEARCH_OVERHEAD: u64 = 300;
 
-pub struct Guide {
+pub struct Guide<'a> {
     engine: Engine,
     /// Kept level with the tree's board.
     position: Position,
-    deadline: Instant,
+    should_stop: &'a dyn Fn() -> bool,
     nodes_left: u64,
 }
 
-struct UntilWon {
-    deadline: Instant,
+struct UntilWon<'a> {
+    should_stop: &'a dyn Fn() -> bool,
     is_won: bool,
 }
 
-impl Watcher for UntilWon {
-    fn progress(&mut self, lines: &[Report]) {
+impl SearchListener for UntilWon<'_> {
+    fn progress(&mut self, lines: &[SearchInfo]) {
         self.is_won = lines[0].score.is_win();
     }
 
-    fn interrupted(&mut self) -> bool {
-        self.is_won || Instant::now() >= self.deadline
+    fn should_stop(&mut self) -> bool {
+        self.is_won || (self.should_stop)()
     }
 }
 
-impl Guide {
-    pub fn new(mut engine: Engine, position: &Position, deadline: Instant) -> Guide {
-        (engine.keeps_table, engine.table_memory) = (true, Some(TABLE_BYTES));
-        Guide { engine, position: position.clone(), deadline, nodes_left: 0 }
+impl<'a> Guide<'a> {
+    pub fn new(
+        mut engine: Engine,
+        position: &Position,
+        should_stop: &'a dyn Fn() -> bool,
+    ) -> Guide<'a> {
+        (engine.keeps_table, engine.memory.table) = (true, Some(TABLE_BYTES));
+        Guide { engine, position: position.clone(), should_stop, nodes_left: 0 }
     }
 
     /// Spends about `nodes` of search on the root.
-    pub fn lead<R: Rules>(&mut self, tree: &mut Threats<R>, root: u32, nodes: u64) {
+    pub fn lead<R: Rules>(&mut self, tree: &mut VctSearch<R>, root: u32, nodes: u64) {
         self.nodes_left = nodes;
         self.attack(tree, root);
     }
 
     /// Whether the attacker's `node` is proved.
-    fn attack<R: Rules>(&mut self, tree: &mut Threats<R>, node: u32) -> bool {
+    fn attack<R: Rules>(&mut self, tree: &mut VctSearch<R>, node: u32) -> bool {
         tree.work(node, GLANCE);
         if let Some(is_won) = tree.outcome(node) {
             return is_won;
@@ -61,25 +63,25 @@ impl Guide {
         {
             threats.retain(|&(threat, _)| threat != square);
             self.after(tree, square, |guide, tree| guide.refute_defences(tree, child));
-            tree.work(node, Effort(0));
+            tree.work(node, NodeBudget(0));
         }
         tree.outcome(node) == Some(true)
     }
 
-    fn refute_defences<R: Rules>(&mut self, tree: &mut Threats<R>, node: u32) -> bool {
+    fn refute_defences<R: Rules>(&mut self, tree: &mut VctSearch<R>, node: u32) -> bool {
         let defences = tree.open_moves(node);
         let all = defences.into_iter().all(|(square, child)| {
             self.after(tree, square, |guide, tree| guide.attack(tree, child))
         });
-        tree.work(node, Effort(0));
+        tree.work(node, NodeBudget(0));
         all
     }
 
     fn after<R: Rules>(
         &mut self,
-        tree: &mut Threats<R>,
+        tree: &mut VctSearch<R>,
         square: Square,
-        then: impl FnOnce(&mut Guide, &mut Threats<R>) -> bool,
+        then: impl FnOnce(&mut Self, &mut VctSearch<R>) -> bool,
     ) -> bool {
         tree.board.make(square);
         self.position.play(square.cell()).expect("the tree's moves are on empty cells");
@@ -92,15 +94,16 @@ impl Guide {
     /// The one of `threats` that the search finds a win with.
     fn suggest(&mut self, threats: &[(Square, u32)]) -> Option<(Square, u32)> {
         self.nodes_left = self.nodes_left.checked_sub(SEARCH_OVERHEAD)?;
-        if Instant::now() >= self.deadline {
+        if (self.should_stop)() {
             return None;
         }
         let find = |cell| threats.iter().copied().find(|(square, _)| square.cell() == cell);
         let banned = self.position.empty_cells().filter(|&cell| find(cell).is_none()).collect();
-        let (limits, focus) =
-            (Limits::nodes(self.nodes_left / 2 + 1), Focus { banned, ..Focus::BEST_MOVE });
-        let mut watcher = UntilWon { deadline: self.deadline, is_won: false };
-        let best = self.engine.analyse(&self.position, limits, &focus, &mut watcher).pop()?;
+        let (limits, root_moves) =
+            (Limits::nodes(self.nodes_left / 2 + 1), RootMoves { banned, ..RootMoves::BEST_MOVE });
+        let mut listener = UntilWon { should_stop: self.should_stop, is_won: false };
+        let best =
+            self.engine.search_lines(&self.position, limits, &root_moves, &mut listener).pop()?;
         self.nodes_left = self.nodes_left.saturating_sub(best.nodes);
         find(best.pv[0]).filter(|_| best.score.is_win())
     }

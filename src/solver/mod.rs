@@ -4,64 +4,94 @@
 //! VCT each attacking move is a four, a forced block, or threatens a VCF.
 
 mod check;
-mod fours;
 mod guide;
 mod plan;
 mod proof;
 #[cfg(test)]
 mod tests;
-mod threats;
+mod vcf;
+mod vct;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 pub use proof::Proof;
 
-use self::fours::{Fours, Search};
 use self::guide::Guide;
-use self::threats::Threats;
+use self::vcf::{Outcome, VcfSearch};
+use self::vct::VctSearch;
 use crate::board::{Board, with_rules};
 use crate::engine::Engine;
+use crate::error::Result;
 use crate::eval::{Evaluator, Weights};
-use crate::game::{Cell, Position};
+use crate::game::{Cell, Game, Position};
 use crate::simd::Scalar;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The search for threats finds any win by fours that takes longer than this to find.
+const VCF_STEPS_BEFORE_VCT: u64 = 50_000;
+
+/// The kind of win to look for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Goal {
+    /// Victory by continuous fours.
     Vcf,
+    /// Victory by continuous threats: each move is a four, a forced block, or threatens a VCF.
     Vct,
 }
 
+/// What [`solve`] found.
+#[derive(Clone, Debug)]
 pub enum Solution {
+    /// The side to move wins.
+    #[non_exhaustive]
     Win {
+        /// The win against the longest defence.
         line: Vec<Cell>,
+        /// The win against every defence.
         proof: Proof,
     },
+    /// There is no win of that kind. A quiet move may still win.
     NoWin,
-    /// Time or memory ran out.
+    /// It was told to stop, or its tree outgrew 1 GB.
     Unknown,
 }
 
-/// For the side to move, in a game that is not over.
-pub fn solve(position: &Position, goal: Goal, deadline: Instant) -> Solution {
+/// Proves a win for the side to move, or shows that there is none. It gives up once `should_stop`
+/// says so, which it asks many times a millisecond. It fails if the game is over.
+///
+/// ```
+/// use std::time::{Duration, Instant};
+/// use fivefold::{Game, Goal, Rule, Size, Solution, parse_cells, solve};
+///
+/// let moves = parse_cells("g8a1h8b1i9c1i10o15")?;
+/// let game = Game::from_moves(Rule::Freestyle, Size::DEFAULT, &moves)?;
+/// let deadline = Instant::now() + Duration::from_secs(30);
+/// match solve(game.position(), Goal::Vct, &|| Instant::now() > deadline)? {
+///     Solution::Win { line, proof, .. } => println!("{} wins: {} replies fail", line[0], proof.check()?),
+///     other => panic!("{other:?}"),
+/// }
+/// # Ok::<(), fivefold::Error>(())
+/// ```
+pub fn solve(position: &Position, goal: Goal, should_stop: &dyn Fn() -> bool) -> Result<Solution> {
+    Game::set_up(position.clone()).ensure_open()?;
     let evaluator = Arc::new(Evaluator::new(Weights::embedded(position.rule)));
     let found = with_rules!(position.rule, R => {
         let mut board = Board::<R, _>::new(position, evaluator.tallies(), Scalar);
-        let mut fours = Fours::new(position.to_move, deadline);
-        match (goal, fours.search(&mut board, if goal == Goal::Vcf { u64::MAX } else { 50_000 })) {
-            (_, Search::Win(plan)) => Search::Win(fours.shorten(&mut board, plan)),
+        let mut fours = VcfSearch::new(position.to_move, should_stop);
+        match (goal, fours.search(&mut board, if goal == Goal::Vcf { u64::MAX } else { VCF_STEPS_BEFORE_VCT })) {
+            (_, Outcome::Win(plan)) => Outcome::Win(fours.shorten(&mut board, plan)),
             (Goal::Vcf, other) => other,
             (Goal::Vct, _) => {
-                let guide = Guide::new(Engine::with_evaluator(&evaluator), position, deadline);
-                Threats::search(board, &evaluator, fours, guide)
+                let guide = Guide::new(Engine::with_evaluator(&evaluator), position, should_stop);
+                VctSearch::search(board, &evaluator, fours, guide)
             }
         }
     });
-    match found {
-        Search::Win(plan) => {
+    Ok(match found {
+        Outcome::Win(plan) => {
             Solution::Win { line: plan.main_line(position), proof: Proof::new(position, &plan) }
         }
-        Search::NoWin => Solution::NoWin,
-        Search::Unfinished => Solution::Unknown,
-    }
+        Outcome::NoWin => Solution::NoWin,
+        Outcome::Unfinished => Solution::Unknown,
+    })
 }

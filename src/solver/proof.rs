@@ -1,19 +1,17 @@
 //! A plan as a file. The format is in `docs/study.md`.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
+use crate::error::{Error, Result};
 use crate::game::{Cell, Colour, Moves, Position, Rule, Size};
-use crate::text;
 
 const VERSION: u32 = 1;
-const MAX_FILE_BYTES: u64 = 256 << 20;
 
-#[derive(Clone, Deserialize, Serialize)]
+/// A win against every defence, which the referee alone can check.
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Proof {
     version: u32,
     rule: Rule,
@@ -22,11 +20,11 @@ pub struct Proof {
     white: Moves,
     to_move: Colour,
     /// The first is the root.
-    pub steps: Vec<Step>,
+    pub(super) steps: Vec<Step>,
 }
 
 /// Numbers are places in the list of steps.
-#[derive(Clone, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Step {
     pub play: Cell,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -86,31 +84,31 @@ impl Proof {
         }
     }
 
+    /// The position that it wins. It fails if a file's stones do not fit its board.
     pub fn position(&self) -> Result<Position> {
         Position::set_up(self.rule, self.size, [&self.black.0, &self.white.0], self.to_move)
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let text = serde_json::to_string(self)?.replace(r#"{"play""#, "\n{\"play\"") + "\n";
-        std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+    /// The text of a proof file, with a step on each line.
+    pub fn to_json(&self) -> String {
+        let json = serde_json::to_string(self).expect("every key is a cell's name");
+        json.replace(r#"{"play""#, "\n{\"play\"") + "\n"
     }
 
-    pub fn load(path: &Path) -> Result<Proof> {
-        Proof::parse(&text::read_file(path, MAX_FILE_BYTES)?)
-            .with_context(|| format!("{} is not a proof that can be read", path.display()))
-    }
-
-    pub fn parse(text: &str) -> Result<Proof> {
+    /// Reads the text of a proof file. Only [`check`](Proof::check) says whether it holds.
+    pub fn from_json(text: &str) -> Result<Proof> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u32,
         }
 
-        let Versioned { version } = serde_json::from_str(text)?;
-        ensure!(
-            version == VERSION,
-            "it has format version {version}, and this program reads {VERSION}"
-        );
-        Ok(serde_json::from_str(text)?)
+        let unreadable = |error: serde_json::Error| Error::Proof(error.to_string());
+        let Versioned { version } = serde_json::from_str(text).map_err(unreadable)?;
+        if version != VERSION {
+            let cause =
+                format!("it has format version {version}, and this program reads {VERSION}");
+            return Err(Error::Proof(cause));
+        }
+        serde_json::from_str(text).map_err(unreadable)
     }
 }

@@ -1,7 +1,7 @@
 //! The solver against the checker, and against brute force that knows only the referee.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rand::prelude::*;
 
@@ -10,7 +10,8 @@ use crate::game::samples::{after, cell, cells_judged, played, set_up, wins_by_fo
 use crate::game::{Colour, Rule, Size, Stone, Verdict};
 
 fn solve_fully(position: &Position, goal: Goal) -> Option<(Vec<Cell>, Proof)> {
-    match solve(position, goal, Instant::now() + Duration::from_secs(20)) {
+    let deadline = Instant::now() + Duration::from_secs(20);
+    match solve(position, goal, &|| Instant::now() >= deadline).unwrap() {
         Solution::Win { line, proof } => Some((line, proof)),
         Solution::NoWin => None,
         Solution::Unknown => panic!("no answer for {position:?}"),
@@ -101,6 +102,8 @@ fn it_finds_exactly_the_wins_that_brute_force_does() {
         // No win, a win by threats alone, and a win by fours.
         let mut seen = [0; 3];
         let positions = std::iter::repeat_with(|| crossroads(&mut rng, rule));
+        let is_open = |position: &Position| Game::set_up(position.clone()).ending().is_none();
+        let positions = positions.filter(is_open);
         for position in positions.filter(|position| !wins_by_fours(position, 3)).take(30) {
             let [vcf, vct] = [Goal::Vcf, Goal::Vct].map(|goal| solve_fully(&position, goal));
             vcf.iter().chain(&vct).for_each(|win| assert_sound(&position, win));

@@ -1,17 +1,14 @@
 //! Goes through a game, and finds where it was thrown away.
 
 use std::collections::HashSet;
-use std::time::Instant;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::percent;
-use crate::batch::progress_bar;
-use crate::engine::{Engine, Focus, Limits, Report, Score};
-use crate::game::{Cell, Colour, Position, Verdict, format_cells};
-use crate::record::Judged;
-use crate::view::table::Table;
+use crate::engine::{Engine, Limits, RootMoves, Score, SearchInfo};
+use crate::error::{Error, Result};
+use crate::game::{Cell, Colour, Game, Position, Verdict};
 
 /// The drop in win chance that makes a move a mistake, and a blunder.
 const MISTAKE: f64 = 0.1;
@@ -24,144 +21,163 @@ const SHOWN_PLIES: usize = 9;
 /// A position to search, by its number, and a move to leave out there.
 type Look = (usize, Option<Cell>);
 
+/// The engine's verdict on each move of a game.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use fivefold::{Fault, Game, Limits, Review, Rule, Size, parse_cells};
+///
+/// // Black has an open three from move 5 on, and never uses it.
+/// let game = Game::from_moves(Rule::Freestyle, Size::DEFAULT, &parse_cells("g8a1h8c1i8e1o15")?)?;
+/// let review = Review::of(&game, Limits::nodes(2000), &|_, _| ControlFlow::Continue(()))?;
+/// assert_eq!(review.moves[6].fault, Some(Fault::MissedWin));
+/// # Ok::<(), fivefold::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Review {
-    pub judged: Judged,
-    pub moves: Vec<Reviewed>,
+    /// In the order played.
+    pub moves: Vec<ReviewedMove>,
 }
 
-pub struct Reviewed {
+/// One move of a [`Review`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ReviewedMove {
+    /// Who made it.
     pub colour: Colour,
+    /// The move.
     pub played: Cell,
-    /// The best line instead of this move, and its score for the mover.
-    pub best: Report,
+    /// The best line in its place, which may begin with the same move. Its score is for the mover.
+    pub best: SearchInfo,
     /// For the mover, after the move.
     pub score: Score,
+    /// What was wrong with it, if anything.
     pub fault: Option<Fault>,
 }
 
+/// What was wrong with a move. It prints as the words that a review uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Fault {
+    /// The win chance fell by a tenth or more.
     Mistake,
+    /// The win chance fell by a quarter or more.
     Blunder,
+    /// A mistake after which the opponent has a proven win.
     AllowsWin,
+    /// There was a proven win, and after this move there is none.
     MissedWin,
+    /// The move is forbidden, and lost the game.
     Forbidden,
 }
 
-impl Fault {
-    pub fn name(self) -> &'static str {
-        ["mistake", "blunder", "allows a forced win", "misses a forced win", "forbidden"]
-            [self as usize]
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let names =
+            ["mistake", "blunder", "allows a forced win", "misses a forced win", "forbidden"];
+        f.write_str(names[*self as usize])
     }
 }
 
 impl Review {
-    /// `limits` are for each position.
-    pub fn run(judged: Judged, limits: Limits) -> Result<Review> {
-        ensure!(judged.is_from_empty_board(), "only a game from the empty board can be reviewed");
-        ensure!(!judged.moves.is_empty(), "the game has no moves");
-        let mut positions = vec![judged.start.clone()];
-        for &cell in &judged.moves {
-            let mut next = positions[positions.len() - 1].clone();
-            next.play(cell)?;
-            positions.push(next);
-        }
-        if judged.game.ending().is_some() {
-            positions.pop();
-        }
-
-        let bar = progress_bar(0, positions.len() as u64);
-        let search = |engine: &mut Engine, &(place, banned): &Look, effort: u32| {
+    /// Searches each position within `limits`, on every core, and those around a mistake again
+    /// with four times as much. After each search, `progress` is told how many are done and how
+    /// many are planned. If it breaks, the review ends with [`Error::Stopped`].
+    pub fn of(
+        game: &Game,
+        limits: Limits,
+        progress: &(dyn Fn(usize, usize) -> ControlFlow<()> + Sync),
+    ) -> Result<Review> {
+        let (moves, positions) = (game.moves(), open_positions(game));
+        let (done, mut planned) = (AtomicUsize::new(0), 0);
+        let mut search_all = |looks: &[Look], effort: u32| -> Result<Vec<SearchInfo>> {
+            planned += looks.len();
             let limits = Limits {
-                started: Instant::now(),
                 turn: limits.turn.map(|turn| turn * effort),
                 nodes: limits.nodes.map(|nodes| nodes.saturating_mul(effort.into())),
                 ..limits
             };
-            engine.new_game();
-            let (position, focus) =
-                (&positions[place], Focus { banned: Vec::from_iter(banned), ..Focus::BEST_MOVE });
-            let mut best =
-                engine.search_surely(position, limits, &focus, &mut ()).expect("the game is open");
-            engine.finish_line(position, &mut best);
-            bar.inc(1);
-            best
+            let search = |engine: &mut Engine, &(place, banned): &Look| {
+                let best = best_line(engine, &positions[place], limits, banned);
+                let goes_on = progress(done.fetch_add(1, Relaxed) + 1, planned).is_continue();
+                goes_on.then_some(best).ok_or(Error::Stopped)
+            };
+            looks.par_iter().map_init(Engine::new, search).collect()
         };
-        let search_all = |looks: &[Look], effort: u32| -> Vec<Report> {
-            looks
-                .par_iter()
-                .map_init(Engine::new, |engine, look| search(engine, look, effort))
-                .collect()
-        };
-        let mut reports =
-            search_all(&Vec::from_iter((0..positions.len()).map(|place| (place, None))), 1);
+        let mut lines =
+            search_all(&Vec::from_iter((0..positions.len()).map(|place| (place, None))), 1)?;
         let mut taken = HashSet::new();
         loop {
-            let mut looks = second_looks(&compare(&positions, &judged.moves, &reports), &reports);
+            let reviewed = compare(&positions, &moves, &lines);
+            let mut looks = second_looks(&reviewed, &lines);
             looks.retain(|&look| taken.insert(look));
             if looks.is_empty() {
-                break;
+                return Ok(Review { moves: reviewed });
             }
-            bar.inc_length(looks.len() as u64);
-            for (report, &(place, _)) in search_all(&looks, SECOND_LOOK).into_iter().zip(&looks) {
-                reports[place] = report;
+            for (line, &(place, _)) in search_all(&looks, SECOND_LOOK)?.into_iter().zip(&looks) {
+                lines[place] = line;
             }
         }
-        bar.finish_and_clear();
-        Ok(Review { moves: compare(&positions, &judged.moves, &reports), judged })
-    }
-
-    pub fn chance(&self, score: Score) -> f64 {
-        score.win_chance(self.judged.start.rule)
     }
 
     /// Each with its move's number.
-    pub fn faults(&self) -> impl Iterator<Item = (usize, Fault, &Reviewed)> {
+    pub(crate) fn faults(&self) -> impl Iterator<Item = (usize, Fault, &ReviewedMove)> {
         (1..)
             .zip(&self.moves)
             .filter_map(|(number, reviewed)| Some((number, reviewed.fault?, reviewed)))
     }
+}
 
-    pub fn table(&self) -> Table {
-        let mut table = Table::new(["#", "Move", "Verdict", "Win chance", "Better"], &[1, 2, 4]);
-        for (number, fault, Reviewed { colour, played, best, score, .. }) in self.faults() {
-            let [before, after] = [best.score, *score].map(|score| percent(self.chance(score)));
-            table.push([
-                number.to_string(),
-                format!("{colour} {played}"),
-                fault.name().to_owned(),
-                format!("{before} to {after}"),
-                format_cells(&best.pv, " "),
-            ]);
-        }
-        table
+/// The position before each move, and the last one if the game goes on.
+fn open_positions(game: &Game) -> Vec<Position> {
+    let mut game = game.clone();
+    let mut positions = Vec::from_iter(game.ending().is_none().then(|| game.position().clone()));
+    while game.undo().is_some() {
+        positions.push(game.position().clone());
     }
+    positions.reverse();
+    positions
+}
+
+fn best_line(
+    engine: &mut Engine,
+    position: &Position,
+    limits: Limits,
+    banned: Option<Cell>,
+) -> SearchInfo {
+    engine.new_game();
+    let root_moves = RootMoves::best(1).excluding(banned);
+    let best = engine.search_or_fall_back(position, limits, &root_moves, &mut ());
+    let mut best = best.expect("the game is open");
+    engine.extend_pv(position, &mut best);
+    best
 }
 
 /// The unproven positions on either side of a blamed move. A move that is proven to lose is left
 /// out, since the search may still think it the best.
-fn second_looks(reviewed: &[Reviewed], reports: &[Report]) -> Vec<Look> {
+fn second_looks(reviewed: &[ReviewedMove], lines: &[SearchInfo]) -> Vec<Look> {
     let is_blamed = |place: usize| reviewed.get(place).is_some_and(|one| one.fault.is_some());
     let look = |place: usize| {
         let lost = reviewed.get(place).filter(|one| one.score.is_loss()).map(|one| one.played);
         let is_suspect = lost.is_some() || is_blamed(place) || is_blamed(place.wrapping_sub(1));
-        (is_suspect && !reports[place].score.is_proven()).then_some((place, lost))
+        (is_suspect && !lines[place].score.is_proven()).then_some((place, lost))
     };
-    (0..reports.len()).filter_map(look).collect()
+    (0..lines.len()).filter_map(look).collect()
 }
 
 /// From the last move back, so that what the game itself showed corrects the earlier searches.
-fn compare(positions: &[Position], moves: &[Cell], reports: &[Report]) -> Vec<Reviewed> {
-    let mut reviewed: Vec<Reviewed> = Vec::new();
-    let mut reply = reports.get(moves.len()).cloned().unwrap_or_default();
-    for ((position, &played), report) in positions.iter().zip(moves).zip(reports).rev() {
+fn compare(positions: &[Position], moves: &[Cell], lines: &[SearchInfo]) -> Vec<ReviewedMove> {
+    let mut reviewed: Vec<ReviewedMove> = Vec::new();
+    let mut reply = lines.get(moves.len()).cloned().unwrap_or_default();
+    for ((position, &played), line) in positions.iter().zip(moves).zip(lines).rev() {
         let verdict = position.verdict(played, position.to_move);
         let mut score = match verdict {
             Verdict::Five => Score::FIVE,
             Verdict::Forbidden => Score::FIVE.before_move(),
             Verdict::Ordinary => reply.score.before_move(),
         };
-        let mut best = report.clone();
+        let mut best = line.clone();
         if best.score.is_loss() || best.score.is_win() && best.pv[0] == played {
             score = best.score;
         } else if best.pv[0] == played && !score.is_loss() || score > best.score {
@@ -180,7 +196,7 @@ fn compare(positions: &[Position], moves: &[Cell], reports: &[Report]) -> Vec<Re
             best.pv.truncate(SHOWN_PLIES);
         }
         reply = best.clone();
-        reviewed.push(Reviewed { colour: position.to_move, played, best, score, fault });
+        reviewed.push(ReviewedMove { colour: position.to_move, played, best, score, fault });
     }
     reviewed.reverse();
     reviewed
@@ -195,10 +211,10 @@ mod tests {
     #[test]
     fn one_refuted_move_does_not_prove_its_position_lost() {
         let positions = ["", "h8", "h8a1"].map(|moves| played(Rule::Freestyle, moves));
-        let reports = [("h8", Score(0)), ("a1", Score(0)), ("i8", Score::FIVE)]
-            .map(|(best, score)| Report { score, ..Report::unsearched(cell(best)) });
-        let reviewed = compare(&positions, &[cell("h8"), cell("a1")], &reports);
+        let lines = [("h8", Score(0)), ("a1", Score(0)), ("i8", Score::FIVE)]
+            .map(|(best, score)| SearchInfo { score, ..SearchInfo::unsearched(cell(best)) });
+        let reviewed = compare(&positions, &[cell("h8"), cell("a1")], &lines);
         assert_eq!((reviewed[0].score, reviewed[1].fault), (Score(0), Some(Fault::AllowsWin)));
-        assert_eq!(second_looks(&reviewed, &reports), [(1, Some(cell("a1")))]);
+        assert_eq!(second_looks(&reviewed, &lines), [(1, Some(cell("a1")))]);
     }
 }

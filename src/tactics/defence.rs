@@ -20,7 +20,7 @@ pub fn answers_to_four<R: Rules>(board: &Board<R, impl Simd>) -> SquareSet {
         {
             answers = answers
                 & five
-                    .along(direction, board.lines.spoilers(&cross, direction))
+                    .along(direction, board.lines.defence_cells(&cross, direction))
                     .chain([five])
                     .collect();
         }
@@ -42,13 +42,13 @@ pub fn defences<R: Rules>(board: &mut Board<R, impl Simd>, vcf: &mut Vcf) -> Opt
     // An open three leaves so few moves that longer wins are not worth finding.
     let max_plies = if board.threats(!colour).has(Threat::OpenFour) { 3 } else { i32::MAX };
     let (mut squares, mut plies) = (*board.empty(), 0);
-    vcf.find_menaces(
+    vcf.find_threats(
         board,
         max_plies,
         #[inline(always)]
-        |menace| {
-            squares = squares & menace.zone;
-            plies = plies.max(menace.plies + 1);
+        |threat| {
+            squares = squares & threat.zone;
+            plies = plies.max(threat.plies + 1);
         },
     );
     if plies == 0 {

@@ -38,7 +38,7 @@ impl Stack {
 }
 
 /// A win by fours. It still works after any defending move that is outside `zone` and no four.
-pub struct Menace {
+pub struct VcfThreat {
     pub plies: i32,
     pub zone: SquareSet,
 }
@@ -51,6 +51,8 @@ pub struct Vcf {
     known: Stack,
     /// The fours still to try, at every level of the current line.
     agenda: Stack,
+    /// Only a threat needs its zone. A win in hand does not.
+    wants_zone: bool,
     zone: SquareSet,
     /// The win rests on whether a three is real, which a stone far outside the zone can change.
     fragile: bool,
@@ -63,6 +65,7 @@ impl Vcf {
             steps_left: 0,
             known: Stack::EMPTY,
             agenda: Stack::EMPTY,
+            wants_zone: false,
             zone: SquareSet::default(),
             fragile: false,
         }
@@ -76,28 +79,35 @@ impl Vcf {
         max_plies: i32,
         effort: Effort,
     ) -> Option<(Square, i32)> {
-        for first in 0..self.prepare(board, board.to_move(), effort) {
-            let square = self.agenda.squares[first];
-            if let Some(plies) = self.attack(&mut board.lines, square, max_plies) {
-                return Some((square, plies));
-            }
-        }
-        None
+        self.wants_zone = false;
+        board.simd.run(
+            #[inline(always)]
+            || {
+                for first in 0..self.prepare(board, board.to_move(), effort) {
+                    let square = self.agenda.squares[first];
+                    if let Some(plies) = self.attack(&mut board.lines, square, max_plies) {
+                        return Some((square, plies));
+                    }
+                }
+                None
+            },
+        )
     }
 
     /// Calls `found` with each win that the opponent would have if the side to move passed.
     #[inline(always)]
-    pub fn find_menaces<R: Rules>(
+    pub fn find_threats<R: Rules>(
         &mut self,
         board: &mut Board<R, impl Simd>,
         max_plies: i32,
-        mut found: impl FnMut(Menace),
+        mut found: impl FnMut(VcfThreat),
     ) {
+        self.wants_zone = true;
         for first in 0..self.prepare(board, !board.to_move(), Effort::Quick) {
             (self.zone, self.fragile) = (SquareSet::default(), false);
             let win = self.attack(&mut board.lines, self.agenda.squares[first], max_plies);
             if let Some(plies) = win.filter(|_| !self.fragile) {
-                found(Menace { plies, zone: self.zone });
+                found(VcfThreat { plies, zone: self.zone });
             }
         }
     }
@@ -152,22 +162,24 @@ impl Vcf {
                     return None;
                 }
                 lines.toggle(square, self.attacker);
-                let longest = square.along(direction, lines.spoilers(&cross, direction)).try_fold(
-                    0,
-                    |longest, block| {
+                let longest = square
+                    .along(direction, lines.defence_cells(&cross, direction))
+                    .try_fold(0, |longest, block| {
                         Some(longest.max(self.block(lines, square, block, max_plies)?))
-                    },
-                );
+                    });
                 lines.toggle(square, self.attacker);
                 longest?
             }
         };
+        if !self.wants_zone {
+            return Some(plies);
+        }
         self.zone.insert(square);
         for direction in 0..DIRECTIONS {
-            self.zone.extend(square.along(direction, lines.spoilers(&cross, direction)));
+            self.zone.extend(square.along(direction, lines.defence_cells(&cross, direction)));
             // In caro a stone anywhere on a four's line can give it another answer.
             if R::CARO && four == Four::Along(direction) {
-                self.zone.extend(square.along(direction, lines.boosters(&cross, direction)));
+                self.zone.extend(square.along(direction, lines.four_cells(&cross, direction)));
             }
         }
         self.fragile |= R::RENJU
@@ -188,9 +200,11 @@ impl Vcf {
         let defender = !self.attacker;
         let cross = lines.cross(block, defender);
         if lines.is_forbidden(block, defender, &cross) {
-            match lines.pardons(block, &cross) {
-                Some(pardons) => self.zone = self.zone | pardons,
-                None => self.fragile = true,
+            if self.wants_zone {
+                match lines.legalising_cells(block, &cross) {
+                    Some(cells) => self.zone = self.zone | cells,
+                    None => self.fragile = true,
+                }
             }
             return Some(3);
         }
@@ -206,7 +220,7 @@ impl Vcf {
         if let Some(Four::Along(direction)) = counter {
             self.agenda.len = first;
             block
-                .along(direction, lines.spoilers(&cross, direction))
+                .along(direction, lines.defence_cells(&cross, direction))
                 .for_each(|answer| self.agenda.push(answer));
         }
         let next = first..self.agenda.len;
@@ -220,8 +234,10 @@ impl Vcf {
 
         let plies = win? + 2;
         // A stone placed beforehand may turn this block into a four.
-        for direction in 0..DIRECTIONS {
-            self.zone.extend(block.along(direction, lines.boosters(&cross, direction)));
+        if self.wants_zone {
+            for direction in 0..DIRECTIONS {
+                self.zone.extend(block.along(direction, lines.four_cells(&cross, direction)));
+            }
         }
         Some(plies)
     }
@@ -232,7 +248,7 @@ impl Vcf {
         let cross = lines.cross(attack, self.attacker);
         let older = self.known.len;
         for direction in 0..DIRECTIONS {
-            for square in attack.along(direction, lines.boosters(&cross, direction)) {
+            for square in attack.along(direction, lines.four_cells(&cross, direction)) {
                 self.known.push(square);
                 self.agenda.push(square);
             }

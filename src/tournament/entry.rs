@@ -10,7 +10,7 @@ use super::config::Format;
 use super::stats::Sprt;
 use super::units::{Bytes, Time};
 use crate::game::{Colour, Moves, Rule, Size};
-use crate::record::Record;
+use crate::record::Export;
 
 pub const JOURNAL_VERSION: u32 = 1;
 pub const MAX_ENGINES: usize = 200;
@@ -152,8 +152,8 @@ impl Entry {
         self.players().map(drop)
     }
 
-    pub fn record(&self) -> Record<'_> {
-        Record {
+    pub fn record(&self) -> Export<'_> {
+        Export {
             number: self.game,
             rule: self.tournament.rule,
             size: self.tournament.size,

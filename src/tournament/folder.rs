@@ -13,7 +13,7 @@ use super::page;
 use super::standings::Standings;
 use super::stats::Sprt;
 use super::summary::Summary;
-use crate::batch::note;
+use crate::terminal::progress::note;
 
 /// Writes the records and the report beside the journal, and prints the results.
 pub fn publish(journal: &Journal, standings: &Standings) -> Result<()> {

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::os::Family;
+use super::os::ProcessGroup;
 use super::plan::Player;
 use crate::text::{excerpt, read_line};
 
@@ -31,7 +31,7 @@ pub struct Reply {
 }
 
 pub struct Process {
-    family: Family,
+    group: ProcessGroup,
     stdin: Option<ChildStdin>,
     replies: Receiver<Reply>,
     complaint: Arc<Complaint>,
@@ -66,16 +66,16 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(stderr);
-        let mut family = Family::spawn(&mut command)?;
+        let mut group = ProcessGroup::spawn(&mut command)?;
 
         let log = log.map(|file| Log { file: Arc::new(file), opened: Instant::now() });
         let (sender, replies) = sync_channel(QUEUE_LENGTH);
-        let stdout = family.child.stdout.take().expect("stdout is piped");
+        let stdout = group.child.stdout.take().expect("stdout is piped");
         let complaint = Arc::new(Complaint::default());
         let process = Process {
             complaint: Arc::clone(&complaint),
-            stdin: family.child.stdin.take(),
-            family,
+            stdin: group.child.stdin.take(),
+            group,
             replies,
             log: log.clone(),
         };
@@ -96,7 +96,7 @@ impl Process {
     pub fn receive(&mut self, wait: Duration) -> Result<Reply, RecvTimeoutError> {
         match self.replies.recv_timeout(wait) {
             // Its last words may still be on their way through the pipe.
-            Err(RecvTimeoutError::Timeout) if self.family.has_ended() => self
+            Err(RecvTimeoutError::Timeout) if self.group.has_ended() => self
                 .replies
                 .recv_timeout(Duration::from_millis(50))
                 .map_err(|_| RecvTimeoutError::Disconnected),
@@ -109,11 +109,11 @@ impl Process {
     }
 
     pub fn if_alive(mut self) -> Option<Process> {
-        (!self.family.has_ended()).then_some(self)
+        (!self.group.has_ended()).then_some(self)
     }
 
     pub fn peak_memory(&self) -> u64 {
-        self.family.peak_memory()
+        self.group.peak_memory()
     }
 
     /// Says `END`, and gives the engine a moment to leave by itself.

@@ -2,7 +2,7 @@
 
 use super::standings::Standings;
 use super::stats::{Decision, Estimate, Ratings, Results};
-use crate::view::table::Table;
+use crate::terminal::table::TextTable;
 
 const TOO_FEW: &str = "too few games";
 
@@ -10,9 +10,9 @@ pub struct Summary {
     pub title: String,
     /// Each engine's name and rating, the best first.
     pub ranking: Vec<(String, Option<Estimate>)>,
-    pub standings: Table,
-    pub crosstable: Table,
-    pub pairings: Table,
+    pub standings: TextTable,
+    pub crosstable: TextTable,
+    pub pairings: TextTable,
     pub notes: Vec<String>,
 }
 
@@ -64,14 +64,14 @@ impl Summary {
             )
         });
 
-        let mut table = Table::new(
+        let mut table = TextTable::new(
             ["#", "Engine", "Elo [95%]", "Games", "Score", "Won, drawn, lost", "Forfeits"],
             &[1, 6],
         );
         let places = (1..=order.len()).map(|place| place.to_string());
         let mut crosstable =
-            Table::new(["#".to_owned(), "Engine".to_owned()].into_iter().chain(places), &[1]);
-        let mut pairings = Table::new(
+            TextTable::new(["#".to_owned(), "Engine".to_owned()].into_iter().chain(places), &[1]);
+        let mut pairings = TextTable::new(
             [
                 "Engine",
                 "Against",
@@ -168,7 +168,7 @@ impl Summary {
     }
 
     pub fn text(&self) -> String {
-        let tables = [&self.standings, &self.crosstable, &self.pairings].map(Table::text);
+        let tables = [&self.standings, &self.crosstable, &self.pairings].map(TextTable::text);
         format!("{}\n\n{}\n{}\n", self.title, tables.join("\n"), self.notes.join("\n"))
     }
 }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use crate::board::{Class, Shape, Threat};
 use crate::eval::features::{
-    self, ANSWERS, DENIES, ENEMY_CELL, EXCHANGE, FOLLOWS, INITIATIVE, MAKES, OWN_CELL, Table,
+    self, ANSWERS, DENIES, ENEMY_CELL, EXCHANGE, FOLLOWS, INITIATIVE, MAKES, OWN_CELL, WeightTable,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,7 +39,7 @@ impl Basis {
         let mut basis =
             Basis { parts: vec![Vec::new(); sides * features::COUNT], precisions: Vec::new() };
         let mut numbers = HashMap::new();
-        let mut define = |table: Table, row: usize, column: usize, mut terms: Vec<Term>| {
+        let mut define = |table: WeightTable, row: usize, column: usize, mut terms: Vec<Term>| {
             let feature = table.at(row, column);
             terms.push(Term::Remainder(feature));
             // Renju's colours share a term as well as having one each.

@@ -1,4 +1,4 @@
-//! Opening books: varied, level by search, and free of mirrored duplicates.
+//! Opening books: varied, balanced by search, and free of mirrored duplicates.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -8,15 +8,15 @@ use rand::prelude::*;
 use rayon::prelude::*;
 
 use super::selfplay::rng_for;
-use crate::batch::progress_bar;
 use crate::engine::balance::random_opening;
 use crate::engine::{Engine, Limits};
 use crate::game::{Cell, Colour, Game, Rule, Size};
+use crate::terminal::progress::progress_bar;
 
-/// Where this many random openings in a row are not level, or not new, there are no more.
+/// Where this many random openings in a row are not balanced, or not new, there are no more.
 const ATTEMPTS: usize = 2000;
 
-/// Which openings count as level.
+/// Which openings count as balanced.
 pub struct Balance {
     pub stones: RangeInclusive<usize>,
     pub nodes: u64,
@@ -25,7 +25,7 @@ pub struct Balance {
 }
 
 impl Balance {
-    /// A level opening or, on a board that seems to have none, any opening.
+    /// A balanced opening or, on a board that seems to have none, any opening.
     pub fn find(&self, engine: &mut Engine, rng: &mut StdRng, rule: Rule, size: Size) -> Game {
         self.try_find(engine, rng, rule, size)
             .unwrap_or_else(|| random_opening(rng, rule, size, *self.stones.start()))
@@ -74,7 +74,7 @@ impl Balance {
                 batch.into_par_iter().map_init(Engine::new, find).collect();
             ensure!(
                 found.is_some() && repeats < ATTEMPTS,
-                "cannot find {count} distinct level openings: allow more stones or a wider margin"
+                "cannot find {count} distinct balanced openings: allow more stones or a wider margin"
             );
             for moves in found.iter().flatten().map(Game::moves) {
                 if seen.insert(canonical(&moves, size)) {

@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 
 use crate::engine::{Score, logistic};
 use crate::game::{Colour, Rule};
+use crate::terminal::table::TextTable;
 use crate::tournament::read_journal;
-use crate::view::table::Table;
 
 const BINS: usize = 5;
 
@@ -68,7 +68,7 @@ impl Calibration {
                 &mut bins[((chance * BINS as f64) as usize).min(BINS - 1)];
             (*count, *claimed, *scored) = (*count + 1, *claimed + chance, *scored + result);
         }
-        let mut table = Table::new(["Positions", "Win chance", "Result"], &[]);
+        let mut table = TextTable::new(["Positions", "Win chance", "Result"], &[]);
         for (count, claimed, scored) in bins.into_iter().filter(|bin| bin.0 > 0) {
             let mean = |sum: f64| format!("{:.1}%", 100.0 * sum / f64::from(count));
             table.push([count.to_string(), mean(claimed), mean(scored)]);

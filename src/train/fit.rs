@@ -5,12 +5,13 @@ use std::f32::consts::{LN_2, PI};
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use super::adam::{Adam, Memory};
+use super::adam::{Adam, AdamSettings};
 use super::basis::Basis;
-use super::lessons::{Dataset, Loss};
-use super::samples::Sample;
-use crate::batch::progress_bar;
+use super::dataset::Dataset;
+use super::loss::Loss;
+use super::table_sample::TableSample;
 use crate::eval::{POINTS_PER_LOGIT, SCORE_PER_BIT, WEIGHTS_PER_POINT, Weights, features};
+use crate::terminal::progress::progress_bar;
 
 const BATCH: usize = 4096;
 /// A batch is cut into the same pieces on any number of cores, so that the sums are the same too.
@@ -18,11 +19,11 @@ const PIECE: usize = 1024;
 const LEARNING_RATE: f32 = 0.02;
 /// Values are sums of hundreds of weights, so theirs move more slowly.
 const VALUE_RATE: f32 = 0.1;
-const MEMORY: Memory = Memory { decays: [0.9, 0.999], epsilon: 1e-7 };
+const ADAM: AdamSettings = AdamSettings { decays: [0.9, 0.999], epsilon: 1e-7 };
 
-impl Dataset<Sample> {
+impl Dataset<TableSample> {
     pub fn held_out_loss(&self, weights: &Weights) -> Loss {
-        gradient(&self.held_out, &to_logits(weights)).1
+        batch_gradient(&self.held_out, &to_logits(weights)).1
     }
 
     /// Learns a correction to `start`, which may be another rule's weights; by default, to zeros.
@@ -46,14 +47,15 @@ impl Dataset<Sample> {
         for _ in 0..epochs {
             self.training.shuffle(&mut rng);
             for batch in self.training.chunks(BATCH) {
-                let mut slopes = basis.gather(&gradient(batch, &weights(&adam)).0);
-                for ((slope, parameter), precision) in
-                    slopes.iter_mut().zip(&adam.parameters).zip(&basis.precisions)
+                let mut gradients = basis.gather(&batch_gradient(batch, &weights(&adam)).0);
+                for ((gradient, parameter), precision) in
+                    gradients.iter_mut().zip(&adam.parameters).zip(&basis.precisions)
                 {
-                    *slope = *slope / batch.len() as f32 + parameter * precision / samples as f32;
+                    *gradient =
+                        *gradient / batch.len() as f32 + parameter * precision / samples as f32;
                 }
                 let pace = 0.5 + 0.5 * (PI * adam.steps as f32 / steps as f32).cos();
-                adam.step(MEMORY, &slopes, rates.iter().map(|rate| pace * rate));
+                adam.step(ADAM, &gradients, rates.iter().map(|rate| pace * rate));
                 bar.inc(1);
             }
         }
@@ -104,30 +106,30 @@ fn to_logits(weights: &Weights) -> Vec<f32> {
         .collect()
 }
 
-/// The slope of the summed loss for each weight, and that loss.
-fn gradient(samples: &[Sample], weights: &[f32]) -> (Vec<f32>, Loss) {
+/// The gradient of the summed loss for each weight, and that loss.
+fn batch_gradient(samples: &[TableSample], weights: &[f32]) -> (Vec<f32>, Loss) {
     let pieces: Vec<_> =
         samples.par_chunks(PIECE).map(|piece| piece_gradient(piece, weights)).collect();
-    let (mut slopes, mut total) = (vec![0.0; weights.len()], Loss::default());
+    let (mut gradients, mut total) = (vec![0.0; weights.len()], Loss::default());
     for (piece, loss) in pieces {
-        slopes.iter_mut().zip(piece).for_each(|(slope, part)| *slope += part);
+        gradients.iter_mut().zip(piece).for_each(|(gradient, part)| *gradient += part);
         total += loss;
     }
-    (slopes, total)
+    (gradients, total)
 }
 
-fn piece_gradient(samples: &[Sample], weights: &[f32]) -> (Vec<f32>, Loss) {
-    let (mut slopes, mut loss) = (vec![0.0; weights.len()], Loss::default());
+fn piece_gradient(samples: &[TableSample], weights: &[f32]) -> (Vec<f32>, Loss) {
+    let (mut gradients, mut loss) = (vec![0.0; weights.len()], Loss::default());
     let mut errors = Vec::new();
-    for Sample { terms, target, moves } in samples {
+    for TableSample { terms, target, moves } in samples {
         let logit: f32 = terms
             .iter()
             .map(|&(feature, count)| weights[usize::from(feature)] * f32::from(count))
             .sum();
         let error = loss.judge_value(logit, *target);
-        terms
-            .iter()
-            .for_each(|&(feature, count)| slopes[usize::from(feature)] += error * f32::from(count));
+        terms.iter().for_each(|&(feature, count)| {
+            gradients[usize::from(feature)] += error * f32::from(count)
+        });
 
         errors.clear();
         errors.extend(moves.iter().map(|features| {
@@ -135,10 +137,10 @@ fn piece_gradient(samples: &[Sample], weights: &[f32]) -> (Vec<f32>, Loss) {
         }));
         loss.judge_moves(&mut errors);
         for (features, error) in moves.iter().zip(&errors) {
-            features.iter().for_each(|&feature| slopes[usize::from(feature)] += error);
+            features.iter().for_each(|&feature| gradients[usize::from(feature)] += error);
         }
     }
-    (slopes, loss)
+    (gradients, loss)
 }
 
 #[cfg(test)]
@@ -147,20 +149,20 @@ mod tests {
 
     #[test]
     fn the_gradient_matches_finite_differences() {
-        let samples = [Sample {
+        let samples = [TableSample {
             terms: [(0, 3), (1, 1)].into(),
             target: 0.8,
             moves: [[2, 3, 4, 5, 6], [2, 7, 7, 8, 9]].into(),
         }];
         let weights: Vec<f32> = (0..10).map(|i| (i as f32 * 1.7).sin() / 2.0).collect();
-        for (index, slope) in gradient(&samples, &weights).0.into_iter().enumerate() {
+        for (index, gradient) in batch_gradient(&samples, &weights).0.into_iter().enumerate() {
             let [up, down] = [0.01, -0.01].map(|nudge| {
                 let mut nudged = weights.clone();
                 nudged[index] += nudge;
-                let loss = gradient(&samples, &nudged).1;
+                let loss = batch_gradient(&samples, &nudged).1;
                 loss.value() + loss.policy()
             });
-            assert!(((up - down) / 0.02 - f64::from(slope)).abs() < 1e-3, "weight {index}");
+            assert!(((up - down) / 0.02 - f64::from(gradient)).abs() < 1e-3, "weight {index}");
         }
     }
 }

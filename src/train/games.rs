@@ -6,16 +6,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use crate::binary::{Format, sealed, take, take_rule};
 use crate::game::{Cell, Colour, Rule, Size};
 
-const MAGIC: &[u8; 8] = b"5FSLFPLY";
-const VERSION: u8 = 1;
+const FORMAT: Format = Format { magic: *b"5FSLFPLY", name: "self-play file", newest: 1 };
 /// Some twenty million games, which is far more than a fit can hold in memory.
 const MAX_FILE_BYTES: u64 = 4 << 30;
 
 /// Everything that decides which game a number stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Recipe {
+pub struct SelfPlaySettings {
     pub rule: Rule,
     pub size: Size,
     pub nodes: u64,
@@ -39,18 +39,11 @@ pub struct Turn {
     pub score: i16,
 }
 
-fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
-    let (taken, rest) = bytes.split_first_chunk()?;
-    *bytes = rest;
-    Some(*taken)
-}
-
-impl Recipe {
+impl SelfPlaySettings {
     fn to_bytes(self) -> Vec<u8> {
-        let small =
-            [VERSION, self.rule.number(), self.size.width() as u8, self.size.height() as u8];
+        let small = [self.rule.number(), self.size.width() as u8, self.size.height() as u8];
         [
-            &MAGIC[..],
+            &FORMAT.header(FORMAT.newest)[..],
             &small,
             &self.nodes.to_le_bytes(),
             &self.seed.to_le_bytes(),
@@ -59,21 +52,15 @@ impl Recipe {
         .concat()
     }
 
-    fn read(bytes: &mut &[u8]) -> Result<Recipe> {
-        ensure!(take(bytes) == Some(*MAGIC), "it is not a fivefold self-play file");
-        let short = "its header is cut short";
-        let [version, rule, width, height] = take(bytes).context(short)?;
-        ensure!(
-            version == VERSION,
-            "it has format version {version}, and this program reads {VERSION}"
-        );
-        Ok(Recipe {
-            rule: Rule::from_number(rule)
-                .with_context(|| format!("it is for an unknown rule, {rule}"))?,
+    fn read(bytes: &mut &[u8]) -> Result<SelfPlaySettings> {
+        FORMAT.read_header(bytes)?;
+        let (rule, [width, height]) = (take_rule(bytes)?, take(bytes)?);
+        Ok(SelfPlaySettings {
+            rule,
             size: Size::new(width.into(), height.into())?,
-            nodes: u64::from_le_bytes(take(bytes).context(short)?),
-            seed: u64::from_le_bytes(take(bytes).context(short)?),
-            weights_checksum: u32::from_le_bytes(take(bytes).context(short)?),
+            nodes: u64::from_le_bytes(take(bytes)?),
+            seed: u64::from_le_bytes(take(bytes)?),
+            weights_checksum: u32::from_le_bytes(take(bytes)?),
         })
     }
 }
@@ -89,20 +76,19 @@ impl PlayedGame {
                 [[played.x, played.y], [best.x, best.y], score.to_le_bytes()].as_flattened(),
             );
         }
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        sealed(bytes)
     }
 
     /// `None` if the bytes end inside the game, as they do when its writer was killed.
     fn read(bytes: &mut &[u8]) -> Option<Result<PlayedGame>> {
         let whole = *bytes;
-        let number = u64::from_le_bytes(take(bytes)?);
-        let [result, opening] = take(bytes)?;
-        let moves = u16::from_le_bytes(take(bytes)?);
+        let number = u64::from_le_bytes(take(bytes).ok()?);
+        let [result, opening] = take(bytes).ok()?;
+        let moves = u16::from_le_bytes(take(bytes).ok()?);
         if usize::from(moves) > Size::MAX_AREA {
             return Some(Err(anyhow!("it has too many moves")));
         }
-        let cell = |bytes: &mut &[u8]| take(bytes).map(|[x, y]| Cell { x, y });
+        let cell = |bytes: &mut &[u8]| take(bytes).ok().map(|[x, y]| Cell { x, y });
         let game = PlayedGame {
             number,
             winner: Colour::BOTH.get(usize::from(result).wrapping_sub(1)).copied(),
@@ -112,14 +98,14 @@ impl PlayedGame {
                     Some(Turn {
                         played: cell(bytes)?,
                         best: cell(bytes)?,
-                        score: i16::from_le_bytes(take(bytes)?),
+                        score: i16::from_le_bytes(take(bytes).ok()?),
                     })
                 })
                 .collect::<Option<_>>()?,
         };
         let checksum = crc32fast::hash(&whole[..whole.len() - bytes.len()]);
         // A fuzzer could never guess one.
-        Some(if take(bytes)? == checksum.to_le_bytes() || cfg!(fuzzing) {
+        Some(if take(bytes).ok()? == checksum.to_le_bytes() || cfg!(fuzzing) {
             Ok(game)
         } else {
             Err(anyhow!("its checksum is wrong"))
@@ -127,10 +113,10 @@ impl PlayedGame {
     }
 }
 
-/// The recipe, the games, and how many bytes they fill.
-pub fn parse(mut bytes: &[u8]) -> Result<(Recipe, Vec<PlayedGame>, usize)> {
+/// The settings, the games, and how many bytes they fill.
+pub fn parse(mut bytes: &[u8]) -> Result<(SelfPlaySettings, Vec<PlayedGame>, usize)> {
     let length = bytes.len();
-    let recipe = Recipe::read(&mut bytes)?;
+    let settings = SelfPlaySettings::read(&mut bytes)?;
     let mut games = Vec::new();
     loop {
         let whole = length - bytes.len();
@@ -138,7 +124,7 @@ pub fn parse(mut bytes: &[u8]) -> Result<(Recipe, Vec<PlayedGame>, usize)> {
             Some(game) => {
                 games.push(game.with_context(|| format!("the game at byte {whole} is damaged"))?)
             }
-            None => return Ok((recipe, games, whole)),
+            None => return Ok((settings, games, whole)),
         }
     }
 }
@@ -148,38 +134,38 @@ fn read_all(mut file: &File) -> Result<Vec<u8>> {
     ensure!(file.metadata()?.len() <= MAX_FILE_BYTES, "it is larger than {MAX_FILE_BYTES} bytes");
     let mut bytes = Vec::new();
     if file.take(1024).read_to_end(&mut bytes)? > 0 {
-        Recipe::read(&mut &bytes[..])?;
+        SelfPlaySettings::read(&mut &bytes[..])?;
     }
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 /// In order of their numbers, whichever thread finished first.
-pub fn read(path: &Path) -> Result<(Recipe, Vec<PlayedGame>)> {
+pub fn read(path: &Path) -> Result<(SelfPlaySettings, Vec<PlayedGame>)> {
     let parsed = File::open(path).map_err(Into::into).and_then(|file| parse(&read_all(&file)?));
-    let (recipe, mut games, _) =
+    let (settings, mut games, _) =
         parsed.with_context(|| format!("cannot read {}", path.display()))?;
     games.sort_by_key(|game| game.number);
-    Ok((recipe, games))
+    Ok((settings, games))
 }
 
 pub struct Writer(File);
 
 impl Writer {
     /// Starts the file or resumes it, and returns the games that it holds.
-    pub fn open(path: &Path, recipe: Recipe) -> Result<(Writer, Vec<PlayedGame>)> {
+    pub fn open(path: &Path, settings: SelfPlaySettings) -> Result<(Writer, Vec<PlayedGame>)> {
         let open = || {
             let mut file =
                 File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             file.try_lock().context("another run is writing it")?;
             let bytes = read_all(&file)?;
             if bytes.is_empty() {
-                file.write_all(&recipe.to_bytes())?;
+                file.write_all(&settings.to_bytes())?;
                 return Ok((Writer(file), Vec::new()));
             }
             let (found, games, whole) = parse(&bytes)?;
-            if found != recipe {
-                let Recipe { rule, size, nodes, seed, weights_checksum } = found;
+            if found != settings {
+                let SelfPlaySettings { rule, size, nodes, seed, weights_checksum } = found;
                 bail!(
                     "it was started with other settings: {rule}, {size}, {nodes} nodes, seed {seed}, weights {weights_checksum:08x}"
                 );

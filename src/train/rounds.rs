@@ -7,13 +7,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::duel::play_pair;
+use super::game_pair::play_pair;
 use super::network::{Schedule, Training};
 use super::selfplay::{OPENING_BALANCE, SelfPlay, rng_for};
-use crate::batch::{Shard, progress_bar, write_whole};
+use crate::batch::{Shard, write_whole};
 use crate::engine::Engine;
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
+use crate::terminal::progress::progress_bar;
 use crate::text;
 use crate::tournament::{Estimate, Results};
 

@@ -9,19 +9,20 @@ use rand::prelude::*;
 use rayon::prelude::*;
 
 use super::book::Balance;
-use super::games::{PlayedGame, Recipe, Turn, Writer};
-use crate::batch::{Shard, progress_bar};
-use crate::engine::{Engine, Limits, Report};
+use super::games::{PlayedGame, SelfPlaySettings, Turn, Writer};
+use crate::batch::Shard;
+use crate::engine::{Engine, Limits, SearchInfo};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Size};
+use crate::terminal::progress::progress_bar;
 
 /// Few games are decided after this, and the rest would take a third of all the time.
 const DRAW_AT_STONES: usize = 130;
 /// Looser than a book's, so that the evaluator also learns what an advantage looks like.
 pub const OPENING_BALANCE: Balance = Balance { stones: 1..=8, nodes: 1500, margin: 180 };
 /// How often a shallow search picks the move, while neither side leads by the margin.
-const SLIP_CHANCE: f64 = 0.35;
-const SLIP_MARGIN: i32 = 400;
+const EXPLORATION_CHANCE: f64 = 0.35;
+const EXPLORATION_MARGIN: i32 = 400;
 
 pub struct SelfPlay {
     pub weights: Weights,
@@ -38,7 +39,7 @@ impl SelfPlay {
         let rule = weights.rule();
         let (writer, done) = Writer::open(
             path,
-            Recipe { rule, size, nodes, seed, weights_checksum: weights.checksum() },
+            SelfPlaySettings { rule, size, nodes, seed, weights_checksum: weights.checksum() },
         )?;
         let done: HashSet<u64> = done.into_iter().map(|game| game.number).collect();
         let wanted = (0..games).filter(|number| shard.owns(*number) && !done.contains(number));
@@ -72,14 +73,14 @@ pub fn is_open(game: &Game) -> bool {
     game.ending().is_none() && game.len() < DRAW_AT_STONES
 }
 
-pub fn think(engine: &mut Engine, game: &Game, limits: Limits) -> Report {
+pub fn think(engine: &mut Engine, game: &Game, limits: Limits) -> SearchInfo {
     engine.search(game.position(), limits, &mut ()).expect("an open game has an empty cell")
 }
 
 /// Now and then the move played is a shallow search's, so that the evaluator also sees, and is
 /// corrected on, the moves that it overrates.
 fn play(
-    [engine, careless]: &mut [Engine; 2],
+    [engine, explorer]: &mut [Engine; 2],
     rng: &mut StdRng,
     mut game: Game,
     nodes: u64,
@@ -90,10 +91,10 @@ fn play(
     while is_open(&game) {
         let report = think(engine, &game, Limits::nodes(nodes));
         let mut played = report.pv[0];
-        if report.score.0.abs() < SLIP_MARGIN && rng.random_bool(SLIP_CHANCE) {
-            careless.new_game();
+        if report.score.0.abs() < EXPLORATION_MARGIN && rng.random_bool(EXPLORATION_CHANCE) {
+            explorer.new_game();
             played = think(
-                careless,
+                explorer,
                 &game,
                 Limits { depth: Some(rng.random_range(1..=2)), ..Limits::nodes(nodes) },
             )

@@ -3,15 +3,15 @@
 use super::context::{Context, threat_rows};
 use super::head::{BATCH, Hidden, Policy};
 use super::layout::{CELL, FEATURES, LINE, TAKES, line_count, lines_through};
-use super::sums::{Cell, CellSum, LineSums, Logged, MAX_LOGGED, Sums, Update};
+use super::sums::{CellState, CellSum, LineSums, Logged, MAX_LOGGED, Sums, Update};
 use super::{LINE_UNIT, Network, Row, UNIT};
-use crate::board::{Board, DIRECTIONS, Lines, Prospects, Rules, SQUARES, Square, filled};
+use crate::board::{Board, DIRECTIONS, Lines, MoveShapes, Rules, SQUARES, Square, filled};
 use crate::game::{Colour, Position};
 use crate::simd::{Ints, Shorts, Simd};
 
 /// A position on the way from the start to the latest one read.
 #[derive(Clone, Copy)]
-struct Level {
+struct Snapshot {
     /// The move that led here, and the length of the log after it.
     square: Square,
     logged: usize,
@@ -24,9 +24,9 @@ pub struct Accumulator<'a, R, S> {
     simd: S,
     stones: Lines<R>,
     to_move: Colour,
-    cells: Box<[Cell; SQUARES]>,
-    levels: Vec<Level>,
-    /// These two only grow; `levels` says how much is in use. Each level has a copy of every line.
+    cells: Box<[CellState; SQUARES]>,
+    snapshots: Vec<Snapshot>,
+    /// These two only grow; `snapshots` says how much is in use. Each snapshot has a copy of every line.
     log: Vec<Logged>,
     lines: Vec<[Shorts; LINE]>,
     line_count: usize,
@@ -35,7 +35,7 @@ pub struct Accumulator<'a, R, S> {
 impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
     pub fn new(network: &'a Network, position: &Position, simd: S) -> Self {
         let (size, stones) = (position.size(), Lines::<R>::new(position));
-        let mut cells: Box<[Cell; SQUARES]> = filled(Cell::default());
+        let mut cells: Box<[CellState; SQUARES]> = filled(CellState::default());
         let mut lines: Box<LineSums> = filled(Default::default());
         let mut sums =
             Sums { simd, rows: &network.rows, cell_pool: Default::default(), lines: &mut lines };
@@ -58,21 +58,21 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
             },
         );
         let start =
-            Level { square: Square::NONE, logged: 0, cell_pool: sums.cell_pool, hidden: None };
+            Snapshot { square: Square::NONE, logged: 0, cell_pool: sums.cell_pool, hidden: None };
         Accumulator {
             network,
             simd,
             stones,
             to_move: position.to_move,
             cells,
-            levels: vec![start],
+            snapshots: vec![start],
             log: Vec::new(),
             lines: (lines as Box<[_]>).into_vec(),
             line_count: line_count(size),
         }
     }
 
-    /// The correction to the tables' value, in points. `board` must have the same start.
+    /// The residual to the tables' value, in points. `board` must have the same start.
     #[inline(always)]
     pub fn value(&mut self, board: &Board<R, S>) -> i32 {
         let hidden = self.hidden(board);
@@ -86,7 +86,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
             simd: self.simd,
             rows: &self.network.rows,
             policy: self.network.heads[self.to_move.index()].policy(self.simd, &hidden),
-            prospects: board.prospects(),
+            move_shapes: board.move_shapes(),
             cells: &self.cells,
             lines: self.lines[board.ply() * self.line_count..].first_chunk().expect("it has grown"),
         }
@@ -98,18 +98,18 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
         simd.run(
             #[inline(always)]
             || {
-                let applied = self.levels[1..].iter().map(|level| level.square);
+                let applied = self.snapshots[1..].iter().map(|snapshot| snapshot.square);
                 let shared = applied.zip(moves).take_while(|(a, b)| a == *b).count();
                 self.rewind(shared);
                 for &square in &moves[shared..] {
                     self.advance(square);
                 }
-                let level = &mut self.levels[moves.len()];
-                if let Some(hidden) = level.hidden {
+                let snapshot = &mut self.snapshots[moves.len()];
+                if let Some(hidden) = snapshot.hidden {
                     return hidden;
                 }
                 let mut pool = [Shorts::default(); FEATURES];
-                pool[..CELL].copy_from_slice(&level.cell_pool);
+                pool[..CELL].copy_from_slice(&snapshot.cell_pool);
                 for line in &self.lines[moves.len() * self.line_count..][..self.line_count] {
                     for (pool, &sum) in pool[CELL..].iter_mut().zip(line) {
                         const { assert!((LINE_UNIT as i32).pow(2) >> 15 == UNIT as i32) };
@@ -118,7 +118,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
                     }
                 }
                 let head = &self.network.heads[self.to_move.index()];
-                *level.hidden.insert(head.hidden(simd, &pool, Context::of(board)))
+                *snapshot.hidden.insert(head.hidden(simd, &pool, Context::of(board)))
             },
         )
     }
@@ -126,22 +126,22 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
     /// Takes back all but the first `kept` moves.
     #[inline(always)]
     fn rewind(&mut self, kept: usize) {
-        for level in self.levels[kept + 1..].iter().rev() {
+        for snapshot in self.snapshots[kept + 1..].iter().rev() {
             self.to_move = !self.to_move;
-            self.stones.toggle(level.square, self.to_move);
+            self.stones.toggle(snapshot.square, self.to_move);
         }
         let (simd, rows, cells) = (self.simd, &self.network.rows[..], &mut *self.cells);
-        let changes = self.levels[kept].logged..self.levels[self.levels.len() - 1].logged;
+        let changes = self.snapshots[kept].logged..self.snapshots[self.snapshots.len() - 1].logged;
         for old in self.log[changes].iter().rev() {
             old.undo(simd, rows, cells);
         }
-        self.levels.truncate(kept + 1);
+        self.snapshots.truncate(kept + 1);
     }
 
     #[inline(always)]
     fn advance(&mut self, square: Square) {
-        let Level { logged, cell_pool, .. } = self.levels[self.levels.len() - 1];
-        let first_line = self.levels.len() * self.line_count;
+        let Snapshot { logged, cell_pool, .. } = self.snapshots[self.snapshots.len() - 1];
+        let first_line = self.snapshots.len() * self.line_count;
         self.make_room(logged, first_line);
         self.lines.copy_within(first_line - self.line_count..first_line, first_line);
         self.stones.toggle(square, self.to_move);
@@ -164,7 +164,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
         update.neighbours::<R, 2>(&self.stones, square);
         update.neighbours::<R, 3>(&self.stones, square);
         let (logged, cell_pool) = (logged + update.logged, update.sums.cell_pool);
-        self.levels.push(Level { square, logged, cell_pool, hidden: None });
+        self.snapshots.push(Snapshot { square, logged, cell_pool, hidden: None });
     }
 
     #[inline(always)]
@@ -183,13 +183,13 @@ pub struct MoveScorer<'a, S> {
     simd: S,
     rows: &'a [Row],
     policy: Policy<'a>,
-    prospects: Prospects<'a>,
-    cells: &'a [Cell; SQUARES],
+    move_shapes: MoveShapes<'a>,
+    cells: &'a [CellState; SQUARES],
     lines: &'a LineSums,
 }
 
 impl<S: Simd> MoveScorer<'_, S> {
-    /// The corrections to the tables' scores for a batch of empty `squares`, and then zeros.
+    /// The residuals to the tables' scores for a batch of empty `squares`, and then zeros.
     #[inline(always)]
     pub fn scores(&self, squares: impl IntoIterator<Item = Square>) -> [i32; BATCH] {
         let mut terms = [Ints::default(); BATCH];
@@ -214,6 +214,6 @@ impl<S: Simd> MoveScorer<'_, S> {
                 features[CELL + column] = simd.add(features[CELL + column], taken);
             }
         }
-        self.policy.terms(simd, &features, threat_rows(self.prospects, square))
+        self.policy.terms(simd, &features, threat_rows(self.move_shapes, square))
     }
 }

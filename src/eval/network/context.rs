@@ -1,14 +1,14 @@
 //! What the network is told of the tables' view, which it would otherwise have to learn again.
 
 use super::layout::BY_CONTEXT;
-use crate::board::{Board, Prospects, Rules, Square};
-use crate::eval::features::{INITIATIVE, RANKS, standoff};
+use crate::board::{Board, MoveShapes, Rules, Square};
+use crate::eval::features::{INITIATIVE, RANKS, threat_key};
 use crate::simd::Simd;
 
 /// Each of these picks a row of `BY_CONTEXT`, or scales one.
 #[derive(Clone, Copy)]
 pub struct Context {
-    standoff: u16,
+    threat_key: u16,
     /// The cells' share of the tables' value, in 2^15ths of about four logits.
     pub lead: i16,
 }
@@ -20,7 +20,7 @@ impl Context {
     pub fn of(board: &Board<impl Rules, impl Simd>) -> Context {
         let colour = board.to_move();
         Context {
-            standoff: standoff(board.threats(colour), board.threats(!colour)) as u16,
+            threat_key: threat_key(board.threats(colour), board.threats(!colour)) as u16,
             lead: super::narrow(board.balance() * 10),
         }
     }
@@ -28,14 +28,14 @@ impl Context {
     /// For the mover's threats, and for the opponent's.
     #[inline(always)]
     pub fn rows(self) -> [usize; 2] {
-        let standoff = usize::from(self.standoff);
-        [standoff / INITIATIVE.columns, INITIATIVE.rows + standoff % INITIATIVE.columns]
+        let threat_key = usize::from(self.threat_key);
+        [threat_key / INITIATIVE.columns, INITIATIVE.rows + threat_key % INITIATIVE.columns]
     }
 }
 
 /// The rows of `BY_THREAT` for what a move makes, and for what it denies.
 #[inline(always)]
-pub fn threat_rows(prospects: Prospects, square: Square) -> [u8; 2] {
-    let [made, denied] = prospects.shapes(square);
+pub fn threat_rows(move_shapes: MoveShapes, square: Square) -> [u8; 2] {
+    let [made, denied] = move_shapes.shapes(square);
     [made.rank() as u8, (RANKS + denied.rank()) as u8]
 }

@@ -8,7 +8,7 @@ use super::layout::{
     WEIGHT_UNIT,
 };
 use super::{Side, UNIT, from_stored, narrow};
-use crate::eval::features::Table;
+use crate::eval::features::WeightTable;
 use crate::eval::{POINTS_PER_LOGIT, SCORE_PER_BIT};
 use crate::game::Colour;
 use crate::simd::{IntegerKernels, Ints, LANES, Shorts};
@@ -16,7 +16,7 @@ use crate::simd::{IntegerKernels, Ints, LANES, Shorts};
 const HIDDEN_UNIT: i32 = 256;
 const POLICY_UNIT: i32 = 1024;
 /// No weights, however wrong, can make a value look like a proof, or a move's score overflow.
-pub const MAX_CORRECTION: i32 = 4000;
+pub const MAX_RESIDUAL: i32 = 4000;
 
 /// So many moves are scored at once.
 pub const BATCH: usize = LANES / 2;
@@ -36,7 +36,7 @@ struct Layer<const IN: usize, const OUT: usize> {
 
 impl<const IN: usize, const OUT: usize> Layer<IN, OUT> {
     /// `swaps` are XORed into the numbers of the inputs and of the outputs.
-    fn new(side: &Side, table: Table, input_unit: i32, swaps: [usize; 2]) -> Self {
+    fn new(side: &Side, table: WeightTable, input_unit: i32, swaps: [usize; 2]) -> Self {
         let weight = |row: usize, output: usize, half: usize, lane: usize| {
             side[table.at(row, output)][(half * LANES / 2 + lane) ^ swaps[1]]
         };
@@ -157,7 +157,7 @@ impl Head {
         let weights = self.in_context(simd, self.to_value, context, FOR_VALUE);
         let points = simd.total(products(simd, hidden, &weights)) / WEIGHT_UNIT * POINTS_PER_LOGIT
             / HIDDEN_UNIT;
-        points.clamp(-MAX_CORRECTION, MAX_CORRECTION)
+        points.clamp(-MAX_RESIDUAL, MAX_RESIDUAL)
     }
 
     #[inline(always)]
@@ -198,7 +198,7 @@ impl Policy<'_> {
         let mut scores = simd.totals(terms).0;
         for score in &mut scores {
             let logit = *score >> POLICY_UNIT.ilog2();
-            *score = ((logit * PER_LOGIT) >> UNIT.ilog2()).clamp(-MAX_CORRECTION, MAX_CORRECTION);
+            *score = ((logit * PER_LOGIT) >> UNIT.ilog2()).clamp(-MAX_RESIDUAL, MAX_RESIDUAL);
         }
         scores
     }

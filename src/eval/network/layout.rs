@@ -3,7 +3,7 @@
 //! Channels come in pairs, one for each colour, so a change of side only swaps neighbouring lanes.
 
 use crate::board::{Class, DIRECTIONS, Square, View};
-use crate::eval::features::{INITIATIVE, RANKS, Table};
+use crate::eval::features::{INITIATIVE, RANKS, WeightTable};
 use crate::game::{Cell, Size};
 use crate::simd::LANES;
 
@@ -19,18 +19,19 @@ pub const ROW: usize = CELL + 2 * LINE;
 pub const GIVES: usize = CELL;
 pub const TAKES: usize = CELL + LINE;
 
-pub const BY_CLASS: Table = Table::first(Class::ALL.len(), ROW);
-pub const BY_LAYOUT: Table = BY_CLASS.then(View::LAYOUTS, ROW);
+pub const BY_CLASS: WeightTable = WeightTable::first(Class::ALL.len(), ROW);
+pub const BY_LAYOUT: WeightTable = BY_CLASS.then(View::LAYOUTS, ROW);
 /// Never above zero, so that a cell with no stone in sight is silent on a board of any size.
-pub const CELL_BIAS: Table = BY_LAYOUT.then(1, CELL);
+pub const CELL_BIAS: WeightTable = BY_LAYOUT.then(1, CELL);
 /// A layer has a row for each input, and then one for its bias.
-pub const TO_HIDDEN: Table = CELL_BIAS.then(FEATURES * LANES + 1, HIDDEN);
-pub const TO_POLICY: Table = TO_HIDDEN.then(HIDDEN * LANES + 1, FEATURES);
-pub const TO_VALUE: Table = TO_POLICY.then(1, HIDDEN);
+pub const TO_HIDDEN: WeightTable = CELL_BIAS.then(FEATURES * LANES + 1, HIDDEN);
+pub const TO_POLICY: WeightTable = TO_HIDDEN.then(HIDDEN * LANES + 1, FEATURES);
+pub const TO_VALUE: WeightTable = TO_POLICY.then(1, HIDDEN);
 /// What a `Context` adds to the hidden layer's bias, and then to `TO_VALUE`.
-pub const BY_CONTEXT: Table = TO_VALUE.then(INITIATIVE.rows + INITIATIVE.columns + 1, 2 * HIDDEN);
+pub const BY_CONTEXT: WeightTable =
+    TO_VALUE.then(INITIATIVE.rows + INITIATIVE.columns + 1, 2 * HIDDEN);
 /// What a move's two threats add to the policy's weights.
-pub const BY_THREAT: Table = BY_CONTEXT.then(2 * RANKS, FEATURES);
+pub const BY_THREAT: WeightTable = BY_CONTEXT.then(2 * RANKS, FEATURES);
 pub const VECTORS: usize = BY_THREAT.end();
 /// Older files end here. The vectors that they lack are zero, which changes nothing.
 pub const VECTORS_WITHOUT_CONTEXT: usize = TO_VALUE.end();

@@ -16,7 +16,7 @@ mod tests;
 use std::array::from_fn;
 
 pub use accumulator::Accumulator;
-pub use head::{BATCH, MAX_CORRECTION};
+pub use head::{BATCH, MAX_RESIDUAL};
 
 use self::head::Head;
 use self::layout::{CELL, CELL_BIAS, ROW, WEIGHT_UNIT, rows_of, swapped};

@@ -26,7 +26,7 @@ pub type LineSums = [[Shorts; LINE]; 256];
 
 /// Left as it is once a stone stands on its square.
 #[derive(Clone, Copy, Default)]
-pub struct Cell {
+pub struct CellState {
     pub sum: CellSum,
     pub states: [LineState; DIRECTIONS],
     pub lines: [u8; DIRECTIONS],
@@ -46,7 +46,7 @@ impl<S: Simd> Sums<'_, S> {
     #[inline(always)]
     pub fn exchange(
         &mut self,
-        cell: &Cell,
+        cell: &CellState,
         old: CellSum,
         new: CellSum,
         direction: usize,
@@ -94,7 +94,7 @@ impl Logged {
 
     /// Sums wrap, so working the old one out is exact, and it is quicker than storing it.
     #[inline(always)]
-    pub fn undo(&self, simd: impl Simd, rows: &[Row], cells: &mut [Cell; SQUARES]) {
+    pub fn undo(&self, simd: impl Simd, rows: &[Row], cells: &mut [CellState; SQUARES]) {
         let cell = &mut cells[self.square.index()];
         let state = &mut cell.states[usize::from(self.direction) % DIRECTIONS];
         let undone = std::mem::replace(state, self.state);
@@ -109,7 +109,7 @@ impl Logged {
 pub struct Update<'a, S> {
     pub sums: Sums<'a, S>,
     pub states: StateLookup<'a>,
-    pub cells: &'a mut [Cell; SQUARES],
+    pub cells: &'a mut [CellState; SQUARES],
     pub log: &'a mut [Logged; MAX_LOGGED],
     pub logged: usize,
 }

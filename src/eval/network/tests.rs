@@ -100,6 +100,6 @@ fn the_wildest_weights_give_bounded_corrections() {
         let position = crate::game::samples::crowd(&mut rng, Rule::Freestyle, 22);
         let (value, scores) =
             from_scratch(&network, &position, &Vec::from_iter(position.empty_cells()));
-        assert!(scores.into_iter().chain([value]).all(|correction| correction.abs() <= 4000));
+        assert!(scores.into_iter().chain([value]).all(|residual| residual.abs() <= 4000));
     }
 }

@@ -1,6 +1,6 @@
 //! What differs between systems: keeping hold of an engine's processes, and measuring them.
 //!
-//! A `Family` is an engine's process and all that it starts. Ctrl-C does not reach it, and dropping
+//! A `ProcessGroup` is an engine's process and all that it starts. Ctrl-C does not reach it, and dropping
 //! it ends them all.
 
 #[cfg(unix)]
@@ -10,8 +10,8 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-pub use unix::Family;
+pub use unix::ProcessGroup;
 #[cfg(windows)]
-pub use windows::Family;
+pub use windows::ProcessGroup;
 
 pub const MEASURES_MEMORY: bool = cfg!(any(target_os = "linux", windows));

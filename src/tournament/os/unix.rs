@@ -7,13 +7,13 @@ use std::process::{Child, Command};
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-pub struct Family {
+pub struct ProcessGroup {
     /// Not waited for until the drop, or its number might be another's by then.
     pub child: Child,
 }
 
-impl Family {
-    pub fn spawn(command: &mut Command) -> io::Result<Family> {
+impl ProcessGroup {
+    pub fn spawn(command: &mut Command) -> io::Result<ProcessGroup> {
         #[cfg(target_os = "linux")]
         #[allow(unsafe_code)]
         // SAFETY: between fork and exec the closure makes one system call, and does not allocate.
@@ -23,12 +23,12 @@ impl Family {
                 Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
             });
         }
-        let family = Family { child: command.process_group(0).spawn()? };
+        let group = ProcessGroup { child: command.process_group(0).spawn()? };
         // An engine that stops reading must not block a write.
-        if let Some(stdin) = &family.child.stdin {
+        if let Some(stdin) = &group.child.stdin {
             rustix::fs::fcntl_setfl(stdin, rustix::fs::OFlags::NONBLOCK)?;
         }
-        Ok(family)
+        Ok(group)
     }
 
     /// Of the engine's own process. Its pipes may live on in its children.
@@ -43,7 +43,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         // An error means that there is nothing left to kill.
         let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);

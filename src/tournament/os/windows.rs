@@ -18,7 +18,7 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_READ,
 };
 
-pub struct Family {
+pub struct ProcessGroup {
     pub child: Child,
     job: OwnedHandle,
 }
@@ -32,8 +32,8 @@ struct ProcessList {
     ids: [usize; 32],
 }
 
-impl Family {
-    pub fn spawn(command: &mut Command) -> io::Result<Family> {
+impl ProcessGroup {
+    pub fn spawn(command: &mut Command) -> io::Result<ProcessGroup> {
         // SAFETY: both pointers may be null, and the result is a handle of our own, or null.
         let job = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(null(), null())) };
         let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
@@ -43,8 +43,8 @@ impl Family {
             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
 
         let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
-        let mut family = Family { child, job };
-        let job = family.job.as_raw_handle();
+        let mut group = ProcessGroup { child, job };
+        let job = group.job.as_raw_handle();
         // SAFETY: both handles are open, and `limits` is of the stated class and size.
         let joined = unsafe {
             SetInformationJobObject(
@@ -53,11 +53,11 @@ impl Family {
                 from_ref(&limits).cast(),
                 size_of_val(&limits) as u32,
             ) != 0
-                && AssignProcessToJobObject(job, family.child.as_raw_handle()) != 0
+                && AssignProcessToJobObject(job, group.child.as_raw_handle()) != 0
         };
         let error = io::Error::last_os_error();
         // A process that has already ended cannot join, and counts as a crash.
-        if joined || family.has_ended() { Ok(family) } else { Err(error) }
+        if joined || group.has_ended() { Ok(group) } else { Err(error) }
     }
 
     /// Of the engine's own process. Its pipes may live on in its children.
@@ -82,7 +82,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         // An error means that there is nothing left to kill. The rest go with the job's handle.
         let _ = self.child.kill();

@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::batch::{beside, write_whole};
+use crate::binary::{Format, sealed, take};
 use crate::eval::network::layout::{VECTORS, VECTORS_WITHOUT_CONTEXT};
 use crate::simd::LANES;
 use crate::text;
 use crate::train::adam::Adam;
 
-const MAGIC: &[u8; 8] = b"5FCHKPNT";
-const VERSION: u8 = 2;
+const FORMAT: Format = Format { magic: *b"5FCHKPNT", name: "checkpoint", newest: 2 };
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 pub struct Checkpoint {
@@ -26,12 +26,11 @@ impl Checkpoint {
     }
 
     pub fn save(&self, adam: &Adam) -> Result<()> {
-        let mut bytes =
-            [&MAGIC[..], &[VERSION], &self.run.to_le_bytes(), &adam.steps.to_le_bytes()].concat();
+        let mut bytes = FORMAT.header(FORMAT.newest);
+        bytes.extend([self.run, adam.steps].map(u32::to_le_bytes).as_flattened());
         let numbers = adam.parameters.iter().chain(adam.moments.as_flattened());
         bytes.extend(numbers.flat_map(|number| number.to_le_bytes()));
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        write_whole(&self.path, |partial| Ok(std::fs::write(partial, bytes)?))
+        write_whole(&self.path, |partial| Ok(std::fs::write(partial, sealed(bytes))?))
     }
 
     /// Leaves `adam` alone if there is no checkpoint.
@@ -47,26 +46,15 @@ impl Checkpoint {
     }
 
     fn parse(&self, bytes: &[u8], adam: &mut Adam) -> Result<()> {
-        let rest = bytes.strip_prefix(MAGIC).context("it is not a fivefold checkpoint")?;
-        let (&version, rest) = rest.split_first().context("it is cut short")?;
-        let vectors = match version {
-            1 => VECTORS_WITHOUT_CONTEXT,
-            VERSION => VECTORS,
-            _ => bail!("it has format version {version}, and this program reads up to {VERSION}"),
-        };
-        let [run, steps, numbers @ .., checksum] = rest.as_chunks().0 else {
-            bail!("it is cut short")
-        };
+        let (version, mut body) = FORMAT.open_sealed(bytes)?;
+        let vectors = if version == 1 { VECTORS_WITHOUT_CONTEXT } else { VECTORS };
+        let (run, steps, numbers) = (take(&mut body)?, take(&mut body)?, body.as_chunks().0);
         ensure!(
-            crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() == *checksum,
-            "it is damaged or cut short: the checksum is wrong"
-        );
-        ensure!(
-            u32::from_le_bytes(*run) == self.run
+            u32::from_le_bytes(run) == self.run
                 && numbers.len() * VECTORS == 3 * adam.parameters.len() * vectors,
             "it was started with other games, weights or settings"
         );
-        adam.steps = u32::from_le_bytes(*steps);
+        adam.steps = u32::from_le_bytes(steps);
         let (whole, stored) = (VECTORS * LANES, vectors * LANES);
         let parameters = adam.parameters.chunks_mut(whole).flat_map(|side| &mut side[..stored]);
         let moments = adam.moments.chunks_mut(whole).flat_map(|side| &mut side[..stored]);

@@ -14,14 +14,14 @@ use anyhow::Result;
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use self::batch::{gradient, integer_logits, learn, set_weights};
+use self::batch::{batch_gradient, integer_logits, learn, set_weights};
 use self::checkpoint::Checkpoint;
 use self::model::Model;
-use self::sample::Sample;
-use super::adam::{Adam, Memory};
-use super::lessons::{Dataset, Loss};
+use self::sample::NetworkSample;
+use super::adam::{Adam, AdamSettings};
+use super::dataset::Dataset;
+use super::loss::Loss;
 use super::selfplay::rng_for;
-use crate::batch::progress_bar;
 use crate::board::LineStates;
 use crate::eval::network::Side;
 use crate::eval::network::layout::{
@@ -30,11 +30,12 @@ use crate::eval::network::layout::{
 use crate::eval::{Evaluator, Weights};
 use crate::game::Rule;
 use crate::simd::LANES;
+use crate::terminal::progress::progress_bar;
 
 /// A batch is cut into the same pieces on any number of cores, so that the sums are the same too.
 const PIECES: usize = 4;
 const BATCH: usize = 1024;
-const MEMORY: Memory = Memory { decays: [0.9, 0.99], epsilon: 1e-3 };
+const ADAM: AdamSettings = AdamSettings { decays: [0.9, 0.99], epsilon: 1e-3 };
 const WARM_UP_STEPS: f32 = 30.0;
 /// The rows are summed four to a cell and hundreds to a board, so they take smaller steps.
 const ROW_RATE: f32 = 0.5;
@@ -49,7 +50,7 @@ pub struct Schedule {
 }
 
 pub struct Training {
-    data: Dataset<Sample>,
+    data: Dataset<NetworkSample>,
     /// The tables to correct, and the network to go on from, if they have one.
     start: Weights,
 }
@@ -91,7 +92,7 @@ impl Training {
         ]))
     }
 
-    /// Hindsight is left out, since it follows from the games and older checkpoints had none.
+    /// The TD correction is left out, since it follows from the games and older checkpoints had none.
     fn fingerprint(&self, Schedule { epochs, rate }: Schedule) -> u32 {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.start.checksum());
         hasher.update([epochs.to_le_bytes(), rate.to_le_bytes()].as_flattened());
@@ -149,10 +150,10 @@ impl Training {
             Vec::from_iter(indices.map(|index| if is_row(index) { ROW_RATE } else { 1.0 }));
         for batch in order.chunks(BATCH) {
             set_weights(&mut model, &adam.parameters);
-            let slopes = gradient(self.data.rule, &model, batch, &mut pieces);
+            let gradients = batch_gradient(self.data.rule, &model, batch, &mut pieces);
             let done = adam.steps as f32;
             let rate = schedule.rate * (1.0 - done / steps).min((done + 1.0) / WARM_UP_STEPS);
-            adam.step(MEMORY, &slopes, shares.iter().map(|share| rate * share));
+            adam.step(ADAM, &gradients, shares.iter().map(|share| rate * share));
             for (parameter, share) in adam.parameters.iter_mut().zip(&shares) {
                 *parameter *= 1.0 - rate * share * DECAY;
             }
@@ -170,7 +171,7 @@ impl Training {
     /// By the search's own arithmetic.
     fn integer_loss(&self, weights: Weights) -> Loss {
         let evaluator = Evaluator::new(weights);
-        let judge = |sample: &Sample| {
+        let judge = |sample: &NetworkSample| {
             let (value, mut moves) = integer_logits(&evaluator, sample);
             let mut loss = Loss::default();
             loss.judge_value(value, sample.label());

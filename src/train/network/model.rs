@@ -1,12 +1,12 @@
 //! The network's weights in floating point.
 
 use crate::board::LineStates;
-use crate::eval::features::Table;
+use crate::eval::features::WeightTable;
 use crate::eval::network::layout::{CELL, CELL_BIAS, ROW, VECTORS, rows_of, swapped};
 use crate::game::Colour;
 use crate::simd::{Floats, Simd};
 
-/// The weights, or the slope of the loss along each.
+/// The weights, or the gradient of the loss along each.
 #[derive(Clone)]
 pub struct Model {
     pub states: &'static LineStates,
@@ -65,7 +65,7 @@ impl Model {
         );
     }
 
-    /// Hands the rows' slopes on to the vectors that they were summed from.
+    /// Hands the rows' gradients on to the vectors that they were summed from.
     #[inline(always)]
     pub fn spread_rows(&mut self, simd: impl Simd) {
         self.for_each_part(
@@ -76,14 +76,14 @@ impl Model {
     }
 
     #[inline(always)]
-    pub fn layer<const OUT: usize>(&self, table: Table, colour: Colour) -> &[[Floats; OUT]] {
+    pub fn layer<const OUT: usize>(&self, table: WeightTable, colour: Colour) -> &[[Floats; OUT]] {
         self.vectors[self.first_of(colour)..][table.at(0, 0)..table.end()].as_chunks().0
     }
 
     #[inline(always)]
     pub fn layer_mut<const OUT: usize>(
         &mut self,
-        table: Table,
+        table: WeightTable,
         colour: Colour,
     ) -> &mut [[Floats; OUT]] {
         let first = self.first_of(colour);

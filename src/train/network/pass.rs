@@ -1,11 +1,11 @@
-//! One position through the network and back: the slow twin of `eval::network`, with its slopes.
+//! One position through the network and back: the slow twin of `eval::network`, with its gradients.
 
 use std::array::from_fn;
 
 use super::model::{Model, seen_by};
-use super::sample::{Move, Sample};
-use crate::board::{DIRECTIONS, LineState, Lines, Rules, SQUARES, Square};
-use crate::eval::features::Table;
+use super::sample::{Move, NetworkSample};
+use crate::board::{DIRECTIONS, LineState, SQUARES, Square};
+use crate::eval::features::WeightTable;
 use crate::eval::network::context::Context;
 use crate::eval::network::layout::{
     BY_CONTEXT, BY_THREAT, CELL, FEATURES, GIVES, HIDDEN, LINE, POOL_DIVISOR, TAKES, TO_HIDDEN,
@@ -17,7 +17,7 @@ use crate::simd::{Floats, LANES, Simd};
 #[derive(Clone, Copy)]
 struct ActiveCell {
     output: [Floats; CELL],
-    slope: [Floats; CELL],
+    gradient: [Floats; CELL],
     states: [LineState; DIRECTIONS],
     lines: [u8; DIRECTIONS],
 }
@@ -29,12 +29,12 @@ pub struct Pass<S> {
     cells: Vec<ActiveCell>,
     places: [u16; SQUARES],
     lines: Vec<[Floats; LINE]>,
-    line_slopes: Vec<[Floats; LINE]>,
+    line_gradients: Vec<[Floats; LINE]>,
     pool: [Floats; FEATURES],
     hidden: [Floats; HIDDEN],
     to_value: [Floats; HIDDEN],
     policy: [Floats; FEATURES],
-    /// The results, tables included. The backward pass wants their slopes in their place.
+    /// The results, tables included. The backward pass wants their gradients in their place.
     pub value: f32,
     pub moves: Vec<f32>,
 }
@@ -46,7 +46,7 @@ impl<S: Simd> Pass<S> {
             cells: Vec::new(),
             places: [0; SQUARES],
             lines: Vec::new(),
-            line_slopes: Vec::new(),
+            line_gradients: Vec::new(),
             pool: Default::default(),
             hidden: Default::default(),
             to_value: Default::default(),
@@ -57,9 +57,14 @@ impl<S: Simd> Pass<S> {
     }
 
     #[inline(always)]
-    pub fn forward<R: Rules>(&mut self, model: &Model, sample: &Sample, stones: &Lines<R>) {
+    pub fn forward(
+        &mut self,
+        model: &Model,
+        sample: &NetworkSample,
+        states: &[[LineState; DIRECTIONS]],
+    ) {
         let (simd, mover) = (self.simd, sample.to_move());
-        self.sum_cells(model, sample, stones);
+        self.sum_cells(model, sample, states);
         for line in &mut self.lines {
             for (pool, sum) in self.pool[CELL..].iter_mut().zip(line) {
                 *sum = simd.saturate(*sum);
@@ -91,11 +96,16 @@ impl<S: Simd> Pass<S> {
     }
 
     #[inline(always)]
-    fn sum_cells<R: Rules>(&mut self, model: &Model, sample: &Sample, stones: &Lines<R>) {
+    fn sum_cells(
+        &mut self,
+        model: &Model,
+        sample: &NetworkSample,
+        states: &[[LineState; DIRECTIONS]],
+    ) {
         let (simd, size, bias) = (self.simd, sample.size, model.rows[model.rows.len() - 1]);
         let silent = ActiveCell {
             output: Default::default(),
-            slope: Default::default(),
+            gradient: Default::default(),
             states: Default::default(),
             lines: [0; _],
         };
@@ -104,8 +114,7 @@ impl<S: Simd> Pass<S> {
         self.lines.clear();
         self.lines.resize(line_count(size), Default::default());
         self.pool = Default::default();
-        for square in sample.empty.iter() {
-            let states = stones.states(square, model.states);
+        for (square, &states) in sample.empty.iter().zip(states) {
             if states == silent.states {
                 self.places[square.index()] = 0;
                 continue;
@@ -161,78 +170,85 @@ impl<S: Simd> Pass<S> {
         weights
     }
 
-    /// Adds to `slopes`, whose rows then wait for `spread_rows`.
+    /// Adds to `gradients`, whose rows then wait for `spread_rows`.
     #[inline(always)]
-    pub fn backward(&mut self, model: &Model, sample: &Sample, slopes: &mut Model) {
+    pub fn backward(&mut self, model: &Model, sample: &NetworkSample, gradients: &mut Model) {
         let (simd, mover) = (self.simd, sample.to_move());
-        let policy = self.through_moves(model, sample, slopes);
-        let mut hidden = reverse(simd, model, slopes, (TO_POLICY, mover), &self.hidden, &policy);
-        for (column, slope) in hidden.iter_mut().enumerate() {
-            simd.add_product(slope, Floats::all(self.value), self.to_value[column]);
-            slope.0 = from_fn(|i| if self.hidden[column].0[i] > 0.0 { slope.0[i] } else { 0.0 });
+        let policy = self.through_moves(model, sample, gradients);
+        let mut hidden = reverse(simd, model, gradients, (TO_POLICY, mover), &self.hidden, &policy);
+        for (column, gradient) in hidden.iter_mut().enumerate() {
+            simd.add_product(gradient, Floats::all(self.value), self.to_value[column]);
+            gradient.0 =
+                from_fn(|i| if self.hidden[column].0[i] > 0.0 { gradient.0[i] } else { 0.0 });
             let to_value = simd.product(Floats::all(self.value), self.hidden[column]);
-            let total = &mut slopes.layer_mut::<HIDDEN>(TO_VALUE, mover)[0][column];
+            let total = &mut gradients.layer_mut::<HIDDEN>(TO_VALUE, mover)[0][column];
             *total = simd.sum(*total, to_value);
             for (row, share) in shares(sample.context) {
-                let row = &mut slopes.layer_mut::<{ 2 * HIDDEN }>(BY_CONTEXT, mover)[row];
-                simd.add_product(&mut row[column], share, *slope);
+                let row = &mut gradients.layer_mut::<{ 2 * HIDDEN }>(BY_CONTEXT, mover)[row];
+                simd.add_product(&mut row[column], share, *gradient);
                 simd.add_product(&mut row[HIDDEN + column], share, to_value);
             }
         }
-        let mut pool = reverse(simd, model, slopes, (TO_HIDDEN, mover), &self.pool, &hidden);
-        for slope in &mut pool {
-            *slope = seen_by(mover, simd.product(*slope, Floats::all(1.0 / POOL_DIVISOR as f32)));
+        let mut pool = reverse(simd, model, gradients, (TO_HIDDEN, mover), &self.pool, &hidden);
+        for gradient in &mut pool {
+            *gradient =
+                seen_by(mover, simd.product(*gradient, Floats::all(1.0 / POOL_DIVISOR as f32)));
         }
-        for (line, slopes) in self.lines.iter().zip(&mut self.line_slopes) {
-            for (column, slope) in slopes.iter_mut().enumerate() {
-                simd.add_product(slope, simd.sum(line[column], line[column]), pool[CELL + column]);
-                *slope = simd.unsaturated(*slope, line[column]);
+        for (line, gradients) in self.lines.iter().zip(&mut self.line_gradients) {
+            for (column, gradient) in gradients.iter_mut().enumerate() {
+                simd.add_product(
+                    gradient,
+                    simd.sum(line[column], line[column]),
+                    pool[CELL + column],
+                );
+                *gradient = simd.unsaturated(*gradient, line[column]);
             }
         }
-        self.through_cells(model, slopes, &pool);
+        self.through_cells(model, gradients, &pool);
     }
 
-    /// Starts the cells' and the lines' slopes, and returns the policy's.
+    /// Starts the cells' and the lines' gradients, and returns the policy's.
     #[inline(always)]
     fn through_moves(
         &mut self,
         model: &Model,
-        sample: &Sample,
-        slopes: &mut Model,
+        sample: &NetworkSample,
+        gradients: &mut Model,
     ) -> [Floats; FEATURES] {
         let (simd, mut policy) = (self.simd, [Floats::default(); FEATURES]);
-        self.line_slopes.clear();
-        self.line_slopes.resize(self.lines.len(), Default::default());
+        self.line_gradients.clear();
+        self.line_gradients.resize(self.lines.len(), Default::default());
         let mover = sample.to_move();
-        for (choice, &slope) in sample.moves.iter().zip(&self.moves) {
-            if slope == 0.0 {
+        for (choice, &gradient) in sample.moves.iter().zip(&self.moves) {
+            if gradient == 0.0 {
                 continue;
             }
-            let (slope, weights) = (Floats::all(slope), self.weights(model, mover, choice));
+            let (gradient, weights) = (Floats::all(gradient), self.weights(model, mover, choice));
             for (column, feature) in self.features(model, choice.square).into_iter().enumerate() {
                 let feature = seen_by(mover, feature);
-                simd.add_product(&mut policy[column], slope, feature);
+                simd.add_product(&mut policy[column], gradient, feature);
                 for row in choice.threat_rows {
-                    let row = &mut slopes.layer_mut::<FEATURES>(BY_THREAT, mover)[usize::from(row)];
-                    simd.add_product(&mut row[column], slope, feature);
+                    let row =
+                        &mut gradients.layer_mut::<FEATURES>(BY_THREAT, mover)[usize::from(row)];
+                    simd.add_product(&mut row[column], gradient, feature);
                 }
             }
             let cell = &mut self.cells[usize::from(self.places[choice.square.index()])];
-            for (cell, &weight) in cell.slope.iter_mut().zip(&weights) {
-                *cell = simd.product(slope, weight);
+            for (cell, &weight) in cell.gradient.iter_mut().zip(&weights) {
+                *cell = simd.product(gradient, weight);
             }
             for column in 0..LINE {
-                let taken = simd.product(slope, weights[CELL + column]);
+                let taken = simd.product(gradient, weights[CELL + column]);
                 for direction in 0..DIRECTIONS {
                     let (state, line) =
                         (cell.states[direction].index(), usize::from(cell.lines[direction]));
                     simd.add_product(
-                        &mut self.line_slopes[line][column],
+                        &mut self.line_gradients[line][column],
                         taken,
                         model.rows[state][TAKES + column],
                     );
                     simd.add_product(
-                        &mut slopes.rows[state][TAKES + column],
+                        &mut gradients.rows[state][TAKES + column],
                         taken,
                         self.lines[line][column],
                     );
@@ -243,23 +259,23 @@ impl<S: Simd> Pass<S> {
     }
 
     #[inline(always)]
-    fn through_cells(&self, model: &Model, slopes: &mut Model, pool: &[Floats; FEATURES]) {
-        let (simd, bias) = (self.simd, slopes.rows.len() - 1);
+    fn through_cells(&self, model: &Model, gradients: &mut Model, pool: &[Floats; FEATURES]) {
+        let (simd, bias) = (self.simd, gradients.rows.len() - 1);
         for cell in &self.cells[1..] {
             for (column, &output) in cell.output.iter().enumerate() {
-                let mut slope = simd.sum(cell.slope[column], pool[column]);
+                let mut gradient = simd.sum(cell.gradient[column], pool[column]);
                 if column < LINE {
                     for direction in 0..DIRECTIONS {
                         let state = cell.states[direction].index();
-                        let line = self.line_slopes[usize::from(cell.lines[direction])][column];
-                        simd.add_product(&mut slope, line, model.rows[state][GIVES + column]);
-                        simd.add_product(&mut slopes.rows[state][GIVES + column], line, output);
+                        let line = self.line_gradients[usize::from(cell.lines[direction])][column];
+                        simd.add_product(&mut gradient, line, model.rows[state][GIVES + column]);
+                        simd.add_product(&mut gradients.rows[state][GIVES + column], line, output);
                     }
                 }
-                let slope = simd.unsaturated(slope, output);
+                let gradient = simd.unsaturated(gradient, output);
                 let [a, b, c, d] = cell.states;
                 for row in [a.index(), b.index(), c.index(), d.index(), bias] {
-                    slopes.rows[row][column] = simd.sum(slopes.rows[row][column], slope);
+                    gradients.rows[row][column] = simd.sum(gradients.rows[row][column], gradient);
                 }
             }
         }
@@ -297,26 +313,26 @@ fn apply<const IN: usize, const OUT: usize>(
     outputs
 }
 
-/// From the slopes of a layer's outputs, adds its weights' to `slopes` and returns its inputs'.
+/// From the gradients of a layer's outputs, adds its weights' to `gradients` and returns its inputs'.
 #[inline(always)]
 fn reverse<const IN: usize, const OUT: usize>(
     simd: impl Simd,
     model: &Model,
-    slopes: &mut Model,
-    (table, mover): (Table, Colour),
+    gradients: &mut Model,
+    (table, mover): (WeightTable, Colour),
     inputs: &[Floats; IN],
     outputs: &[Floats; OUT],
 ) -> [Floats; IN] {
-    let mut input_slopes = [Floats::default(); IN];
-    let rows = model.layer(table, mover).iter().zip(slopes.layer_mut::<OUT>(table, mover));
-    for (index, (weights, slopes)) in rows.enumerate() {
+    let mut input_gradients = [Floats::default(); IN];
+    let rows = model.layer(table, mover).iter().zip(gradients.layer_mut::<OUT>(table, mover));
+    for (index, (weights, gradients)) in rows.enumerate() {
         let input = inputs.get(index / LANES).map_or(1.0, |vector| vector.0[index % LANES]);
-        for (slope, &output) in slopes.iter_mut().zip(outputs) {
-            simd.add_product(slope, Floats::all(input), output);
+        for (gradient, &output) in gradients.iter_mut().zip(outputs) {
+            simd.add_product(gradient, Floats::all(input), output);
         }
-        if let Some(vector) = input_slopes.get_mut(index / LANES) {
+        if let Some(vector) = input_gradients.get_mut(index / LANES) {
             vector.0[index % LANES] = dot(simd, weights, outputs);
         }
     }
-    input_slopes
+    input_gradients
 }

@@ -1,22 +1,24 @@
-//! A lesson in a few hundred bytes: the stones, and what the tables make of them.
+//! A training position in a few hundred bytes: the stones, and what the tables make of them.
 
 use std::f32::consts::LN_2;
 
-use crate::board::{Rules, Square, SquareSet};
+use crate::board::{
+    DIRECTIONS, LineState, LineStates, Lines, Rules, Square, SquareSet, with_rules,
+};
 use crate::eval::network::context::{Context, threat_rows};
 use crate::eval::{POINTS_PER_LOGIT, SCORE_PER_BIT};
 use crate::game::{Colour, Position, Rule, Size};
-use crate::train::lessons::{self, Lesson};
+use crate::train::positions::{Sample, TrainingPosition};
 
 pub const LOGITS_PER_SCORE: f32 = LN_2 / SCORE_PER_BIT as f32;
 
-pub struct Sample {
+pub struct NetworkSample {
     pub size: Size,
     /// In the order played, Black's first.
     pub stones: Box<[Square]>,
     pub empty: SquareSet,
     pub target: f32,
-    hindsight: f32,
+    td_correction: f32,
     pub context: Context,
     table_value: i16,
     pub moves: Box<[Move]>,
@@ -36,20 +38,20 @@ impl Move {
     }
 }
 
-impl lessons::Sample for Sample {
+impl Sample for NetworkSample {
     const MOVES_OF_A_DRAW: usize = 50;
 
     fn of(
-        Lesson { position, board, evaluator, target, hindsight, stance, moves }: Lesson<impl Rules>,
-    ) -> Sample {
+        TrainingPosition { position, board, evaluator, target, td_correction, threat_state, moves }: TrainingPosition<impl Rules>,
+    ) -> NetworkSample {
         let colour = board.to_move();
-        let scorer = evaluator.move_scorer(board, stance);
-        Sample {
+        let scorer = evaluator.move_scorer(board, threat_state);
+        NetworkSample {
             size: position.size(),
             stones: position.stones().iter().map(|&(cell, _)| Square::from_cell(cell)).collect(),
             empty: *board.empty(),
             target,
-            hindsight,
+            td_correction,
             context: Context::of(board),
             table_value: evaluator.value(board, board.threats(colour), board.threats(!colour))
                 as i16,
@@ -57,7 +59,7 @@ impl lessons::Sample for Sample {
                 .iter()
                 .map(|&square| Move {
                     square,
-                    threat_rows: threat_rows(board.prospects(), square),
+                    threat_rows: threat_rows(board.move_shapes(), square),
                     table_score: scorer.score(square) as i16,
                 })
                 .collect(),
@@ -65,7 +67,7 @@ impl lessons::Sample for Sample {
     }
 }
 
-impl Sample {
+impl NetworkSample {
     pub fn to_move(&self) -> Colour {
         Colour::after(self.stones.len())
     }
@@ -78,6 +80,14 @@ impl Sample {
         position
     }
 
+    /// For each empty cell in turn.
+    pub fn line_states(&self, rule: Rule) -> Vec<[LineState; DIRECTIONS]> {
+        with_rules!(rule, R => {
+            let (stones, table) = (Lines::<R>::new(&self.position(rule)), LineStates::of(rule));
+            self.empty.iter().map(|square| stones.states(square, table)).collect()
+        })
+    }
+
     /// As a logit.
     pub fn table_value(&self) -> f32 {
         f32::from(self.table_value) / POINTS_PER_LOGIT as f32
@@ -85,6 +95,6 @@ impl Sample {
 
     #[inline(always)]
     pub fn label(&self) -> f32 {
-        self.target + self.hindsight
+        self.target + self.td_correction
     }
 }

@@ -4,7 +4,6 @@ use super::batch::MOVE_WEIGHT;
 use super::pass::Pass;
 use super::*;
 use crate::batch::Shard;
-use crate::board::{Lines, with_rules};
 use crate::game::Size;
 use crate::simd::Scalar;
 use crate::train::selfplay::SelfPlay;
@@ -37,7 +36,8 @@ fn the_gradient_matches_finite_differences() {
     let batch = Vec::from_iter(training.data.training.iter().step_by(7).take(12));
     let mut model = training.blank_model();
     set_weights(&mut model, &parameters);
-    let slopes = gradient(Rule::Renju, &model, &batch, &mut vec![training.blank_model(); 2]);
+    let gradients =
+        batch_gradient(Rule::Renju, &model, &batch, &mut vec![training.blank_model(); 2]);
     let choices = batch.iter().filter(|sample| !sample.moves.is_empty()).count();
     let mut loss_with = |index: usize, nudge: f32| {
         let mut nudged = parameters.clone();
@@ -53,16 +53,17 @@ fn the_gradient_matches_finite_differences() {
             for column in 0..table.columns {
                 let vectors = (0..table.rows).map(|row| side * VECTORS + table.at(row, column));
                 let indices = vectors.flat_map(|vector| vector * LANES..(vector + 1) * LANES);
-                let index =
-                    indices.max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
+                let index = indices
+                    .max_by(|&a, &b| gradients[a].abs().total_cmp(&gradients[b].abs()))
+                    .unwrap();
                 // A clip may begin within the nudge, but hardly on both sides.
                 let [below, here, above] = [-1e-3, 0.0, 1e-3].map(|nudge| loss_with(index, nudge));
                 let measured = [(here - below) / 1e-3, (above - here) / 1e-3];
-                let slope = f64::from(slopes[index]);
+                let gradient = f64::from(gradients[index]);
                 assert!(
-                    slope.abs() > 1e-3
-                        && measured.iter().any(|side| (side / slope - 1.0).abs() < 0.08),
-                    "{index}: {slope} {measured:?}"
+                    gradient.abs() > 1e-3
+                        && measured.iter().any(|side| (side / gradient - 1.0).abs() < 0.08),
+                    "{index}: {gradient} {measured:?}"
                 );
             }
         }
@@ -80,7 +81,7 @@ fn the_searchs_integers_follow_the_floats() {
         let (mut errors, mut corrections) = ([0.0_f32; 2], [0.0_f32; 2]);
         for sample in training.data.training.iter().step_by(5) {
             let mut pass = Pass::new(Scalar);
-            with_rules!(rule, R => pass.forward(&model, sample, &Lines::<R>::new(&sample.position(rule))));
+            pass.forward(&model, sample, &sample.line_states(rule));
             let (value, moves) = integer_logits(&evaluator, sample);
             errors[0] += (value - pass.value).abs();
             corrections[0] += (sample.table_value() - pass.value).abs();

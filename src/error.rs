@@ -1,0 +1,88 @@
+//! Everything that the library can refuse.
+
+use crate::game::{Cell, Ending, Size};
+
+/// Why the library refused. The message names the cause, and is fit to show to a person.
+///
+/// ```
+/// use fivefold::{Error, Game, Rule, Size};
+///
+/// let mut game = Game::new(Rule::Renju, Size::DEFAULT);
+/// game.play("h8".parse()?)?;
+/// assert!(matches!(game.play("h8".parse()?), Err(Error::Occupied(_))));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Text does not name a cell, a size, a colour or a level.
+    #[error("expected {expected}, found {found:?}")]
+    Syntax {
+        /// What would have been understood.
+        expected: &'static str,
+        /// The start of the text.
+        found: String,
+    },
+    /// No rule has this name or number.
+    #[error("unknown rule {0:?}: use one of {known}", known = crate::game::Rule::list())]
+    UnknownRule(String),
+    /// A side of the board is too short or too long.
+    #[error(
+        "unsupported board size {width}x{height}: each side must be from {min} to {max}",
+        min = Size::MIN_SIDE,
+        max = Size::MAX_SIDE
+    )]
+    BoardSize {
+        /// As it was asked for.
+        width: i64,
+        /// As it was asked for.
+        height: i64,
+    },
+    /// The cell is not on a board of this size.
+    #[error("{0} is off the {1} board")]
+    OffBoard(Cell, Size),
+    /// The cell holds a stone already.
+    #[error("{0} is occupied")]
+    Occupied(Cell),
+    /// This move was played in a game that had ended.
+    #[error("{0} comes after the end of the game")]
+    AfterEnd(Cell),
+    /// A position that must still be open has ended in this way.
+    #[error("{}", .0.as_obstacle())]
+    GameOver(Ending),
+    /// One move of a list is at fault.
+    #[error("move {number}: {cause}")]
+    AtMove {
+        /// Counted from 1.
+        number: usize,
+        /// What is wrong with that move.
+        cause: Box<Error>,
+    },
+    /// There is no move left to search.
+    #[error("every empty cell is excluded or forbidden")]
+    NoMoves,
+    /// The caller's order to stop came before there was a result.
+    #[error("stopped before the end")]
+    Stopped,
+    /// A game record cannot be read or replayed, for this reason.
+    #[error("{0}")]
+    Record(String),
+    /// A proof cannot be read or does not hold, for this reason.
+    #[error("{0}")]
+    Proof(String),
+    /// A weight file cannot be used, for this reason.
+    #[error("{0}")]
+    Weights(String),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn syntax(expected: &'static str, text: &str) -> Error {
+        Error::Syntax { expected, found: crate::text::start_of(text) }
+    }
+
+    pub(crate) fn at_move(self, number: usize) -> Error {
+        Error::AtMove { number, cause: Box::new(self) }
+    }
+}

@@ -1,0 +1,94 @@
+//! What the search keeps for each ply of the line that it is on.
+
+use std::ops::{Index, IndexMut};
+
+use super::eval_cache::CachedEval;
+use super::picker::Picker;
+use crate::board::{MAX_PLY, Square, filled};
+
+#[derive(Clone, Copy)]
+pub struct StaticValue {
+    /// The evaluator's own word.
+    pub raw: i32,
+    /// Blended with the parent's, and put right by the correction history.
+    pub adjusted: i32,
+}
+
+#[derive(Clone)]
+pub struct Frame {
+    pub picker: Picker,
+    pub killer: Square,
+    /// `None` where the node was not evaluated.
+    pub value: Option<StaticValue>,
+    /// Current only where the node was evaluated.
+    pub cached: Option<CachedEval>,
+    /// What the network adds to the tables' value here or, until it is asked, a guess at that.
+    pub residual: i32,
+    /// The best line from this ply on.
+    pv: [Square; MAX_PLY],
+    pv_len: usize,
+}
+
+pub struct Stack(Box<[Frame; MAX_PLY + 1]>);
+
+impl Stack {
+    pub fn new() -> Stack {
+        Stack(filled(Frame {
+            picker: Picker::new(),
+            killer: Square::NONE,
+            value: None,
+            cached: None,
+            residual: 0,
+            pv: [Square::NONE; MAX_PLY],
+            pv_len: 0,
+        }))
+    }
+
+    /// The frame so many `plies` before `ply`, unless that is before the root.
+    #[inline(always)]
+    pub fn before(&self, ply: usize, plies: usize) -> Option<&Frame> {
+        self.0.get(ply.wrapping_sub(plies))
+    }
+
+    #[inline(always)]
+    pub fn residual_before(&self, ply: usize, plies: usize) -> i32 {
+        self.before(ply, plies).map_or(0, |frame| frame.residual)
+    }
+
+    /// Readies the frame for a new node.
+    #[inline(always)]
+    pub fn clear(&mut self, ply: usize) {
+        let inherited = -self.residual_before(ply, 1);
+        let frame = &mut self.0[ply];
+        (frame.pv_len, frame.value, frame.residual) = (0, None, inherited);
+    }
+
+    /// Makes `square`, then the line found below it, the best line at `ply`.
+    pub fn extend_pv(&mut self, ply: usize, square: Square) {
+        if let [frame, next, ..] = &mut self.0[ply..] {
+            frame.pv[0] = square;
+            frame.pv[1..=next.pv_len].copy_from_slice(&next.pv[..next.pv_len]);
+            frame.pv_len = next.pv_len + 1;
+        }
+    }
+
+    pub fn root_pv(&self) -> &[Square] {
+        &self.0[0].pv[..self.0[0].pv_len]
+    }
+}
+
+impl Index<usize> for Stack {
+    type Output = Frame;
+
+    #[inline(always)]
+    fn index(&self, ply: usize) -> &Frame {
+        &self.0[ply]
+    }
+}
+
+impl IndexMut<usize> for Stack {
+    #[inline(always)]
+    fn index_mut(&mut self, ply: usize) -> &mut Frame {
+        &mut self.0[ply]
+    }
+}

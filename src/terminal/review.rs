@@ -1,0 +1,54 @@
+//! A review as a table, and as JSON.
+
+use std::ops::ControlFlow;
+
+use serde_json::{Value, json};
+
+use super::percent;
+use super::progress::progress_bar;
+use super::table::TextTable;
+use crate::{Error, Game, Limits, Review, ReviewedMove, Rule, Score, format_cells};
+
+pub fn run(game: &Game, limits: Limits) -> Result<Review, Error> {
+    let bar = progress_bar(0, game.moves().len() as u64);
+    let review = Review::of(game, limits, &|_, planned| {
+        bar.set_length(planned as u64);
+        bar.inc(1);
+        ControlFlow::Continue(())
+    });
+    bar.finish_and_clear();
+    review
+}
+
+pub fn text(review: &Review, rule: Rule) -> String {
+    if review.faults().next().is_none() {
+        return "The engine found no mistakes.\n".to_owned();
+    }
+    let mut table = TextTable::new(["#", "Move", "Verdict", "Win chance", "Better"], &[1, 2, 4]);
+    for (number, fault, ReviewedMove { colour, played, best, score, .. }) in review.faults() {
+        let [before, after] = [best.score, *score].map(|score| percent(score.win_chance(rule)));
+        table.push([
+            number.to_string(),
+            format!("{colour} {played}"),
+            fault.to_string(),
+            format!("{before} to {after}"),
+            format_cells(&best.pv, " "),
+        ]);
+    }
+    table.text()
+}
+
+pub fn json(review: &Review, rule: Rule) -> Value {
+    let rounded = |score: Score| (score.win_chance(rule) * 1e5).round() / 1e5;
+    let reviewed = |ReviewedMove { colour, played, best, score, fault }: &ReviewedMove| {
+        json!({
+            "colour": colour,
+            "move": played,
+            "win_chance": rounded(*score),
+            "verdict": fault.map(|fault| fault.to_string()),
+            "best": format_cells(&best.pv, ""),
+            "best_win_chance": rounded(best.score),
+        })
+    };
+    json!({ "moves": Vec::from_iter(review.moves.iter().map(reviewed)) })
+}
