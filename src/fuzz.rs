@@ -4,9 +4,9 @@
 use crate::engine::{Engine, Limits};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Rule, Size, format_cells, parse_cells};
-use crate::record::Record;
+use crate::record::{Collection, Format, ReadOptions, Record};
 use crate::solver::Proof;
-use crate::terminal::board::Drawing;
+use crate::terminal::show::Place;
 use crate::text::decode;
 use crate::train::table_sample::TableSample;
 use crate::train::{games, positions};
@@ -25,10 +25,26 @@ pub fn positions(bytes: &[u8]) -> bool {
     Game::from_moves(rule_for(bytes), Size::DEFAULT, &cells).is_ok()
 }
 
+/// Whatever is read must be written in every format, and what is written must be read again whole.
 pub fn records(bytes: &[u8]) -> bool {
-    let replay = Record::parse(&decode(bytes))
-        .and_then(|record| record.judge(rule_for(bytes), Size::DEFAULT, None));
-    replay.is_ok_and(|replay| !Drawing::new(&replay.game, false, false).text().is_empty())
+    let name = ["", "a.pos", "a.lib"][bytes.len() % 3];
+    let options = ReadOptions::new().with_name(name.as_ref());
+    let Ok(collection) = Collection::read(bytes, &options) else { return false };
+    let moves =
+        |collection: &Collection| collection.records.iter().map(Record::move_count).sum::<usize>();
+    for format in [Format::Sgf, Format::RenLib, Format::Pos, Format::Psq, Format::MoveList] {
+        let Ok(written) = collection.write(format, None) else { continue };
+        if format == Format::Sgf || format == Format::RenLib {
+            let again = Collection::read(&written.bytes, &ReadOptions::new()).expect("we wrote it");
+            let is_exact = format == Format::Sgf && written.notes.is_empty();
+            assert!(again.is_whole && (!is_exact || moves(&again) == moves(&collection)));
+        }
+    }
+    let _ = collection.merged();
+    let record = &collection.records[0];
+    let _ = record.game_at(record.main_line().last().unwrap_or(record.root()), rule_for(bytes));
+    let replay = record.replay(record.end_of_play().0, rule_for(bytes));
+    replay.is_ok_and(|replay| !Place::new(collection, 0, replay, false).text().is_empty())
 }
 
 pub fn openings(bytes: &[u8]) -> bool {

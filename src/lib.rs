@@ -16,7 +16,7 @@
 //! | Find the best moves, with progress and a stop flag | [`Engine`], [`Limits`], [`SearchListener`] |
 //! | Prove a win, and check the proof | [`solve`], [`Proof`] |
 //! | Find the mistakes of a game | [`Review`] |
-//! | Read and write game records | [`Record`] |
+//! | Read and write game records | [`Collection`], [`Record`] |
 //!
 //! The library never prints and never exits, and all that it refuses is an [`Error`]. The default
 //! feature `tools` adds the two programs. Without it, the library needs no terminal, process or
@@ -55,13 +55,16 @@ mod study;
 mod protocol;
 
 #[cfg(feature = "tools")]
+mod output;
+
+#[cfg(feature = "tools")]
 mod terminal;
 
 #[cfg(feature = "tools")]
 mod pages;
 
 #[cfg(feature = "tools")]
-mod batch;
+mod shard;
 
 #[cfg(feature = "tools")]
 mod tournament;
@@ -81,7 +84,9 @@ pub use cli::{brain_main, tools_main};
 pub use engine::{Engine, Level};
 pub use error::Error;
 pub use game::{Cell, Colour, Ending, Game, Position, Rule, Size, format_cells, parse_cells};
-pub use record::Record;
+pub use record::{
+    Collection, Format, Mark, Move, NodeId, Outcome, ReadOptions, Record, Rows, Written,
+};
 pub use search::{Limits, RootMoves, Score, SearchInfo, SearchListener};
 pub use solver::{Goal, Proof, Solution, solve};
 pub use study::{Fault, Review, ReviewedMove};

@@ -53,6 +53,27 @@ pub fn read_line(input: &mut impl BufRead, max_bytes: usize) -> io::Result<Optio
     Ok(Some(Line { text: decode(&bytes).trim().to_owned(), too_long }))
 }
 
+/// With control characters spelt out, as `^[` for an escape, so that a file cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\t' | '\n' | '\r' => shown.push(' '),
+            _ if character.is_ascii_control() => {
+                shown.extend(['^', char::from(character as u8 ^ 0x40)])
+            }
+            _ if character.is_control() => shown.extend(character.escape_unicode()),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}
+
+/// As `printable`, for a text of several lines.
+pub fn printable_lines(text: &str) -> String {
+    Vec::from_iter(text.split('\n').map(printable)).join("\n")
+}
+
 /// Short and on one line, for quoting in a message.
 pub fn excerpt(text: &str) -> String {
     format!("{:?}", start_of(text))

@@ -3,10 +3,11 @@
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::BoardArguments;
 use crate::game::format_cells;
+use crate::output::{Kind, Output};
 use crate::train::book::Balance;
 
 #[derive(clap::Args)]
@@ -39,6 +40,8 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         ensure!(self.min_stones <= self.max_stones, "--min-stones is more than --max-stones");
+        let out =
+            self.out.map(|path| Output::new(&path, Kind::Book, None::<PathBuf>)).transpose()?;
         let balance = Balance {
             stones: self.min_stones..=self.max_stones,
             nodes: self.nodes,
@@ -46,9 +49,8 @@ impl Arguments {
         };
         let book = balance.book(self.board.rule, self.board.size, self.count, self.seed)?;
         let text: String = book.iter().map(|moves| format_cells(moves, "") + "\n").collect();
-        match self.out {
-            Some(path) => std::fs::write(&path, text)
-                .with_context(|| format!("cannot write {}", path.display())),
+        match out {
+            Some(out) => out.write(text.as_bytes()),
             None => Ok(stdout().write_all(text.as_bytes())?),
         }
     }

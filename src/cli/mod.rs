@@ -3,6 +3,7 @@
 mod bench;
 mod book;
 mod brain;
+mod convert;
 mod play;
 mod solve;
 mod study;
@@ -18,6 +19,7 @@ use clap::{Parser, Subcommand};
 
 use crate::engine::STACK_BYTES;
 use crate::game::{Rule, Size};
+use crate::terminal::progress::note;
 
 /// A five-in-a-row engine, and the tools around it.
 #[derive(Parser)]
@@ -31,7 +33,7 @@ struct Tools {
 enum Tool {
     /// Play against the engine, or against a friend
     Play(play::Arguments),
-    /// Draw a game or a position, and say how it stands
+    /// Draw a game or a position, with its comment and variations, and say how it stands
     Show(subject::Subject),
     /// Show the best moves of a position
     #[command(alias = "analyse")]
@@ -40,6 +42,8 @@ enum Tool {
     Review(study::ReviewArguments),
     /// Prove a win by fours or by threats, or check such a proof
     Solve(solve::Arguments),
+    /// Write games in another format, or merge several files into one
+    Convert(convert::Arguments),
     /// Speak the Gomocup protocol on stdin and stdout, as pbrain-fivefold does
     Brain(brain::Arguments),
     /// Measure speed on a fixed workload, and print its signature
@@ -67,23 +71,37 @@ struct BoardArguments {
 
 /// Runs `pbrain-fivefold` with the process's arguments.
 pub fn brain_main() -> ExitCode {
-    run(|| brain::Arguments::parse().run())
+    run(|| parse::<brain::Arguments>().run())
 }
 
 /// Runs `fivefold` with the process's arguments.
 pub fn tools_main() -> ExitCode {
-    run(|| match Tools::parse().tool {
+    run(|| match parse::<Tools>().tool {
         Tool::Play(arguments) => arguments.run(),
         Tool::Show(subject) => study::show(&subject),
         Tool::Analyze(arguments) => arguments.run(),
         Tool::Review(arguments) => arguments.run(),
         Tool::Solve(arguments) => arguments.run(),
+        Tool::Convert(arguments) => arguments.run(),
         Tool::Brain(arguments) => arguments.run(),
         Tool::Bench(arguments) => arguments.run(),
         Tool::Tournament(arguments) => arguments.run(),
         Tool::Report(arguments) => arguments.run(),
         Tool::Book(arguments) => arguments.run(),
         Tool::Train(step) => step.run(),
+    })
+}
+
+/// Clap would quote a bad argument as it is, with any escape sequence in it.
+fn parse<T: Parser>() -> T {
+    let has_escape =
+        || std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control));
+    T::try_parse().unwrap_or_else(|error| {
+        if !error.use_stderr() || !has_escape() {
+            error.exit();
+        }
+        note(error.render().to_string().trim_end());
+        std::process::exit(error.exit_code())
     })
 }
 
@@ -101,7 +119,7 @@ fn run(program: fn() -> Result<()>) -> ExitCode {
     };
     match result {
         Err(error) if !is_closed_pipe(&error) => {
-            eprintln!("error: {error:#}");
+            note(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

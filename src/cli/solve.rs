@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::subject::Subject;
+use crate::output::{Kind, Output};
 use crate::terminal::progress::note;
 use crate::tournament::Time;
 use crate::{Goal, Proof, Solution, format_cells, solve, text};
@@ -37,20 +38,21 @@ impl Arguments {
         if let Some(path) = &self.check {
             return self.check(path);
         }
-        let (replay, position) = self.subject.open_position()?;
-        if let Some(path) = &self.proof {
-            ensure!(
-                !self.subject.is_file(path),
-                "{} is the game itself: name another file",
-                path.display()
-            );
-        }
+        let input = [self.subject.input()];
+        let output =
+            self.proof.as_ref().map(|path| Output::new(path, Kind::Proof, input)).transpose()?;
+        let place = self.subject.open_unfinished()?;
+        let position = place.replay.game.position();
         if !self.subject.json {
-            writeln!(stdout(), "{}", self.subject.picture(&replay))?;
+            let drawn = writeln!(stdout(), "{}", place.picture());
+            // The proof is still wanted if nobody reads the rest.
+            if output.is_none() {
+                drawn?;
+            }
         }
         let started = Instant::now();
         let (goal, means) = if self.vcf { (Goal::Vcf, "fours") } else { (Goal::Vct, "threats") };
-        let solution = solve(&position, goal, &|| started.elapsed() >= self.time.0)?;
+        let solution = solve(position, goal, &|| started.elapsed() >= self.time.0)?;
         let (took, colour) = (started.elapsed(), position.to_move);
         let (result, line, words) = match &solution {
             Solution::Win { line, .. } => ("win", &line[..], format_cells(line, " ")),
@@ -62,19 +64,20 @@ impl Arguments {
                 ("unknown", &[][..], format!("no answer within {}; --time gives more", self.time))
             }
         };
+        match (&output, &solution) {
+            (Some(output), Solution::Win { proof, .. }) => {
+                output.write(proof.to_json().as_bytes())?
+            }
+            (Some(output), _) => {
+                note(&format!("note: without a win, {} is not written", output.path().display()))
+            }
+            (None, _) => {}
+        }
         if self.subject.json {
             let report = json!({ "result": result, "line": format_cells(line, ""), "time": took.as_millis() });
             writeln!(stdout(), "{report}")?;
         } else {
             writeln!(stdout(), "{result}: {words}")?;
-        }
-        match (&self.proof, solution) {
-            (Some(path), Solution::Win { proof, .. }) => std::fs::write(path, proof.to_json())
-                .with_context(|| format!("cannot write {}", path.display()))?,
-            (Some(path), _) => {
-                note(&format!("note: without a win, {} is not written", path.display()))
-            }
-            (None, _) => {}
         }
         Ok(())
     }
@@ -85,7 +88,8 @@ impl Arguments {
         let position = proof.position()?;
         let (rule, size, colour) = (position.rule, position.size(), position.to_move);
         if self.subject.is_given() {
-            let (_, wanted) = self.subject.open_position()?;
+            let place = self.subject.open_unfinished()?;
+            let wanted = place.replay.game.position();
             ensure!(
                 (wanted.rule, wanted.size(), wanted.to_move) == (rule, size, colour)
                     && size.cells().all(|cell| wanted.stone(cell) == position.stone(cell)),

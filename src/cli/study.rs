@@ -5,45 +5,22 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::json;
 
+use super::convert::{record_output, write_records};
 use super::subject::Subject;
 use crate::engine::cores;
 use crate::game::Moves;
+use crate::output::{Kind, Output};
 use crate::terminal::analysis::Analysis;
 use crate::terminal::review;
+use crate::text::printable;
 use crate::tournament::Time;
-use crate::{Colour, Engine, Limits, RootMoves, format_cells, pages};
+use crate::{Engine, Limits, RootMoves, pages};
 
 pub fn show(subject: &Subject) -> Result<()> {
-    let replay = subject.judge()?;
-    let (position, outcome) = (replay.game.position(), replay.outcome());
-    let [black, white] = Colour::BOTH.map(|colour| position.cells_of(colour));
-    // Set-up stones are a position too, if they could have been played in turn.
-    let in_turn = black.len() == white.len() + position.to_move.index();
-    let moves = (0..replay.game.len())
-        .filter(|_| in_turn)
-        .map(|index| [&black, &white][index % 2][index / 2]);
-    let moves = Moves(moves.collect());
-    if !subject.json {
-        let moves = if moves.0.is_empty() { String::new() } else { format!("{moves}\n") };
-        return Ok(write!(stdout(), "{}{moves}", subject.picture(&replay))?);
-    }
-    let report = json!({
-        "width": position.size().width(),
-        "height": position.size().height(),
-        "rule": position.rule,
-        "moves": moves,
-        "black": format_cells(&black, ""),
-        "white": format_cells(&white, ""),
-        "to_move": position.to_move,
-        "result": match &outcome {
-            None => json!("unfinished"),
-            Some((winner, _)) => winner.map_or(json!("draw"), |winner| json!(winner)),
-        },
-        "detail": outcome.map(|(_, why)| why),
-    });
-    Ok(writeln!(stdout(), "{report}")?)
+    let place = subject.open()?;
+    let text = if subject.json { format!("{}\n", place.json()) } else { place.text() };
+    Ok(stdout().write_all(text.as_bytes())?)
 }
 
 /// A time, or `usual` if there is no node limit either.
@@ -76,23 +53,19 @@ pub struct AnalyzeArguments {
 
 impl AnalyzeArguments {
     pub fn run(self) -> Result<()> {
-        let (replay, position) = self.subject.open_position()?;
+        let place = self.subject.open_unfinished()?;
+        let position = place.replay.game.position();
         let banned: Vec<_> = self.exclude.into_iter().flat_map(|cells| cells.0).collect();
-        for &cell in &banned {
-            ensure!(
-                position.size().contains(cell),
-                "--exclude: {cell} is off the {} board",
-                position.size()
-            );
-        }
+        let size = position.size();
+        banned.iter().try_for_each(|&cell| size.ensure_contains(cell)).context("--exclude")?;
         if !self.subject.json {
-            writeln!(stdout(), "{}", self.subject.picture(&replay))?;
+            writeln!(stdout(), "{}", place.picture())?;
         }
         let mut engine = Engine::new();
         engine.set_threads(self.threads.map_or_else(cores, |threads| threads as usize));
         let root_moves = RootMoves::best(self.lines.into()).excluding(banned);
         let limits = limits(self.time, self.nodes, Duration::from_secs(10));
-        let analysis = Analysis::run(&mut engine, &position, limits, &root_moves)?;
+        let analysis = Analysis::run(&mut engine, position, limits, &root_moves)?;
         let text =
             if self.subject.json { format!("{}\n", analysis.json()) } else { analysis.text() };
         Ok(stdout().write_all(text.as_bytes())?)
@@ -107,6 +80,9 @@ pub struct ReviewArguments {
     /// The page to write
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write the record again, with the verdicts as comments and the better lines as variations
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
     /// For each position; those around a mistake get four times more [default: 500ms]
     #[arg(long, value_name = "T")]
     time: Option<Time>,
@@ -117,30 +93,36 @@ pub struct ReviewArguments {
 
 impl ReviewArguments {
     pub fn run(self) -> Result<()> {
-        let replay = self.subject.judge()?;
-        ensure!(replay.is_from_empty_board(), "only a game from the empty board can be reviewed");
-        ensure!(!replay.moves.is_empty(), "the game has no moves");
-        let cannot_write = |path: &PathBuf| format!("cannot write {}", path.display());
-        // A wrong path should not cost the whole wait, and a page that is there stays until the end.
-        if let Some(path) = &self.html {
-            ensure!(
-                !self.subject.is_file(path),
-                "{} is the game itself: name another page",
-                path.display()
-            );
-            std::fs::File::options()
-                .create(true)
-                .append(true)
-                .open(path)
-                .with_context(|| cannot_write(path))?;
-        }
+        let input = [self.subject.input()];
+        let page = self
+            .html
+            .as_ref()
+            .map(|path| Output::new(path, Kind::ReviewPage, &input))
+            .transpose()?;
+        let annotated = self.out.as_ref().map(|path| record_output(path, &input)).transpose()?;
+        let [html, out] = [&self.html, &self.out]
+            .map(|path| path.as_ref().and_then(|path| std::path::absolute(path).ok()));
+        ensure!(html.is_none() || html != out, "--html and --out name the same file");
+        let mut place = self.subject.open()?;
+        self.subject.mention_other_games(place.collection.records.len());
+        let game = &place.replay.game;
+        ensure!(
+            place.replay.is_from_empty_board(),
+            "only a game from the empty board can be reviewed"
+        );
+        ensure!(!game.moves().is_empty(), "the game has no moves");
+
         let limits = limits(self.time, self.nodes, Duration::from_millis(500));
-        let (review, rule) = (review::run(&replay.game, limits)?, replay.start.rule());
+        let (review, rule) = (review::run(game, limits)?, game.position().rule());
         let mut text = review::text(&review, rule);
-        if let Some(path) = &self.html {
-            std::fs::write(path, pages::review::page(&review, &replay, self.subject.flip))
-                .with_context(|| cannot_write(path))?;
-            text += &format!("\nReview: {}\n", path.display());
+        if let Some(page) = &page {
+            page.write(pages::review::page(&review, &place).as_bytes())?;
+            text += &format!("\nReview: {}\n", printable(&page.path().to_string_lossy()));
+        }
+        if let Some(annotated) = &annotated {
+            review.annotate(&mut place.collection.records[place.index], place.replay.node, rule)?;
+            write_records(&place.collection, annotated, None)?;
+            text += &format!("\nRecord: {}\n", printable(&annotated.0.path().to_string_lossy()));
         }
         if self.subject.json {
             text = format!("{}\n", review::json(&review, rule));

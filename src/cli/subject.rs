@@ -1,31 +1,29 @@
 //! The game or position that a study command is about.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{IsTerminal, stdout};
-use std::path::Path;
+use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::game::{Colour, Moves, Position, Rule, Size};
-use crate::record::{Record, Replay};
-use crate::terminal::board::{Drawing, wants_colour};
-use crate::terminal::printable;
+use crate::game::Moves;
+use crate::terminal::open::Choices;
 use crate::terminal::progress::note;
+use crate::terminal::show::Place;
+use crate::{Collection, Colour, Move, NodeId, Record, Rule, Size};
 
 #[derive(clap::Args)]
 pub struct Subject {
-    /// A position such as h8i9g7, or a file: psq, SGF, or a position
+    /// Moves such as h8i9g7 or as you pasted them, a link, a file of any format, or - for stdin
     #[arg(value_name = "GAME", conflicts_with_all = ["black", "white", "to_move"])]
     game: Vec<OsString>,
-    /// freestyle, standard, renju, caro, caro-overline, or a protocol number [default: the file's, or freestyle]
-    #[arg(long)]
-    rule: Option<Rule>,
-    /// The board, as 15 or 20x15 [default: the file's, or 15]
-    #[arg(long)]
-    size: Option<Size>,
+    #[command(flatten)]
+    choices: Choices,
     /// Take the game as it stood after this many moves
     #[arg(long = "move", value_name = "N")]
     count: Option<usize>,
+    /// Go to the end of these moves, through any variations of the file
+    #[arg(long, value_name = "CELLS", conflicts_with = "count")]
+    line: Option<Moves>,
     /// Black's stones of a set-up position, in place of GAME
     #[arg(long, value_name = "CELLS")]
     black: Option<Moves>,
@@ -37,7 +35,7 @@ pub struct Subject {
     to_move: Option<Colour>,
     /// Draw row 1 at the bottom, as renju books do
     #[arg(long)]
-    pub flip: bool,
+    flip: bool,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -48,83 +46,89 @@ impl Subject {
         !self.game.is_empty() || self.black.is_some() || self.white.is_some()
     }
 
-    /// Whether the game is read from `path`, which must then not be written.
-    pub fn is_file(&self, path: &Path) -> bool {
-        let game = Path::new(&self.text()).canonicalize();
-        game.is_ok_and(|game| path.canonicalize().is_ok_and(|path| path == game))
+    /// The file that the game comes from, if it is one. Pasted moves may come as several words.
+    pub fn input(&self) -> PathBuf {
+        self.game.join(OsStr::new(" ")).into()
     }
 
-    /// A position may come as several words.
-    fn text(&self) -> OsString {
-        self.game.join(OsStr::new(" "))
-    }
-
-    pub fn judge(&self) -> Result<Replay> {
+    pub fn open(&self) -> Result<Place> {
         ensure!(
             self.is_given(),
             "name a GAME, such as h8i9g7 or game.psq, or set one up with --black and --white"
         );
-        let mut record = self.record()?;
-        if let Some((stated, wanted)) = record.size.zip(self.size) {
-            ensure!(stated == wanted, "the file's board is {stated}, not {wanted}");
-        }
-        record.rule = self.rule.or(record.rule);
-        let replay =
-            record.judge(Rule::default(), self.size.unwrap_or(Size::DEFAULT), self.count)?;
-        replay.notes.iter().for_each(|text| note(&format!("note: {text}")));
-        Ok(replay)
+        let collection = self.collection()?;
+        let index = self.choices.index(&collection)?;
+        let record = &collection.records[index];
+        let (end, stop) = match (&self.line, self.count) {
+            (Some(line), _) => (follow(record, line)?, None),
+            (None, Some(count)) => (after_moves(record, count)?, None),
+            (None, None) => record.end_of_play(),
+        };
+        collection.notes.iter().for_each(|text| note(&format!("note: {text}")));
+        let replay = record.replay(end, Rule::default())?;
+        replay.notes.iter().chain(&stop).for_each(|text| note(&format!("note: {text}")));
+        Ok(Place::new(collection, index, replay, self.flip))
     }
 
-    fn record(&self) -> Result<Record> {
-        let text = self.text();
-        let (path, text) = (Path::new(&text), text.to_string_lossy());
-        if self.game.is_empty() {
-            let set_up = [&self.black, &self.white]
-                .map(|cells| cells.clone().map_or_else(Vec::new, |cells| cells.0));
-            Ok(Record { set_up, first: self.to_move, ..Record::default() })
-        } else if path.is_file() || text.contains(['.', '/', '\\']) {
-            Record::read(path)
-        } else {
-            Record::of_position(&text)
+    fn collection(&self) -> Result<Collection> {
+        if !self.game.is_empty() {
+            return self.choices.open(self.input().as_os_str(), Size::DEFAULT);
         }
+        let mut record = Record::new(self.choices.size.unwrap_or(Size::DEFAULT));
+        record.set_rule(self.choices.rule);
+        let stones = [&self.black, &self.white]
+            .map(|cells| cells.as_ref().map_or(&[][..], |cells| &cells.0));
+        record.set_up_root(stones, self.to_move);
+        Ok(Collection::new(vec![record]))
     }
 
-    /// The game, and its position if a move can still be made there.
-    pub fn open_position(&self) -> Result<(Replay, Position)> {
-        let replay = self.judge()?;
+    /// As `open`, if a move can still be made there.
+    pub fn open_unfinished(&self) -> Result<Place> {
+        let place = self.open()?;
+        let (replay, games) = (&place.replay, place.collection.records.len());
         if let Some(ending) = replay.game.ending() {
-            let advice =
-                if replay.moves.is_empty() { "" } else { "; --move N picks an earlier point" };
-            bail!("the game is over after {} moves. {ending}{advice}", replay.moves.len());
+            let advice = if replay.count == 0 { "" } else { "; --move N picks an earlier point" };
+            bail!("the game is over after {} moves. {ending}{advice}", replay.count);
         }
         replay.ruling.iter().for_each(|(_, why)| note(&format!("note: {why}")));
-        let position = replay.game.position().clone();
-        Ok((replay, position))
+        self.mention_other_games(games);
+        Ok(place)
     }
 
-    /// The board, with the players and the state of the game under it.
-    pub fn picture(&self, replay: &Replay) -> String {
-        let position = replay.game.position();
-        let mut drawing =
-            Drawing::new(&replay.game, self.flip, wants_colour(stdout().is_terminal()));
-        drawing.last = replay.moves.last().copied();
-        let players = Colour::BOTH.into_iter().zip(["X", "O"]).zip(&replay.names).map(
-            |((colour, sign), name)| {
-                let sign = if drawing.coloured { String::new() } else { format!(" ({sign})") };
-                let name =
-                    if name.is_empty() { String::new() } else { format!(": {}", printable(name)) };
-                format!("{colour}{sign}{name}")
-            },
-        );
-        let players = if drawing.coloured && replay.names.concat().is_empty() {
-            String::new()
-        } else {
-            format!(" {}.", Vec::from_iter(players).join(", "))
-        };
-        let state = replay
-            .outcome()
-            .map_or_else(|| format!("{} to move", position.to_move), |(_, why)| why);
-        let (rule, size, stones) = (position.rule, position.size(), replay.game.len());
-        format!("{}\n{rule} {size}, {stones} stones.{players}\n{state}.\n", drawing.text())
+    pub fn mention_other_games(&self, games: usize) {
+        if games > 1 && self.choices.number.is_none() {
+            note(&format!("note: this is game 1 of {games}; --game N picks another"));
+        }
     }
+}
+
+/// The last node of the main line before move `count + 1`.
+fn after_moves(record: &Record, count: usize) -> Result<NodeId> {
+    let (mut last, mut moves) = (record.root(), 0);
+    for node in record.main_line() {
+        moves += usize::from(record.move_at(node).is_some());
+        if moves > count {
+            break;
+        }
+        last = node;
+    }
+    ensure!(moves >= count, "there is no move {count}: the game has {moves}");
+    Ok(last)
+}
+
+/// Passes and nodes without a move are gone through unasked.
+fn follow(record: &Record, line: &Moves) -> Result<NodeId> {
+    (1..).zip(&line.0).try_fold(record.root(), |node, (number, &cell)| {
+        let mut frontier = std::collections::VecDeque::from_iter(record.children(node));
+        let found = std::iter::from_fn(|| {
+            let next = frontier.pop_front()?;
+            let played = record.move_at(next).and_then(Move::cell);
+            frontier.extend(record.children(next).take_while(|_| played.is_none()));
+            Some((next, played))
+        })
+        .find(|&(_, played)| played == Some(cell));
+        found
+            .map(|(node, _)| node)
+            .with_context(|| format!("--line: the record has no {cell} as move {number} there"))
+    })
 }

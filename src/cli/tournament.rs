@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::batch::Shard;
+use crate::shard::Shard;
 use crate::tournament::{self, Config};
 
 #[derive(clap::Args)]

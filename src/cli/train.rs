@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::BoardArguments;
-use crate::batch::Shard;
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
+use crate::output::{Kind, Output};
+use crate::shard::Shard;
+use crate::text::printable;
 use crate::train::calibrate::Calibration;
 use crate::train::dataset::Dataset;
 use crate::train::network::{Schedule, Training};
@@ -182,10 +184,13 @@ pub struct TuneArguments {
 impl Step {
     pub fn run(self) -> Result<()> {
         match self {
-            Step::Seed { rule, from: None, out, .. } => Weights::seed(rule).save(&out),
-            Step::Seed { rule, from: Some(path), tables_alone, out } => {
-                let carried = Weights::load(&path)?.carried_to(rule);
-                if tables_alone { carried.tables_alone() } else { carried }.save(&out)
+            Step::Seed { rule, from, tables_alone, out } => {
+                let out = Output::new(&out, Kind::Weights, &from)?;
+                let seed = match from {
+                    Some(path) => Weights::load(&path)?.carried_to(rule),
+                    None => Weights::seed(rule),
+                };
+                out.write(&if tables_alone { seed.tables_alone() } else { seed }.to_bytes())
             }
             Step::Selfplay(arguments) => arguments.run(),
             Step::Fit(arguments) => arguments.run(),
@@ -230,7 +235,7 @@ impl SelfPlayArguments {
             .map_or_else(|| Ok(Weights::embedded(rule)), |path| weights_for(&[rule], path))?;
         let games = SelfPlay { weights, size, nodes: self.nodes, seed: self.seed }
             .run(self.games, self.shard, &self.out)?;
-        Ok(writeln!(stdout(), "{} holds {games} games", self.out.display())?)
+        Ok(writeln!(stdout(), "{} holds {games} games", printable(&self.out.to_string_lossy()))?)
     }
 }
 
@@ -238,11 +243,12 @@ impl FitArguments {
     fn run(self) -> Result<()> {
         let start = self.start.as_deref().map(Weights::load).transpose()?;
         let DatasetArguments { files, result_share, out } = self.dataset;
+        let out = Output::new(&out, Kind::Weights, files.iter().chain(&self.start))?;
         let mut data = Dataset::load(&files, fraction(result_share), |rule| {
             Evaluator::new(Weights::seed(rule))
         })?;
         let fitted = data.fit(start.as_ref(), self.epochs);
-        fitted.save(&out)?;
+        out.write(&fitted.to_bytes())?;
 
         let losses = [("embedded", &Weights::embedded(data.rule)), ("fitted", &fitted)]
             .map(|(name, weights)| (name, data.held_out_loss(weights)));
@@ -258,6 +264,8 @@ impl NetworkArguments {
             ensure!(donor.network().is_some(), "{} holds no network", path.display());
         }
         let DatasetArguments { files, result_share, out } = self.dataset;
+        let inputs = files.iter().chain(&self.start).chain(&self.network_from);
+        let out = Output::new(&out, Kind::Weights, inputs)?;
         let training = Training::load(&files, fraction(result_share), |rule| {
             let start = start
                 .as_ref()
@@ -281,7 +289,7 @@ impl RoundsArguments {
         let (result_share, schedule) = (fraction(RESULT_PERCENT), self.schedule.schedule());
         let start = self.weights.as_deref().map(|path| weights_for(&[rule], path)).transpose()?;
         Rounds { rule, size, games, nodes, pairs, result_share, schedule }.run(
-            start,
+            self.weights.as_deref().zip(start),
             self.rounds,
             &self.out,
             &mut stdout(),

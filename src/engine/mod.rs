@@ -138,10 +138,7 @@ impl Engine {
         listener: &mut dyn SearchListener,
     ) -> Result<Vec<SearchInfo>> {
         Game::set_up(position.clone()).ensure_open()?;
-        let size = position.size();
-        if let Some(&cell) = root_moves.banned.iter().find(|&&cell| !size.contains(cell)) {
-            return Err(Error::OffBoard(cell, size));
-        }
+        root_moves.banned.iter().try_for_each(|&cell| position.size().ensure_contains(cell))?;
         let lines = self.search_lines(position, limits, root_moves, listener);
         if lines.is_empty() { Err(Error::NoMoves) } else { Ok(lines) }
     }

@@ -12,7 +12,7 @@ use crate::game::Rule;
 use crate::simd::LANES;
 use crate::text;
 
-const FORMAT: Format =
+pub const FORMAT: Format =
     Format { magic: *b"5FWEIGHT", name: "weight file", newest: TABLES_AND_NETWORK };
 /// The versions of the format.
 const TABLES: u8 = 1;
@@ -46,12 +46,7 @@ impl Weights {
         read().with_context(|| format!("cannot use the weights {}", path.display()))
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        std::fs::write(path, self.to_bytes())
-            .with_context(|| format!("cannot write {}", path.display()))
-    }
-
-    fn to_bytes(&self) -> Vec<u8> {
+    pub fn to_bytes(&self) -> Vec<u8> {
         sealed(self.body())
     }
 

@@ -89,6 +89,15 @@ impl Size {
         Cell { x: self.width / 2, y: self.height / 2 }
     }
 
+    /// `cell` with the rows counted from the other edge.
+    pub(crate) fn mirrored(self, cell: Cell) -> Cell {
+        Cell { y: self.height - 1 - cell.y, ..cell }
+    }
+
+    pub(crate) fn ensure_contains(self, cell: Cell) -> Result<()> {
+        if self.contains(cell) { Ok(()) } else { Err(Error::OffBoard(cell, self)) }
+    }
+
     /// The cell at these coordinates, if it is on the board.
     pub(crate) fn cell(self, x: i64, y: i64) -> Option<Cell> {
         let cell = Cell { x: x.try_into().ok()?, y: y.try_into().ok()? };

@@ -96,9 +96,8 @@ impl Position {
 
     /// Puts a stone down without passing the turn.
     pub(crate) fn place(&mut self, cell: Cell, stone: Stone) -> Result<()> {
-        if !self.size.contains(cell) {
-            return Err(Error::OffBoard(cell, self.size));
-        } else if self.stone(cell).is_some() {
+        self.size.ensure_contains(cell)?;
+        if self.stone(cell).is_some() {
             return Err(Error::Occupied(cell));
         }
         let slot = self.slot(cell);

@@ -18,14 +18,6 @@ pub enum Ending {
 }
 
 impl Ending {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Ending::Five(_) => "five",
-            Ending::Forbidden => "forbidden",
-            Ending::Full => "full",
-        }
-    }
-
     /// Why there is nothing left to search or to play.
     pub(crate) fn as_obstacle(self) -> String {
         match self {

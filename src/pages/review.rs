@@ -3,14 +3,15 @@
 use maud::html;
 
 use super::page;
-use crate::record::Replay;
+use crate::terminal::show::Place;
 use crate::terminal::{self, percent};
 use crate::{Colour, Review, ReviewedMove, format_cells};
 
-pub fn page(review: &Review, replay: &Replay, flipped: bool) -> String {
+pub fn page(review: &Review, place: &Place) -> String {
+    let Place { collection, replay, flipped, .. } = place;
     let position = replay.game.position();
     let rule = position.rule();
-    let [black, white] = Colour::BOTH.map(|colour| match replay.names[colour.index()].as_str() {
+    let [black, white] = Colour::BOTH.map(|colour| match place.record().player(colour) {
         "" => colour.to_string(),
         name => format!("{name} ({colour})"),
     });
@@ -20,8 +21,8 @@ pub fn page(review: &Review, replay: &Replay, flipped: bool) -> String {
     let body = html! {
         h1 { (title) }
         p { (rule) " " (size) ", " (review.moves.len()) " moves. " (outcome) "." }
-        @for note in &replay.notes { p.note { "Note: " (note) "." } }
-        div.columns #review data-width=(size.width()) data-height=(size.height()) data-flipped[flipped] {
+        @for note in collection.notes.iter().chain(&replay.notes) { p.note { "Note: " (note) "." } }
+        div.columns #review data-width=(size.width()) data-height=(size.height()) data-flipped[*flipped] {
             (page::replay_board(
                 &["Black wins"],
                 "The graph and the list give Black's chance of winning after each move, with a draw as half.",

@@ -29,6 +29,7 @@ impl Output<'_> {
 
     /// One write a line, since some managers lose a line that is split over two reads.
     pub fn send(&mut self, line: &str) {
+        let line = crate::text::printable(line);
         log::info!("< {line}");
         let written = self.sink.write_all(format!("{line}\n").as_bytes());
         self.closed |= written.and_then(|()| self.sink.flush()).is_err();

@@ -64,6 +64,18 @@ fn whole_number(text: &str) -> Result<i64> {
     })
 }
 
+/// A `#` begins a comment, except inside the name of a log: there it must stand alone, outside quotes.
+fn without_comment(line: &str) -> &str {
+    let is_log = line.trim_start().get(..3).is_some_and(|key| key.eq_ignore_ascii_case("log"));
+    let begins_comment = |&at: &usize| {
+        let (before, after) = (&line[..at], &line[at + 1..]);
+        let stands_alone = before.ends_with(char::is_whitespace)
+            && after.chars().next().is_none_or(char::is_whitespace);
+        !is_log || stands_alone && before.matches('"').count().is_multiple_of(2)
+    };
+    line.match_indices('#').map(|(at, _)| at).find(begins_comment).map_or(line, |at| &line[..at])
+}
+
 fn millis(number: i64) -> Duration {
     Duration::from_millis(number.clamp(0, UNLIMITED) as u64)
 }
@@ -118,8 +130,8 @@ impl Settings {
         };
         let mut complaints = Vec::new();
         for (number, line) in (1..).zip(text::lines(&text)) {
-            let line = line.trim();
-            if line.is_empty() || line.starts_with('#') {
+            let line = without_comment(line).trim();
+            if line.is_empty() {
                 continue;
             }
             let is_separator = |c: char| c == '=' || c.is_whitespace();
@@ -157,5 +169,21 @@ impl Settings {
         let turn = self.turn.or(unlimited.then_some(DEFAULT_TURN));
         let Settings { clock: time_left, nodes, depth, .. } = *self;
         Limits { turn, time_left, nodes, depth, spent: started.elapsed(), ..Limits::none() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comment_may_follow_a_setting() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, mut settings) = (folder.path().join("cfg"), Settings::default());
+        std::fs::write(&path, "thread_num 4  # all cores\nlevel=3#weak\nlog game #1.log # traffic")
+            .unwrap();
+        assert_eq!(settings.read_file(&path), [""; 0]);
+        assert_eq!((settings.threads, settings.level.to_string()), (4, "3".to_owned()));
+        assert_eq!(settings.log, Some(folder.path().join("game #1.log")));
     }
 }

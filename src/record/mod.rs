@@ -1,26 +1,30 @@
-//! Game records and opening files, in the forms that other programs read and write.
+//! Game records: one tree, and a reader and a writer for each format that players have.
 
+mod bdt;
+mod collection;
+mod contents;
+mod edit;
+mod format;
+mod link;
+mod merge;
+mod move_list;
 pub mod openings;
+mod pos;
 mod psq;
+mod reading;
+mod renlib;
 mod replay;
+mod rif;
+mod sav;
+mod seats;
 mod sgf;
-mod writers;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod words;
 
-pub use replay::{Record, Replay};
-
-use crate::game::{Cell, Colour, Rule, Size};
-
-/// A game, as the writers need it.
-pub struct Export<'a> {
-    pub number: u64,
-    pub rule: Rule,
-    pub size: Size,
-    /// Black's, then White's. Each is one line of any text.
-    pub names: [&'a str; 2],
-    pub moves: &'a [Cell],
-    /// In milliseconds, for the last so many moves: the opening has none.
-    pub times: &'a [u64],
-    pub winner: Option<Colour>,
-    /// `None` while the game is open.
-    pub reason: Option<&'a str>,
-}
+pub use collection::{Collection, MAX_FILE_BYTES, ReadOptions, Written};
+pub use format::Format;
+pub use psq::PEOPLE as PSQ_PEOPLE;
+pub use replay::Replay;
+pub use tree::{Mark, Move, NodeId, Outcome, Record, Rows};

@@ -10,9 +10,15 @@ use crate::text::{self, excerpt};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 
-pub fn read(path: &Path, rule: Rule, size: Size) -> Result<Vec<Vec<Cell>>> {
-    parse(&text::read_file(path, MAX_FILE_BYTES)?, rule, size)
-        .with_context(|| format!("the openings in {}", path.display()))
+/// The openings, and a warning if a line may not mean what it says.
+pub fn read(path: &Path, rule: Rule, size: Size) -> Result<(Vec<Vec<Cell>>, Option<String>)> {
+    let text = text::read_file(path, MAX_FILE_BYTES)?;
+    let book =
+        parse(&text, rule, size).with_context(|| format!("the openings in {}", path.display()))?;
+    let warning = (1..).zip(text::lines(&text)).find_map(|(number, line)| {
+        Some(format!("{} line {number}: {}", path.display(), super::words::label_warning(line)?))
+    });
+    Ok((book, warning))
 }
 
 pub fn parse(text: &str, rule: Rule, size: Size) -> Result<Vec<Vec<Cell>>> {

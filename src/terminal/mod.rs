@@ -2,13 +2,16 @@
 
 pub mod analysis;
 pub mod board;
+pub mod open;
 pub mod play;
 pub mod progress;
 pub mod review;
+pub mod show;
 pub mod table;
 
 use unicode_width::UnicodeWidthChar;
 
+use crate::text::printable;
 use crate::{Rule, Score};
 
 pub fn percent(chance: f64) -> String {
@@ -18,11 +21,6 @@ pub fn percent(chance: f64) -> String {
 /// Such as `37 (55%)`, for the side that the score is for.
 fn appraisal(score: Score, rule: Rule) -> String {
     format!("{score} ({})", percent(score.win_chance(rule)))
-}
-
-/// A file's text must not steer the terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 /// Lines of at most `width` columns, broken at a space where there is one.
@@ -52,7 +50,7 @@ mod tests {
 
     #[test]
     fn text_wraps_by_columns() {
-        assert_eq!(wrap("ab cd\u{1b}e 五子棋连珠", 5), ["ab cd", "e", "五子", "棋连", "珠"]);
+        assert_eq!(wrap("ab cd e\u{1b} 五子棋连珠", 5), ["ab cd", "e^[", "五子", "棋连", "珠"]);
         assert_eq!(wrap("ab", 0), ["a", "b"]);
     }
 }

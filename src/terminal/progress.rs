@@ -4,9 +4,11 @@ use std::io::{Write, stderr};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::text::printable_lines;
+
 /// A line on stderr. A long job goes on even if nobody is reading that any more.
 pub fn note(line: &str) {
-    let _ = writeln!(stderr(), "{line}");
+    let _ = writeln!(stderr(), "{}", printable_lines(line));
 }
 
 /// Drawn on stderr, and only if that is a terminal.

@@ -3,6 +3,8 @@
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
+use crate::text::printable;
+
 pub struct TextTable {
     /// The first is the heading.
     rows: Vec<Vec<String>>,
@@ -15,11 +17,14 @@ impl TextTable {
         headings: impl IntoIterator<Item = impl Into<String>>,
         text_columns: &'static [usize],
     ) -> TextTable {
-        TextTable { rows: vec![headings.into_iter().map(Into::into).collect()], text_columns }
+        TextTable {
+            rows: vec![headings.into_iter().map(|heading| printable(&heading.into())).collect()],
+            text_columns,
+        }
     }
 
     pub fn push(&mut self, row: impl IntoIterator<Item = String>) {
-        self.rows.push(row.into_iter().collect());
+        self.rows.push(row.into_iter().map(|cell| printable(&cell)).collect());
     }
 
     pub fn text(&self) -> String {

@@ -10,7 +10,6 @@ use super::config::Format;
 use super::stats::Sprt;
 use super::units::{Bytes, Time};
 use crate::game::{Colour, Moves, Rule, Size};
-use crate::record::Export;
 
 pub const JOURNAL_VERSION: u32 = 1;
 pub const MAX_ENGINES: usize = 200;
@@ -150,19 +149,6 @@ impl Entry {
             "a move is off the board"
         );
         self.players().map(drop)
-    }
-
-    pub fn record(&self) -> Export<'_> {
-        Export {
-            number: self.game,
-            rule: self.tournament.rule,
-            size: self.tournament.size,
-            names: self.names(),
-            moves: &self.moves.0,
-            times: &self.times,
-            winner: self.result.winner(),
-            reason: Some(self.reason.name()),
-        }
     }
 }
 

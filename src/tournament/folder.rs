@@ -1,42 +1,44 @@
 //! A tournament's folder: merging journals into it, and rebuilding everything else from its own.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
-use std::io::{BufWriter, Write, stdout};
+use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::entry::{Conditions, Entry, Terms, ensure_same};
-use super::journal::{self, Journal};
+use super::journal::{self, Journal, PGN, PSQ, REPORT, SGF};
 use super::page;
 use super::standings::Standings;
 use super::stats::Sprt;
 use super::summary::Summary;
+use crate::output::Draft;
 use crate::terminal::progress::note;
+use crate::text::printable_lines;
 
 /// Writes the records and the report beside the journal, and prints the results.
 pub fn publish(journal: &Journal, standings: &Standings) -> Result<()> {
     let summary = Summary::new(standings);
     let folder = journal.path.with_file_name("");
     let write = || {
-        let create = |name: &str| File::create(folder.join(name)).map(BufWriter::new);
-        let (mut pgn, mut sgf, mut html) =
-            (create("games.pgn")?, create("games.sgf")?, create("report.html")?);
-        std::fs::create_dir_all(folder.join("psq"))?;
+        let [pgn, sgf, html] = [PGN, SGF, REPORT].map(|name| Draft::begin(&folder.join(name)));
+        let (mut pgn, mut sgf, mut html) = (pgn?, sgf?, html?);
+        std::fs::create_dir_all(folder.join(PSQ))?;
         html.write_all(page::before_games(&summary, &standings.terms).as_bytes())?;
         journal::read(&journal.path, |entry| {
-            let record = entry.record();
-            pgn.write_all(record.pgn().as_bytes())?;
-            sgf.write_all(record.sgf().as_bytes())?;
+            pgn.write_all(entry.pgn().as_bytes())?;
+            sgf.write_all(&entry.sgf()?)?;
             html.write_all(page::game(&entry)?.as_bytes())?;
-            Ok(std::fs::write(folder.join(format!("psq/{:06}.psq", entry.game)), record.psq())?)
+            let mut psq = Draft::begin(&folder.join(PSQ).join(format!("{:06}.psq", entry.game)))?;
+            psq.write_all(&entry.psq()?)?;
+            psq.finish()
         })?;
         html.write_all(page::after_games().as_bytes())?;
-        anyhow::Ok([pgn, sgf, html].iter_mut().try_for_each(Write::flush)?)
+        [pgn, sgf, html].into_iter().try_for_each(Draft::finish)
     };
     write().with_context(|| format!("cannot write the results to {}", folder.display()))?;
-    Ok(writeln!(stdout(), "{}\nReport: {}", summary.text(), folder.join("report.html").display())?)
+    let results = format!("{}\nReport: {}", summary.text(), folder.join(REPORT).display());
+    Ok(writeln!(stdout(), "{}", printable_lines(&results))?)
 }
 
 /// What the games seen so far say about their tournament.
@@ -121,9 +123,10 @@ pub fn render_journal(bytes: &[u8]) -> Result<String> {
     let (mut standings, mut text) = (None, String::new());
     journal::read_from(bytes, Path::new(journal::FILE_NAME), |entry| {
         let fresh = || Standings::new(entry.tournament.clone(), entry.sprt, entry.planned);
-        let (standings, record) = (standings.get_or_insert_with(fresh), entry.record());
+        let standings = standings.get_or_insert_with(fresh);
         ensure_same(&entry.tournament, &standings.terms)?;
-        text.extend([record.pgn(), record.sgf(), record.psq(), page::game(&entry)?]);
+        let [sgf, psq] = [entry.sgf()?, entry.psq()?].map(|bytes| crate::text::decode(&bytes));
+        text.extend([entry.pgn(), sgf, psq, page::game(&entry)?]);
         standings.add(&entry)
     })?;
     let standings = standings.context("there are no games")?;

@@ -10,6 +10,11 @@ use serde::Deserialize;
 use super::entry::{Entry, JOURNAL_VERSION};
 
 pub const FILE_NAME: &str = "games.jsonl";
+/// What is rebuilt from the journal, beside it.
+pub const PGN: &str = "games.pgn";
+pub const SGF: &str = "games.sgf";
+pub const REPORT: &str = "report.html";
+pub const PSQ: &str = "psq";
 const LOCK_NAME: &str = ".lock";
 const MAX_LINE_BYTES: u64 = 4 << 20;
 
@@ -83,6 +88,18 @@ impl Journal {
     /// Locks the folder, shows `visit` the games that are there, and makes ready to add more.
     pub fn open(folder: &Path, visit: impl FnMut(Entry) -> Result<()>) -> Result<Journal> {
         let cannot_write = || format!("cannot write to {}", folder.display());
+        let is_taken = |name: &&str| {
+            let path = folder.join(name);
+            path.read_dir().map_or(path.exists(), |mut files| files.next().is_some())
+        };
+        // Without a journal, nothing shows that these are ours to replace.
+        if let Some(name) = [PGN, SGF, REPORT, PSQ].into_iter().find(is_taken) {
+            ensure!(
+                folder.join(FILE_NAME).exists(),
+                "{}: its {name} is not from a tournament, and would be replaced; choose another --out",
+                cannot_write()
+            );
+        }
         std::fs::create_dir_all(folder).with_context(cannot_write)?;
         let lock = File::create(folder.join(LOCK_NAME)).with_context(cannot_write)?;
         lock.try_lock()

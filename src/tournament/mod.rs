@@ -5,6 +5,7 @@
 
 mod config;
 mod entry;
+mod export;
 mod folder;
 mod journal;
 mod os;

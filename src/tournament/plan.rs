@@ -11,6 +11,7 @@ use super::stats::Sprt;
 use super::units::Time;
 use crate::game::{Moves, Size};
 use crate::record::openings;
+use crate::terminal::progress::note;
 
 const MAX_PAIRS: u64 = 1_000_000;
 const MAX_CONCURRENCY: usize = 1024;
@@ -67,7 +68,9 @@ impl Plan {
             "with swap2 the engines make the openings: leave out one or the other"
         );
         let read = |path| openings::read(path, terms.rule, terms.size);
-        let openings = config.openings.as_deref().map_or(Ok(vec![Vec::new()]), read)?;
+        let (openings, warning) =
+            config.openings.as_deref().map_or(Ok((vec![Vec::new()], None)), read)?;
+        warning.iter().for_each(|warning| note(&format!("note: {warning}")));
         let openings: Vec<Moves> = openings.into_iter().map(Moves).collect();
         let longest = openings.iter().map(|opening| opening.0.len()).max().unwrap_or(0);
         ensure!(

@@ -17,8 +17,8 @@ use super::referee::Match;
 use super::seat::{Readiness, Seat};
 use super::standings::Standings;
 use super::{folder, os, summary};
-use crate::batch::Shard;
 use crate::game::{Game, Moves};
+use crate::shard::Shard;
 use crate::terminal::progress::{note, progress_bar};
 
 /// Set by Ctrl-C, and by a worker that cannot go on.

@@ -10,10 +10,11 @@ use rayon::prelude::*;
 use super::game_pair::play_pair;
 use super::network::{Schedule, Training};
 use super::selfplay::{OPENING_BALANCE, SelfPlay, rng_for};
-use crate::batch::{Shard, write_whole};
 use crate::engine::Engine;
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
+use crate::output::{self, Kind, Output};
+use crate::shard::Shard;
 use crate::terminal::progress::progress_bar;
 use crate::text;
 use crate::tournament::{Estimate, Results};
@@ -38,14 +39,16 @@ impl Rounds {
     /// Keeps all its work in `folder`, and the weights that last won as `best.weights` there.
     pub fn run(
         &self,
-        start: Option<Weights>,
+        start: Option<(&Path, Weights)>,
         rounds: u32,
         folder: &Path,
         log: &mut impl Write,
     ) -> Result<()> {
-        let mut best = self
-            .open(start, folder)
-            .with_context(|| format!("cannot train in {}", folder.display()))?;
+        let cannot_train = || format!("cannot train in {}", folder.display());
+        let (input, start) = start.unzip();
+        std::fs::create_dir_all(folder).with_context(cannot_train)?;
+        let result = Output::new(&folder.join("best.weights"), Kind::Weights, input)?;
+        let mut best = self.open(start, folder).with_context(cannot_train)?;
         let file = |round: u32, kind: &str| folder.join(format!("round-{round}.{kind}"));
         for round in 1..=rounds {
             let winner = file(round, "winner");
@@ -63,9 +66,8 @@ impl Rounds {
             let games = remembered.map(|round| file(round, "games")).filter(|path| path.exists());
             best =
                 self.challenge(&best, &Vec::from_iter(games), &file(round, "weights"), !seed, log)?;
-            for path in [folder.join("best.weights"), winner] {
-                write_whole(&path, |partial| best.save(partial))?;
-            }
+            result.write(&best.to_bytes())?;
+            output::replace(&winner, &best.to_bytes())?;
         }
         Ok(())
     }
@@ -80,16 +82,13 @@ impl Rounds {
         let [settings_path, start_path] =
             ["settings.txt", "start.weights"].map(|name| folder.join(name));
         if !settings_path.exists() {
-            std::fs::create_dir_all(folder)?;
             let first = start.clone().unwrap_or_else(|| Weights::embedded(*rule));
             ensure!(
                 !start_path.exists() || Weights::load(&start_path)? == first,
                 "it holds a start.weights of its own"
             );
-            write_whole(&start_path, |partial| first.save(partial))?;
-            write_whole(&settings_path, |partial| {
-                Ok(std::fs::write(partial, format!("{settings}\n"))?)
-            })?;
+            output::replace(&start_path, &first.to_bytes())?;
+            output::replace(&settings_path, format!("{settings}\n").as_bytes())?;
         }
         let found = text::read_file(&settings_path, MAX_SETTINGS_BYTES)?;
         ensure!(
@@ -116,7 +115,11 @@ impl Rounds {
     ) -> Result<Weights> {
         if !out.exists() {
             let training = Training::load(games, self.result_share, |_| best.clone())?;
-            write!(log, "{}", write_whole(out, |partial| training.run(self.schedule, partial))?)?;
+            write!(
+                log,
+                "{}",
+                training.run(self.schedule, &Output::new(out, Kind::Weights, games)?)?
+            )?;
         }
         let challenger = Weights::load(out)?;
         let results = self.play_match([&challenger, best], seed);

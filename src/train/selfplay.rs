@@ -10,10 +10,10 @@ use rayon::prelude::*;
 
 use super::book::Balance;
 use super::games::{PlayedGame, SelfPlaySettings, Turn, Writer};
-use crate::batch::Shard;
 use crate::engine::{Engine, Limits, SearchInfo};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Size};
+use crate::shard::Shard;
 use crate::terminal::progress::progress_bar;
 
 /// Few games are decided after this, and the rest would take a third of all the time.

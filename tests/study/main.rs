@@ -1,6 +1,7 @@
 //! `show`, `analyze`, `review`, `solve` and `play`, as whole programs.
 
 mod play;
+mod records;
 #[cfg(target_os = "linux")]
 mod terminal;
 
@@ -25,6 +26,10 @@ impl Folder {
 
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn open(&self, name: &str) -> std::fs::File {
+        std::fs::File::open(self.0.path().join(name)).unwrap()
     }
 
     fn command(&self, arguments: &str) -> Command {
@@ -88,7 +93,7 @@ fn bad_input_names_its_cause() {
         ("solve --black h8 --white h8", "h8 is occupied"),
         ("solve a1b1a2b2a3b3a4b4a5", "--move"),
         ("analyze h8 --exclude p1", "p1 is off"),
-        ("review g.psq --html g.psq", "the game itself"),
+        ("review g.psq --html g.psq", "an input too"),
         ("review g.psq --html no/such.html", "cannot write"),
         ("play --level 11", "1 to 10"),
     ] {

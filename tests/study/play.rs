@@ -1,14 +1,13 @@
 //! `fivefold play` without a terminal.
 
-use std::fs::File;
-
 use super::*;
 
 /// What it prints for these lines, which are separated by `/`.
 fn play(folder: &Folder, arguments: &str, lines: &str) -> String {
     folder.write("typed", &lines.replace('/', "\r\n"));
-    let typed = File::open(folder.0.path().join("typed")).unwrap();
-    stdout_of(folder.command(&format!("play {arguments}")).stdin(typed).output().unwrap())
+    stdout_of(
+        folder.command(&format!("play {arguments}")).stdin(folder.open("typed")).output().unwrap(),
+    )
 }
 
 fn saved(folder: &Folder, name: &str) -> String {
@@ -87,5 +86,29 @@ fn swap2_gives_each_choice_to_the_right_player() {
     assert!(
         said.contains("no such choice") && said.ends_with("Player 1: White to move.\n"),
         "{said}"
+    );
+}
+
+#[test]
+fn saving_a_loaded_game_keeps_all_that_its_file_held() {
+    let folder = Folder::new();
+    folder.write("g.sgf", "(;B[aa])(;PB[Ann]PW[Bob];B[hh]C[the centre](;W[ii]C[slow])(;W[hi]))");
+    play(&folder, "--two-players", "load g.sgf --game 2/undo/a1/save h/undo/save i");
+    for (name, moves, nodes) in [("h", "h8a1", 5), ("i", "h8", 4)] {
+        let shown = folder.json(&format!("show {name}.sgf --game 2"));
+        assert_eq!(
+            json!([shown["moves"], shown["nodes"], shown["players"]]),
+            json!([moves, nodes, ["Ann", "Bob"]])
+        );
+        assert_eq!(
+            folder.json(&format!("show {name}.sgf --game 2 --line h8i9"))["comment"],
+            "slow"
+        );
+    }
+    play(&folder, "--level 1", "load 1. h8 i9/save p.psq");
+    let psq = folder.read("p.psq");
+    assert!(
+        psq.starts_with("Piskvorky 15x15, 0:11, 0") && psq.contains("9,9,0\r\nhomo-1\r\nfivefold"),
+        "{psq}"
     );
 }

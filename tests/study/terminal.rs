@@ -13,12 +13,13 @@ use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
 use super::*;
 
 struct Terminal {
+    folder: Folder,
     child: Child,
     keyboard: File,
     output: Receiver<Vec<u8>>,
 }
 
-fn launch(columns: u16, arguments: &str) -> (File, Child) {
+fn launch(folder: &Folder, columns: u16, arguments: &str) -> (File, Child) {
     let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
     let keyboard = File::from(openpt(flags).unwrap());
     unlockpt(&keyboard).unwrap();
@@ -28,13 +29,14 @@ fn launch(columns: u16, arguments: &str) -> (File, Child) {
     // In a session of its own, it cannot see the terminal that runs the tests.
     let mut command = Command::new("setsid");
     command.args([PROGRAM, "play"]).args(arguments.split(' ')).env("TERM", "xterm");
-    let child = command.stdin(side()).stdout(side()).spawn().unwrap();
+    let child = command.current_dir(folder.0.path()).stdin(side()).stdout(side()).spawn().unwrap();
     (keyboard, child)
 }
 
 impl Terminal {
     fn open(columns: u16, arguments: &str) -> Terminal {
-        let (keyboard, child) = launch(columns, arguments);
+        let folder = Folder::new();
+        let (keyboard, child) = launch(&folder, columns, arguments);
         let ((sender, output), mut screen) = (channel(), keyboard.try_clone().unwrap());
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
@@ -42,7 +44,7 @@ impl Terminal {
                 let _ = sender.send(bytes[..count].to_vec());
             }
         });
-        Terminal { child, keyboard, output }
+        Terminal { folder, child, keyboard, output }
     }
 
     fn expect(&mut self, keys: &str, text: &str) {
@@ -103,7 +105,8 @@ fn the_screen_lives_while_the_engine_thinks() {
 
 #[test]
 fn it_ends_when_its_terminal_closes() {
-    let (keyboard, mut child) = launch(80, "--two-players");
+    let folder = Folder::new();
+    let (keyboard, mut child) = launch(&folder, 80, "--two-players");
     (&keyboard).read_exact(&mut [0; 200]).unwrap();
     drop(keyboard);
     kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
@@ -120,4 +123,18 @@ fn a_small_window_says_so() {
     let mut terminal = Terminal::open(50, "--size 20");
     terminal.expect("", "too small");
     terminal.expect_clean_exit("\x03");
+}
+
+#[test]
+fn ctrl_c_keeps_the_game_and_says_where() {
+    let mut terminal = Terminal::open(80, "--two-players");
+    terminal.expect("", "Black to move");
+    terminal.expect("h8\r", "White to move");
+    terminal.expect("\x03", "The game is kept in ");
+    assert!(terminal.child.wait().unwrap().success());
+    let kept = std::fs::read_dir(terminal.folder.0.path()).unwrap().next().unwrap().unwrap();
+    assert_eq!(
+        terminal.folder.json(&format!("show {}", kept.file_name().display()))["moves"],
+        "h8"
+    );
 }

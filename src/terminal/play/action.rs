@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
+use clap::Parser;
 
 use crate::engine::Level;
 use crate::game::{Cell, Colour};
+use crate::terminal::open::Choices;
 use crate::text::excerpt;
 
 pub const HELP: &str = "Type a cell such as h8, or: undo, hint, go (move now), new, swap (sides), \
@@ -26,10 +28,31 @@ pub enum Action {
     SwapSides,
     Level(Level),
     Save(PathBuf),
-    Load(PathBuf),
+    Load(String, Choices),
     Flip,
     Help,
     Quit,
+}
+
+/// `load` takes the flags that the other commands take with a GAME.
+fn split_flags(text: &str) -> Result<(&str, Choices)> {
+    #[derive(Parser)]
+    #[command(no_binary_name = true, disable_help_flag = true)]
+    struct Flags {
+        #[command(flatten)]
+        choices: Choices,
+    }
+
+    let is_flag = |&at: &usize| text[at + 3..].starts_with(char::is_alphabetic);
+    let (game, flags) = text
+        .split_at(text.match_indices(" --").map(|(at, _)| at).find(is_flag).unwrap_or(text.len()));
+    match Flags::try_parse_from(flags.split_whitespace()) {
+        Ok(flags) => Ok((game, flags.choices)),
+        Err(error) => bail!(
+            "{}",
+            error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ")
+        ),
+    }
 }
 
 impl FromStr for Action {
@@ -38,10 +61,10 @@ impl FromStr for Action {
     fn from_str(line: &str) -> Result<Action> {
         let line = line.trim();
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let path = || {
-            let name = rest.trim().trim_matches(['"', '\'']);
+        let name = |text: &str| {
+            let name = text.trim().trim_matches(['"', '\'']);
             ensure!(!name.is_empty(), "{word} needs a file's name, such as game.sgf");
-            Ok(PathBuf::from(name))
+            Ok(name.to_owned())
         };
         Ok(match word.to_ascii_lowercase().as_str() {
             "black" | "white" => Action::Choose(word.parse()?),
@@ -52,8 +75,11 @@ impl FromStr for Action {
             "new" => Action::New,
             "swap" => Action::SwapSides,
             "level" => Action::Level(rest.parse()?),
-            "save" => Action::Save(path()?),
-            "load" => Action::Load(path()?),
+            "save" => Action::Save(name(rest)?.into()),
+            "load" => {
+                let (game, flags) = split_flags(rest)?;
+                Action::Load(name(game)?, flags)
+            }
             "flip" => Action::Flip,
             "help" | "?" => Action::Help,
             "quit" | "exit" | "q" => Action::Quit,

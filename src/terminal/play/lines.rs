@@ -7,12 +7,20 @@ use anyhow::Result;
 
 use super::Session;
 use super::action::HELP;
-use crate::text::read_line;
+use super::files::keep_unsaved;
+use crate::text::{printable, read_line};
 
 const MAX_LINE_BYTES: usize = 4096;
+/// As shells report a program that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
 
 pub fn run(mut session: Session) -> Result<()> {
-    let (mut input, mut output) = (stdin().lock(), stdout().lock());
+    ctrlc::set_handler(|| {
+        keep_unsaved();
+        std::process::exit(INTERRUPTED);
+    })?;
+    // Not locked, since the handler writes too.
+    let (mut input, mut output) = (stdin().lock(), stdout());
     writeln!(output, "X is Black and O is White. {HELP}")?;
     let mut shown = String::new();
     loop {
@@ -26,7 +34,7 @@ pub fn run(mut session: Session) -> Result<()> {
             shown = board;
         }
         for line in session.messages.iter().chain([&session.status()]) {
-            writeln!(output, "{line}")?;
+            writeln!(output, "{}", printable(line))?;
         }
         let line = loop {
             match read_line(&mut input, MAX_LINE_BYTES)? {

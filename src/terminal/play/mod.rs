@@ -1,6 +1,7 @@
 //! `fivefold play`. A session holds the game and knows nothing of how it is shown.
 
 mod action;
+mod files;
 mod lines;
 mod screen;
 mod session;

@@ -14,6 +14,7 @@ use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 
 use super::Session;
+use super::files::keep_unsaved;
 use super::state::Stage;
 use crate::game::Cell;
 use crate::terminal::board::wants_colour;
@@ -32,6 +33,9 @@ const MAX_TYPED_BYTES: usize = 1024;
 /// space are left on the line to be finished.
 type Button = (&'static str, char, &'static str);
 
+/// Unlike the word `quit`, a key or a click may be a slip, so the game is kept.
+const LEAVE: &str = "\u{3}";
+
 const BUTTONS: [Button; 10] = [
     ("Undo", 'u', "undo"),
     ("Hint", 't', "hint"),
@@ -42,7 +46,7 @@ const BUTTONS: [Button; 10] = [
     ("Save", 's', "save "),
     ("Load", 'o', "load "),
     ("Flip", 'f', "flip"),
-    ("Quit", 'c', "quit"),
+    ("Quit", 'c', LEAVE),
 ];
 const CHOICES: [Button; 3] =
     [("Take Black", 'b', "black"), ("Take White", 'e', "white"), ("Add two", 'a', "two")];
@@ -59,6 +63,7 @@ impl Takeover {
             // Once the terminal has closed, a wait for its input never returns.
             std::thread::sleep(10 * TICK);
             drop(Takeover);
+            keep_unsaved();
             std::process::exit(0);
         })?;
         // A panic's message would vanish with the alternate screen.
@@ -103,6 +108,15 @@ struct Screen {
 }
 
 pub fn run(session: Session) -> Result<()> {
+    let has_quit = play(session);
+    if !matches!(has_quit, Ok(true)) {
+        keep_unsaved();
+    }
+    has_quit.map(drop)
+}
+
+/// Whether the player typed `quit`.
+fn play(session: Session) -> Result<bool> {
     let _takeover = Takeover::begin()?;
     let cursor = session.options.size.centre();
     let mut screen = Screen { session, cursor, typed: String::new(), is_hidden: false };
@@ -125,14 +139,15 @@ pub fn run(session: Session) -> Result<()> {
             Event::Resize(..) => None,
             _ => continue,
         };
-        match words.filter(|words| !screen.is_hidden || words == "quit") {
+        match words.filter(|words| !screen.is_hidden || words == "quit" || words == LEAVE) {
+            Some(words) if words == LEAVE => break,
             Some(words) if words.ends_with(' ') => screen.typed = words,
-            Some(words) if !screen.session.obey(&words) => break,
+            Some(words) if !screen.session.obey(&words) => return Ok(true),
             _ => {}
         }
         has_changed = true;
     }
-    Ok(())
+    Ok(false)
 }
 
 impl Screen {

@@ -1,18 +1,21 @@
 //! The game, the players, and what each action does to them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::action::{Action, HELP};
+use super::files::{self, Scoresheet};
 use super::state::{Stage, State};
 use super::thinker::{News, Task, Thinker};
 use crate::engine::{Level, SearchInfo};
 use crate::game::{Cell, Colour, Game, Rule, Size, format_cells};
-use crate::record::{Export, Record};
+use crate::record::Rows;
 use crate::terminal::appraisal;
 use crate::terminal::board::Drawing;
+use crate::terminal::open::Choices;
 
 const HINT_TIME: Duration = Duration::from_secs(1);
 
@@ -40,12 +43,14 @@ pub struct Session {
     pub messages: Vec<String>,
     /// A file that may be replaced: one that this game was saved to, or was just warned of.
     replaceable: Option<PathBuf>,
+    /// The game as it was last saved or loaded.
+    saved: Option<Game>,
 }
 
 impl Options {
     fn first_state(&self) -> State {
         let stage = if self.swap2 { Stage::Opening } else { Stage::Playing };
-        State { game: Game::new(self.rule, self.size), stage, black_seat: 0 }
+        State { game: Game::new(self.rule, self.size), stage, black_seat: 0, source: None }
     }
 }
 
@@ -61,6 +66,7 @@ impl Session {
             hint: None,
             messages: Vec::new(),
             replaceable: None,
+            saved: None,
         };
         session.begin_turn();
         Ok(session)
@@ -171,7 +177,7 @@ impl Session {
                 self.begin_turn();
             }
             Action::Save(path) => self.save(path)?,
-            Action::Load(path) => self.load(&path)?,
+            Action::Load(name, choices) => self.load(&name, &choices)?,
             Action::Flip => self.options.flipped ^= true,
             Action::Help | Action::Quit => self.messages.push(HELP.to_owned()),
         }
@@ -197,6 +203,8 @@ impl Session {
     fn begin_turn(&mut self) {
         let position = self.state.game.position();
         (self.options.rule, self.options.size) = (position.rule, position.size());
+        let is_unsaved = self.state.game.len() > 0 && self.saved.as_ref() != Some(&self.state.game);
+        files::set_unsaved(is_unsaved.then(|| self.scoresheet()));
         self.thinker.abandon();
         (self.is_thinking, self.hint) = (false, None);
         if self.is_engines(&self.state) {
@@ -256,48 +264,47 @@ impl Session {
         }
         let is_new = self.replaceable.replace(path.clone()).as_ref() != Some(&path);
         ensure!(!is_new || !path.exists(), "{} exists: save again to replace it", path.display());
-        let (game, names) = (&self.state.game, self.names());
-        let record = Export {
-            number: 1,
-            rule: self.options.rule,
-            size: self.options.size,
-            names: [&names[0], &names[1]],
-            moves: &game.moves(),
-            times: &[],
-            winner: game.ending().and_then(|ending| ending.winner()),
-            reason: game.ending().map(|ending| ending.name()),
-        };
-        let is_psq =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("psq"));
-        std::fs::write(&path, if is_psq { record.psq() } else { record.sgf() })
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        let notes = self.scoresheet().save(&path)?;
         self.messages.push(format!("Saved {}.", path.display()));
+        self.messages.extend(notes.iter().map(|note| format!("Note: {note}.")));
+        self.mark_saved();
         Ok(())
     }
 
-    /// The engine takes the side that is not to move, so nothing is played unasked.
-    fn load(&mut self, path: &Path) -> Result<()> {
-        let is_short = path.extension().is_none() && !path.exists();
-        let path = if is_short { &path.with_extension("sgf") } else { path };
-        let replay = Record::read(path)?.judge(self.options.rule, self.options.size, None)?;
-        ensure!(replay.is_from_empty_board(), "only a game from the empty board can be loaded");
-        let (rule, size) = (replay.start.rule, replay.start.size());
-        let state = |count| {
-            let game = Game::from_moves(rule, size, &replay.moves[..count])?;
-            Ok(State { game, stage: Stage::Playing, black_seat: 0 })
+    fn scoresheet(&self) -> Scoresheet {
+        let State { game, source, black_seat, .. } = self.state.clone();
+        let player = |colour: usize| {
+            let seat = black_seat ^ colour;
+            (self.name(seat), self.options.engine_seat != Some(seat))
         };
-        let earlier = (0..replay.moves.len()).map(state).collect::<Result<_>>()?;
-        let last = state(replay.moves.len())?;
+        Scoresheet { game, source, players: [0, 1].map(player) }
+    }
+
+    fn mark_saved(&mut self) {
+        self.saved = Some(self.state.game.clone());
+        files::set_unsaved(None);
+    }
+
+    /// The engine takes the side that is not to move, so nothing is played unasked.
+    fn load(&mut self, name: &str, choices: &Choices) -> Result<()> {
+        let (mut game, source, notes) =
+            files::load(name, choices, self.options.rule, self.options.size)?;
+        self.options.flipped |= source.record().rows() == Rows::Bottom;
+        let source = Some(Arc::new(source));
+        let state = |game: &Game| State {
+            game: game.clone(),
+            stage: Stage::Playing,
+            black_seat: 0,
+            source: source.clone(),
+        };
+        let last = state(&game);
+        let mut earlier = Vec::from_iter(std::iter::from_fn(|| game.undo().map(|_| state(&game))));
+        earlier.reverse();
         self.options.engine_seat = self.options.engine_seat.map(|_| last.seat() ^ 1);
-        self.messages.push(format!("Loaded {}.", path.display()));
-        self.messages.extend(
-            replay
-                .notes
-                .iter()
-                .chain(replay.ruling.iter().map(|(_, why)| why))
-                .map(|note| format!("{note}.")),
-        );
+        self.messages.push(format!("Loaded {name}."));
+        self.messages.extend(notes.iter().map(|note| format!("{note}.")));
         self.restart(earlier, last);
+        self.mark_saved();
         Ok(())
     }
 }

@@ -1,7 +1,10 @@
 //! A game between two seats, with Swap2's steps. Seat 0 places the first stone.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail, ensure};
 
+use super::files::Source;
 use crate::game::{Cell, Colour, Game};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +24,7 @@ pub struct State {
     pub game: Game,
     pub stage: Stage,
     pub black_seat: usize,
+    pub source: Option<Arc<Source>>,
 }
 
 impl State {

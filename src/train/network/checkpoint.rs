@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::batch::{beside, write_whole};
 use crate::binary::{Format, sealed, take};
 use crate::eval::network::layout::{VECTORS, VECTORS_WITHOUT_CONTEXT};
+use crate::output;
 use crate::simd::LANES;
 use crate::text;
 use crate::train::adam::Adam;
@@ -22,7 +22,9 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn beside(out: &Path, run: u32) -> Checkpoint {
-        Checkpoint { path: beside(out, ".checkpoint"), run }
+        let mut path = out.as_os_str().to_owned();
+        path.push(".checkpoint");
+        Checkpoint { path: path.into(), run }
     }
 
     pub fn save(&self, adam: &Adam) -> Result<()> {
@@ -30,7 +32,7 @@ impl Checkpoint {
         bytes.extend([self.run, adam.steps].map(u32::to_le_bytes).as_flattened());
         let numbers = adam.parameters.iter().chain(adam.moments.as_flattened());
         bytes.extend(numbers.flat_map(|number| number.to_le_bytes()));
-        write_whole(&self.path, |partial| Ok(std::fs::write(partial, sealed(bytes))?))
+        output::replace(&self.path, &sealed(bytes))
     }
 
     /// Leaves `adam` alone if there is no checkpoint.

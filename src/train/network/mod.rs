@@ -8,7 +8,7 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use rand::prelude::*;
@@ -29,6 +29,7 @@ use crate::eval::network::layout::{
 };
 use crate::eval::{Evaluator, Weights};
 use crate::game::Rule;
+use crate::output::Output;
 use crate::simd::LANES;
 use crate::terminal::progress::progress_bar;
 
@@ -69,8 +70,8 @@ impl Training {
 
     /// Writes the weights to `out`, with a checkpoint beside it after each epoch until then.
     /// Returns a table of held-out losses.
-    pub fn run(&self, schedule: Schedule, out: &Path) -> Result<String> {
-        let checkpoint = Checkpoint::beside(out, self.fingerprint(schedule));
+    pub fn run(&self, schedule: Schedule, out: &Output) -> Result<String> {
+        let checkpoint = Checkpoint::beside(out.path(), self.fingerprint(schedule));
         let mut adam = Adam::new(self.first_parameters());
         checkpoint.restore(&mut adam)?;
         let batches = self.data.training.len().div_ceil(BATCH) as u32;
@@ -81,7 +82,7 @@ impl Training {
         }
         bar.finish_and_clear();
         let trained = self.quantised(&adam.parameters);
-        trained.save(out)?;
+        out.write(&trained.to_bytes())?;
         checkpoint.remove()?;
 
         Ok(self.data.report(&[

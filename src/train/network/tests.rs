@@ -1,10 +1,12 @@
 //! Slopes against finite differences, integers against floats, and resuming.
 
+use std::path::Path;
+
 use super::batch::MOVE_WEIGHT;
 use super::pass::Pass;
 use super::*;
-use crate::batch::Shard;
 use crate::game::Size;
+use crate::shard::Shard;
 use crate::simd::Scalar;
 use crate::train::selfplay::SelfPlay;
 
@@ -101,20 +103,21 @@ fn the_searchs_integers_follow_the_floats() {
 fn a_run_resumed_from_its_checkpoint_gives_the_same_weights() {
     let folder = tempfile::tempdir().unwrap();
     let (training, out) = (training(Rule::Freestyle, folder.path()), folder.path().join("out"));
-    training.run(SCHEDULE, &out).unwrap();
+    let output = Output::new(&out, crate::output::Kind::Weights, [folder.path()]).unwrap();
+    training.run(SCHEDULE, &output).unwrap();
     let whole = Weights::load(&out).unwrap();
 
     let checkpoint = Checkpoint::beside(&out, training.fingerprint(SCHEDULE));
     let mut adam = Adam::new(training.first_parameters());
     training.run_epoch(&mut adam, 0, SCHEDULE, || ());
     checkpoint.save(&adam).unwrap();
-    let error = training.run(Schedule { epochs: 4, ..SCHEDULE }, &out).unwrap_err();
+    let error = training.run(Schedule { epochs: 4, ..SCHEDULE }, &output).unwrap_err();
     assert!(format!("{error:#}").contains("other games, weights or settings"));
-    training.run(SCHEDULE, &out).unwrap();
+    training.run(SCHEDULE, &output).unwrap();
     assert!(Weights::load(&out).unwrap() == whole);
 
     adam.parameters[TO_HIDDEN.at(0, 0) * LANES] += 1.0;
     checkpoint.save(&adam).unwrap();
-    training.run(SCHEDULE, &out).unwrap();
+    training.run(SCHEDULE, &output).unwrap();
     assert!(Weights::load(&out).unwrap() != whole, "the checkpoint was not read");
 }

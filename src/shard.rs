@@ -1,6 +1,5 @@
-//! What long jobs share: a slice of the work for each machine, and files that are never half written.
+//! One machine's share of a long job.
 
-use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result};
@@ -37,21 +36,4 @@ impl FromStr for Shard {
         };
         parse().context("expected I/N with I from 1 to N, such as 2/8")
     }
-}
-
-/// `path` with more after its name.
-pub fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-/// For a file that a resumed job trusts: `write` gets another name, so `path` is never half written.
-pub fn write_whole<T>(path: &Path, write: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-    let partial = beside(path, ".partial");
-    let written = write(&partial).and_then(|result| {
-        std::fs::rename(&partial, path)?;
-        Ok(result)
-    });
-    written.with_context(|| format!("cannot make {}", path.display()))
 }

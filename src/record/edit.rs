@@ -1,0 +1,177 @@
+//! Changing a record. What is removed or replaced stays in the arrays, out of reach.
+
+use std::num::NonZeroU32;
+
+use super::tree::{Mark, Markup, Move, Node, NodeId, Outcome, Record, Span};
+use crate::error::Result;
+use crate::game::{Cell, Colour, Rule};
+
+impl Record {
+    /// States the rule, or with `None` states none.
+    pub fn set_rule(&mut self, rule: Option<Rule>) {
+        if std::mem::replace(&mut self.rule, rule) != rule {
+            self.rule_words.clear();
+        }
+    }
+
+    /// Names the player of `colour`.
+    pub fn set_player(&mut self, colour: Colour, name: &str) {
+        self.players[colour.index()] = name.trim().to_owned();
+    }
+
+    /// States the result, or with `None` states none.
+    pub fn set_result(&mut self, result: Option<Outcome>) {
+        if std::mem::replace(&mut self.result, result) != result {
+            self.result_words.clear();
+        }
+    }
+
+    /// The child of `node` that makes this move, which is added as the last variation if there is
+    /// none. It fails only for a cell off the board.
+    pub fn play(&mut self, node: NodeId, played: Move) -> Result<NodeId> {
+        played.cell().map_or(Ok(()), |cell| self.size.ensure_contains(cell))?;
+        Ok(self.find_or_push(node, played))
+    }
+
+    /// Makes the line that leads to `node` the main line.
+    pub fn promote(&mut self, node: NodeId) {
+        for node in self.path_to(node) {
+            let Some(parent) = self.parent(node) else { continue };
+            self.remove(node);
+            let Node { first_child, last_child, .. } = self.node_mut(parent);
+            last_child.get_or_insert(node);
+            self.node_mut(node).next_sibling = first_child.replace(node);
+        }
+    }
+
+    /// Cuts off `node` and all that follows it. The root stays.
+    pub fn remove(&mut self, node: NodeId) {
+        let Some(parent) = self.parent(node) else { return };
+        let kept = Vec::from_iter(self.children(parent).filter(|&child| child != node));
+        let Node { first_child, last_child, .. } = self.node_mut(parent);
+        (*first_child, *last_child) = (kept.first().copied(), kept.last().copied());
+        for (index, &child) in kept.iter().enumerate() {
+            self.node_mut(child).next_sibling = kept.get(index + 1).copied();
+        }
+    }
+
+    /// Replaces the comment. Its ends are trimmed, and its lines end in `\n`.
+    pub fn set_comment(&mut self, node: NodeId, comment: &str) {
+        self.node_mut(node).comment = self.store_lines(comment.trim());
+    }
+
+    /// Replaces the label.
+    pub fn set_label(&mut self, node: NodeId, label: &str) {
+        self.node_mut(node).label = self.store_lines(label);
+    }
+
+    /// Picks the move out, or not.
+    pub fn set_highlighted(&mut self, node: NodeId, is_highlighted: bool) {
+        self.node_mut(node).is_highlighted = is_highlighted;
+    }
+
+    /// Replaces the marks. It fails for a cell off the board.
+    pub fn set_marks(&mut self, node: NodeId, marks: Vec<(Cell, Mark)>) -> Result<()> {
+        marks.iter().try_for_each(|&(cell, _)| self.size.ensure_contains(cell))?;
+        self.markup_mut(node).marks = marks;
+        Ok(())
+    }
+
+    /// Adds a paragraph, unless the comment has it already.
+    pub(crate) fn add_comment(&mut self, node: NodeId, more: &str) {
+        let (old, more) = (self.comment(node), more.trim());
+        if old.is_empty() {
+            self.set_comment(node, more);
+        } else if !more.is_empty() && !format!("\n{old}\n").contains(&format!("\n{more}\n")) {
+            self.set_comment(node, &format!("{old}\n\n{more}"));
+        }
+    }
+
+    /// For what only SGF has a place for.
+    pub(crate) fn add_property(&mut self, node: NodeId, name: &str, value: &str) {
+        if !value.is_empty() {
+            let mut properties = self.text_of(self.node(node).properties).to_owned();
+            super::sgf::push_property(&mut properties, name, value);
+            self.node_mut(node).properties = self.store(&properties);
+        }
+    }
+
+    pub(crate) fn set_millis(&mut self, node: NodeId, millis: u64) {
+        self.node_mut(node).millis = millis.try_into().unwrap_or(u32::MAX);
+    }
+
+    /// Puts stones on the board at the root. Without `to_move`, their numbers tell whose turn it is.
+    pub(crate) fn set_up_root(&mut self, stones: [&[Cell]; 2], to_move: Option<Colour>) {
+        let markup = self.markup_mut(NodeId::ROOT);
+        markup.to_move = to_move;
+        for (colour, cells) in Colour::BOTH.into_iter().zip(stones) {
+            markup.set_up.extend(cells.iter().map(|&cell| (cell, Some(colour))));
+        }
+    }
+
+    /// Makes the main line stop at `node`. What followed it stays, as variations.
+    pub(crate) fn end_main_line_at(&mut self, node: NodeId) {
+        let goes_on = self.line_after(node).any(|later| self.move_at(later).is_some());
+        let last = if goes_on { self.push(node, None) } else { node };
+        self.promote(last);
+    }
+
+    pub(super) fn find_or_push(&mut self, node: NodeId, played: Move) -> NodeId {
+        let known = self.children(node).find(|&child| self.move_at(child) == Some(played));
+        known.unwrap_or_else(|| self.push(node, Some(played)))
+    }
+
+    /// Adds a last child, even if another makes the same move.
+    pub(super) fn push(&mut self, parent: NodeId, played: Option<Move>) -> NodeId {
+        self.nodes.push(Node { parent: Some(parent), played, ..Node::default() });
+        let number = u32::try_from(self.nodes.len()).ok().and_then(NonZeroU32::new);
+        let child = NodeId(number.expect("fewer than 2^32 nodes"));
+        match self.node_mut(parent).last_child.replace(child) {
+            Some(elder) => self.node_mut(elder).next_sibling = Some(child),
+            None => self.node_mut(parent).first_child = Some(child),
+        }
+        child
+    }
+
+    /// For the formats in which the sides simply take turns. `None` is a pass.
+    pub(super) fn push_in_turn(&mut self, parent: NodeId, cell: Option<Cell>) -> NodeId {
+        let colour = self.move_at(parent).map_or(Colour::Black, |before| !before.colour());
+        self.push(parent, Some(Move::new(colour, cell)))
+    }
+
+    /// Adds a whole line of such moves to the root.
+    pub(super) fn push_line(
+        &mut self,
+        cells: impl IntoIterator<Item = Option<Cell>>,
+    ) -> Result<()> {
+        let mut node = NodeId::ROOT;
+        for (number, cell) in (1..).zip(cells) {
+            let fits = cell.map_or(Ok(()), |cell| self.size.ensure_contains(cell));
+            fits.map_err(|error| error.at_move(number))?;
+            node = self.push_in_turn(node, cell);
+        }
+        Ok(())
+    }
+
+    pub(super) fn node_mut(&mut self, node: NodeId) -> &mut Node {
+        &mut self.nodes[node.index()]
+    }
+
+    pub(super) fn markup_mut(&mut self, node: NodeId) -> &mut Markup {
+        self.markup.entry(node).or_default()
+    }
+
+    pub(super) fn store(&mut self, text: &str) -> Span {
+        let start = self.text.len();
+        self.text.push_str(text);
+        let end = u32::try_from(self.text.len()).expect("less than 4 GB of text");
+        Span { start: start as u32, len: end - start as u32 }
+    }
+
+    pub(super) fn store_lines(&mut self, text: &str) -> Span {
+        match text.contains('\r') {
+            true => self.store(&text.replace("\r\n", "\n").replace('\r', "\n")),
+            false => self.store(text),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Cuts a line of pasted text into cells, move numbers, results and comments.
+
+use super::Outcome;
+use crate::error::Result;
+use crate::game::{Cell, Colour, parse_cells};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Word<'a> {
+    /// One cell, or several with nothing between them.
+    Cells(Vec<Cell>),
+    Pass,
+    /// `--`: a seat lets its turn go by, or a pass.
+    Skip,
+    /// A seat takes this colour.
+    Choice(Colour),
+    Number(usize),
+    /// A score, in which a win of Black's stands for one of the first seat's. `None` is `*`.
+    Score(Option<Outcome>),
+    /// A result that names a colour.
+    Verdict(Outcome),
+    Comment(&'a str),
+    /// Anything else, with why it is no cell.
+    Other(crate::Error),
+}
+
+const FIRST: Outcome = Outcome::Win(Colour::Black);
+const SECOND: Outcome = Outcome::Win(Colour::White);
+
+/// Spelt with characters that otherwise only separate. They are tried in order, in any letter case.
+const PHRASES: [(&str, Word); 24] = [
+    ("1-0", Word::Score(Some(FIRST))),
+    ("1:0", Word::Score(Some(FIRST))),
+    ("0-1", Word::Score(Some(SECOND))),
+    ("0:1", Word::Score(Some(SECOND))),
+    ("1/2-1/2", Word::Score(Some(Outcome::Draw))),
+    ("0.5-0.5", Word::Score(Some(Outcome::Draw))),
+    ("½-½", Word::Score(Some(Outcome::Draw))),
+    ("draw", Word::Verdict(Outcome::Draw)),
+    ("black wins", Word::Verdict(FIRST)),
+    ("black won", Word::Verdict(FIRST)),
+    ("white resigns", Word::Verdict(FIRST)),
+    ("white wins", Word::Verdict(SECOND)),
+    ("white won", Word::Verdict(SECOND)),
+    ("black resigns", Word::Verdict(SECOND)),
+    ("b+r", Word::Verdict(FIRST)),
+    ("b+t", Word::Verdict(FIRST)),
+    ("b+", Word::Verdict(FIRST)),
+    ("w+r", Word::Verdict(SECOND)),
+    ("w+t", Word::Verdict(SECOND)),
+    ("w+", Word::Verdict(SECOND)),
+    ("black", Word::Choice(Colour::Black)),
+    ("white", Word::Choice(Colour::White)),
+    ("pass", Word::Pass),
+    ("result", Word::Comment("")),
+];
+
+/// Whatever is neither a letter nor a digit separates. A `#` hides the rest of the line.
+pub fn words(line: &str) -> impl Iterator<Item = Word<'_>> {
+    let (mut rest, mut is_after_space) = (line, true);
+    std::iter::from_fn(move || {
+        loop {
+            let next = rest.chars().next().filter(|&next| next != '#')?;
+            let (word, length) = word_at(rest, next, is_after_space);
+            (rest, is_after_space) = (&rest[length..], next.is_whitespace());
+            if word.is_some() {
+                return word;
+            }
+        }
+    })
+}
+
+/// The word that `text` begins with, if any, and how many bytes to go on by.
+fn word_at(text: &str, next: char, is_after_space: bool) -> (Option<Word<'_>>, usize) {
+    let stands_alone = |word: &str| {
+        is_after_space
+            && text
+                .strip_prefix(word)
+                .is_some_and(|after| after.chars().next().is_none_or(char::is_whitespace))
+    };
+    if next == '{' {
+        let comment = text[1..].split('}').next().unwrap_or("");
+        return (Some(Word::Comment(comment)), text.len().min(comment.len() + 2));
+    } else if stands_alone("--") {
+        return (Some(Word::Skip), 2);
+    } else if stands_alone("*") && text.trim_end() == "*" {
+        return (Some(Word::Score(None)), 1);
+    } else if !next.is_alphanumeric() {
+        return (None, next.len_utf8());
+    }
+    let is_here = |(phrase, _): &&(&str, Word)| {
+        text.split_at_checked(phrase.len()).is_some_and(|(start, after)| {
+            start.eq_ignore_ascii_case(phrase) && !after.starts_with(char::is_alphanumeric)
+        })
+    };
+    if let Some((phrase, word)) = PHRASES.iter().find(is_here) {
+        return (Some(word.clone()), phrase.len());
+    }
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    if digits > 0 {
+        return (Some(Word::Number(text[..digits].parse().unwrap_or(usize::MAX))), digits);
+    }
+    let length = text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len());
+    let cells: Result<_> = parse_cells(&text[..length]);
+    (Some(cells.map_or_else(Word::Other, Word::Cells)), length)
+}
+
+/// A lone cell before a run of several, as in `D1,h8h9h10`, may be the name of an opening.
+pub fn label_warning(line: &str) -> Option<String> {
+    match Vec::from_iter(words(line).take(3)).as_slice() {
+        [Word::Cells(first), Word::Cells(rest)] if first.len() == 1 && rest.len() > 1 => {
+            Some(format!("{} looks like a label, but is played as the first move", first[0]))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,92 @@
+//! Opens a GAME as a person names it: a file, stdin, a link, or the moves themselves.
+
+use std::ffi::OsStr;
+use std::io::{Read, stdin};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::output::STDIN;
+use crate::record::MAX_FILE_BYTES;
+use crate::{Collection, ReadOptions, Rows, Rule, Size, text};
+
+/// What a file may leave unsaid, and which of its games is meant.
+#[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq)]
+pub struct Choices {
+    /// freestyle, standard, renju, caro, caro-overline, or a protocol number [default: the file's, or freestyle]
+    #[arg(long)]
+    pub rule: Option<Rule>,
+    /// The board, as 15 or 20x15 [default: the file's, or 15]
+    #[arg(long)]
+    pub size: Option<Size>,
+    /// Which game of a collection, counted from 1
+    #[arg(long = "game", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub number: Option<u32>,
+    /// The encoding of the file's text, such as gbk, big5 or shift_jis [default: the one it declares, or utf-8]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
+    /// Where row 1 is in an SGF file that does not say; RenLib's is at the bottom [default: top]
+    #[arg(long, value_name = "EDGE", value_parser = ["top", "bottom"], ignore_case = true)]
+    sgf_rows: Option<String>,
+}
+
+impl Choices {
+    /// `usual_size` is for a record that states none, if no size is chosen either.
+    pub fn open(&self, game: &OsStr, usual_size: Size) -> Result<Collection> {
+        let (path, words) = (Path::new(game), game.to_string_lossy());
+        let is_bottom =
+            self.sgf_rows.as_ref().is_some_and(|edge| edge.eq_ignore_ascii_case("bottom"));
+        let options = ReadOptions::new()
+            .with_size(self.size.unwrap_or(usual_size))
+            .with_sgf_rows(if is_bottom { Rows::Bottom } else { Rows::Top });
+        let decoded = self
+            .encoding
+            .iter()
+            .try_fold(options.clone(), |options, label| options.with_encoding(label))?;
+        let read_file = || {
+            let bytes = text::read_bytes(path, MAX_FILE_BYTES)?;
+            anyhow::Ok(Collection::read(&bytes, &decoded.clone().with_name(path))?)
+        };
+        let cannot_read = || format!("cannot read {}", path.display());
+        let mut collection = if game == STDIN {
+            let mut bytes = Vec::new();
+            stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+            Collection::read(&bytes, &decoded).context("cannot read stdin")?
+        } else if path.exists() && !path.is_dir() {
+            read_file().with_context(cannot_read)?
+        } else if words.trim().is_empty() {
+            Collection::new(vec![crate::Record::new(self.size.unwrap_or(usual_size))])
+        } else {
+            // An argument is text already, whatever it declares.
+            match Collection::read(words.as_bytes(), &options.with_encoding("utf-8")?) {
+                Err(_) if looks_like_a_path(path) => read_file().with_context(cannot_read)?,
+                pasted => pasted?,
+            }
+        };
+        for record in &mut collection.records {
+            if let Some(wanted) = self.size.filter(|&wanted| wanted != record.size()) {
+                bail!("the file's board is {}, not {wanted}", record.size());
+            }
+            record.set_rule(self.rule.or(record.rule()));
+        }
+        Ok(collection)
+    }
+
+    /// The place of the chosen game, or of the first.
+    pub fn index(&self, collection: &Collection) -> Result<usize> {
+        let (number, games) = (self.number.unwrap_or(1) as usize, collection.records.len());
+        ensure!(number <= games, "there is no game {number}: there are {games}");
+        Ok(number - 1)
+    }
+}
+
+fn looks_like_a_path(path: &Path) -> bool {
+    let is_word =
+        |extension: &OsStr| extension.to_string_lossy().chars().all(|c| c.is_ascii_alphabetic());
+    let words = path.to_string_lossy();
+    !words.contains(['\n', '[', '?', '#'])
+        && !words.contains("://")
+        && (path.is_dir()
+            || path.extension().is_some_and(is_word)
+            || words.contains(['/', '\\']) && !words.contains(' '))
+}
