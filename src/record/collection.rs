@@ -152,6 +152,14 @@ fn read(bytes: &[u8], options: &ReadOptions) -> anyhow::Result<Collection> {
     };
     let encoding = options.encoding.or_else(|| binary.is_none().then(declared)?).unwrap_or(UTF_8);
     let mut reading = Reading::new(options, encoding);
+    // Read so, a character's last byte may swallow the bracket after it, and with that a move.
+    let looks_like_utf8 = || !bytes.is_ascii() && str::from_utf8(bytes).is_ok();
+    if options.encoding.is_none() && encoding != UTF_8 && looks_like_utf8() {
+        let name = encoding.name();
+        reading.note_loss(format!(
+            "it is read as {name}, which it declares, but is valid UTF-8 too; if text or moves are wrong, give --encoding utf-8"
+        ));
+    }
     let text = if binary.is_none() { reading.decode(bytes) } else { Cow::Borrowed("") };
     let text = text.trim_start_matches('\u{feff}');
     let format = binary.unwrap_or_else(|| Format::of_text(text));

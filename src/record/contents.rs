@@ -1,6 +1,6 @@
 //! What records hold that a format has no place for.
 
-use super::{Format, NodeId, Record, Rows};
+use super::{Format, NodeId, Record, Rows, merge};
 use crate::game::Rule;
 
 /// Something that a record may hold, the formats besides SGF that can hold it too, and its test.
@@ -25,9 +25,13 @@ const FEATURES: [Feature; 12] = [
     ("set-up stones, which become moves", &[], |record| {
         any_node(record, |node| !record.set_up(node).is_empty())
     }),
-    ("passes or what follows one", &[Format::RenLib, Format::Pos, Format::MoveList], |record| {
-        record.end_of_play().0 != record.main_line().last().unwrap_or(record.root())
-    }),
+    (
+        "a pass or a move out of turn, or what follows it",
+        &[Format::RenLib, Format::Pos, Format::MoveList],
+        |record| {
+            merge::turns(record).is_ok_and(|turns| turns.iter().any(|(cell, _)| cell.is_none()))
+        },
+    ),
     ("the players", &[Format::Psq], |record| record.players.iter().any(|name| !name.is_empty())),
     ("the rule", &[], |record| record.rule.is_some()),
     ("the result", &[], |record| record.result.is_some()),

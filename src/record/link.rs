@@ -5,31 +5,40 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::reading::Reading;
+use super::words::{Word, words};
 use super::{Record, Rows, move_list};
 use crate::game::{Cell, Rule, Size, parse_cells};
 use crate::text::excerpt;
 
-/// The first word that is an address, in a text of one or two lines.
-fn address(text: &str) -> Option<&str> {
-    let is_address = |word: &&str| {
+/// The word of a line that is an address, without the punctuation or the Markdown around it.
+fn address(line: &str) -> Option<&str> {
+    let is_known = |word: &&str| {
         let word = word.to_ascii_lowercase();
         ["gomocalc.com", "renjuportal.com", "playok.com/p/"].iter().any(|site| word.contains(site))
     };
-    let lines =
-        Vec::from_iter(crate::text::lines(text).filter(|line| !line.trim().is_empty()).take(3));
-    let known = lines.iter().filter(|line| lines.len() < 3 && !line.starts_with('#'));
-    let known = known.flat_map(|line| line.split_whitespace()).find(is_address);
-    let alone = Some(text.trim())
-        .filter(|text| text.contains("://") && !text.contains(char::is_whitespace));
-    known.or(alone).map(|address| address.trim_matches(['<', '>', '"', '\'']))
+    let is_alone = !line.contains(char::is_whitespace) && line.contains("://");
+    let mut words = line.split(|c: char| c.is_whitespace() || "<>()[]\"'".contains(c));
+    let address =
+        words.rfind(is_known).or(is_alone.then_some(line)).filter(|_| !line.starts_with('#'));
+    address.map(|address| address.trim_end_matches(['.', ',']))
 }
 
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    crate::text::lines(text).map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// Links, one to a line, with at most one line of other words that are no moves.
 pub fn recognises(text: &str) -> bool {
-    address(text).is_some()
+    let others = Vec::from_iter(lines(text).filter(|line| address(line).is_none()).take(2));
+    let has_moves = |line: &&str| words(line).any(|word| matches!(word, Word::Cells(_)));
+    others.len() < 2 && !others.iter().any(has_moves) && lines(text).count() > others.len()
 }
 
 pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
-    let address = address(text).unwrap_or_default();
+    lines(text).filter_map(address).try_for_each(|address| read_address(address, reading))
+}
+
+fn read_address(address: &str, reading: &mut Reading) -> Result<()> {
     let site = address.to_ascii_lowercase();
     let parameter = |name: &str| {
         let mut parts = address.split(['?', '&', '#']).filter_map(|part| part.split_once('='));
@@ -38,7 +47,11 @@ pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
     let no_moves = || format!("the link {} holds no moves", excerpt(address));
     let (size, rule, cells) = if site.contains("gomocalc.com") {
         let (_, moves) = address.rsplit_once("#/").with_context(no_moves)?;
-        (reading.options.size, None, parse_cells(moves.trim_end_matches('/'))?)
+        (
+            reading.options.size,
+            None,
+            parse_cells(moves.split(['/', '?', '&']).next().unwrap_or(moves))?,
+        )
     } else if site.contains("renjuportal.com") {
         let moves = parameter("mvs").or(parameter("mv")).with_context(no_moves)?;
         (Size::DEFAULT, Some(Rule::Renju), hex_cells(moves)?)
@@ -54,8 +67,9 @@ pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
             let text = reading
                 .decode(&bytes.ok().context("the link's record is not Base64")?)
                 .into_owned();
+            let first = reading.records.len();
             move_list::read(&text, reading)?;
-            reading.records.iter_mut().for_each(|record| record.rows = Rows::Bottom);
+            reading.records[first..].iter_mut().for_each(|record| record.rows = Rows::Bottom);
             return Ok(());
         }
         let moves = game

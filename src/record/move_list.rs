@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::reading::Reading;
 use super::seats::{Tags, Turns};
-use super::words::{Word, label_warning, words};
+use super::words::{Word, has_bracketed_moves, label_warning, like_a_label, words};
 use super::{Record, merge};
 use crate::error::Error;
 use crate::game::Size;
@@ -17,18 +17,15 @@ pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
     let lines = || (1..).zip(text::lines(text).map(str::trim)).filter(|(_, line)| !line.is_empty());
     let is_one_line = lines().nth(1).is_none();
     ensure!(lines().next().is_some(), "it is empty");
-    let mut list = List {
-        reading,
-        tags: Tags::default(),
-        turns: Turns::default(),
-        runs: 0,
-        has_ended: false,
-        first_line: 1,
-    };
-    for (number, line) in lines() {
-        let taken = list.take_line(number, line, is_one_line);
+    let (tags, turns, remarks) = Default::default();
+    let mut list = List { reading, tags, turns, remarks, runs: 0, has_ended: false, first_line: 1 };
+    let mut lines = lines();
+    while let Some((number, line)) = lines.next() {
+        let taken = with_rest_of_comment(line, &mut lines)
+            .and_then(|line| list.take_line(number, &line, is_one_line));
         if is_one_line { taken? } else { taken.with_context(|| format!("line {number}"))? }
     }
+    list.place_remarks();
     list.finish_game()?;
     ensure!(
         !list.reading.records.is_empty(),
@@ -37,10 +34,44 @@ pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
     Ok(())
 }
 
+/// `line`, and as many more as it takes to close a `{` in it.
+fn with_rest_of_comment<'a>(
+    line: &str,
+    more: &mut impl Iterator<Item = (usize, &'a str)>,
+) -> Result<String> {
+    let is_open = |line: &str, was_open: bool| {
+        let mut is_open = was_open;
+        for character in line.chars() {
+            match character {
+                '#' if !is_open => break,
+                '{' | '}' => is_open = character == '{',
+                _ => {}
+            }
+        }
+        is_open
+    };
+    let (mut whole, mut goes_on) = (String::new(), false);
+    let mut next = Some(line);
+    while let Some(line) = next {
+        ensure!(
+            whole.len() + line.len() <= MAX_LINE_BYTES,
+            "it has more than {MAX_LINE_BYTES} bytes"
+        );
+        whole += line;
+        goes_on = Tags::parse(line).is_none() && is_open(line, goes_on);
+        next = goes_on.then(|| more.next()).flatten().map(|(_, line)| line);
+        whole.extend(next.map(|_| ' '));
+    }
+    ensure!(!goes_on, "a comment's closing }} is missing");
+    Ok(whole)
+}
+
 struct List<'a, 'b> {
     reading: &'a mut Reading<'b>,
     tags: Tags,
     turns: Turns,
+    /// Words that are no moves. The next move shows whether they are a title or a comment.
+    remarks: Vec<String>,
     /// The lines of the current game that were one run of cells, as a position is written.
     runs: usize,
     /// A result has come, so any further move begins another game.
@@ -50,8 +81,7 @@ struct List<'a, 'b> {
 
 impl List<'_, '_> {
     fn take_line(&mut self, number: usize, line: &str, is_alone: bool) -> Result<()> {
-        ensure!(line.len() <= MAX_LINE_BYTES, "it has more than {MAX_LINE_BYTES} bytes");
-        self.reading.count(line.len() / 3)?;
+        self.reading.count(1 + line.len() / 3)?;
         if let Some(tag) = Tags::parse(line) {
             // A result may follow the moves. Any other tag begins a game.
             if tag.0 != "result" || self.has_ended {
@@ -60,32 +90,57 @@ impl List<'_, '_> {
             self.tags.0.push(tag);
             return Ok(());
         }
-        let (title, moves) = split_title(line, is_alone);
+        let is_between_games = self.turns.count == 0 || self.has_ended;
+        let (title, moves) = split_title(line, is_alone, is_between_games);
         if !title.is_empty() {
-            if self.has_ended {
-                self.finish_game()?;
-            }
             self.reading.note(format!(
                 "line {number}: {} is taken as a title or a remark, not as moves",
                 excerpt(title)
             ));
-            match self.turns.count {
-                0 if self.tags.0.is_empty() => {
-                    self.tags.0.push(("title".to_owned(), title.to_owned()))
-                }
-                _ => self.turns.comments.push((self.turns.moves.len(), title.to_owned())),
-            }
-        }
-        if let Some(warning) = label_warning(moves) {
-            self.reading.note(warning);
+            self.remarks.push(title.to_owned());
         }
         let words = Vec::from_iter(words(moves));
-        self.part_from_line_before(&words)?;
+        self.warn_of_doubtful_moves(number, moves, &words);
+        let words = match &words[..] {
+            // One of a numbered list of games.
+            [Word::Number(_), Word::Cells(run)] if run.len() > 2 => &words[1..],
+            all if self.turns.count == 0 && all.iter().all(|word| *word == Word::Skip) => &[],
+            all => all,
+        };
+        self.part_from_line_before(words)?;
         if self.turns.count == 0 {
             self.first_line = number;
         }
-        let is_rule_off = words.iter().all(|word| *word == Word::Skip) && self.turns.count == 0;
-        words.into_iter().filter(|_| !is_rule_off).try_for_each(|word| self.take_word(word))
+        words.iter().try_for_each(|word| self.take_word(word.clone()))
+    }
+
+    fn warn_of_doubtful_moves(&mut self, number: usize, moves: &str, words: &[Word]) {
+        let cells: usize =
+            words.iter().map(|word| if let Word::Cells(run) = word { run.len() } else { 0 }).sum();
+        let after_lone_cell = match self.turns.moves[..] {
+            [Some(first)] if cells > 2 => Some(like_a_label(first)),
+            _ => None,
+        };
+        after_lone_cell
+            .or_else(|| label_warning(moves))
+            .into_iter()
+            .for_each(|warning| self.reading.note(warning));
+        if has_bracketed_moves(moves) {
+            self.reading.note(format!(
+                "line {number}: the moves in brackets are played, not taken as a variation"
+            ));
+        }
+    }
+
+    fn place_remarks(&mut self) {
+        for remark in self.remarks.drain(..) {
+            match self.turns.count {
+                0 if self.tags.get("title").is_empty() => {
+                    self.tags.0.push(("title".to_owned(), remark))
+                }
+                _ => self.turns.comments.push((self.turns.moves.len(), remark)),
+            }
+        }
     }
 
     /// Lines without numbers may be one wrapped game or a game each. They are a game each if they
@@ -115,6 +170,9 @@ impl List<'_, '_> {
         };
         if begins_game {
             self.finish_game()?;
+        }
+        if matches!(word, Word::Cells(_)) {
+            self.place_remarks();
         }
         let turns = &mut self.turns;
         let next = turns.moves.len() + 1;
@@ -147,6 +205,12 @@ impl List<'_, '_> {
             return Ok(());
         }
         let (turns, tags) = (std::mem::take(&mut self.turns), std::mem::take(&mut self.tags));
+        if !self.has_ended && !tags.get("gametype").is_empty() {
+            self.reading.note_loss(format!(
+                "the game from line {} ends without its result, so it may be cut short",
+                self.first_line
+            ));
+        }
         (self.runs, self.has_ended) = (0, false);
         match turns.into_record(&tags, self.reading.options.size) {
             Ok(record) => self.reading.add(record),
@@ -158,7 +222,7 @@ impl List<'_, '_> {
 
 /// Parts what is no moves from the moves of a line. A line that is mostly cells is never a title,
 /// since a slip in it would then cost moves in silence.
-fn split_title(line: &str, is_alone: bool) -> (&str, &str) {
+fn split_title(line: &str, is_alone: bool, is_between_games: bool) -> (&str, &str) {
     let count = |text: &str| {
         words(text).fold((0, 0), |(cells, others), word| match word {
             Word::Cells(run) => (cells + run.len(), others),
@@ -167,7 +231,11 @@ fn split_title(line: &str, is_alone: bool) -> (&str, &str) {
         })
     };
     let (cells, others) = count(line);
-    if others == 0 {
+    let is_date =
+        cells == 0 && words(line).filter(|word| matches!(word, Word::Number(_))).count() > 1;
+    if is_date && is_between_games && !is_alone {
+        return (line, "");
+    } else if others == 0 {
         return ("", line);
     }
     let after_colon = line.match_indices(':').map(|(at, _)| at + 1);
@@ -181,7 +249,12 @@ fn split_title(line: &str, is_alone: bool) -> (&str, &str) {
     );
     match after_colon.chain(first_number).take(8).find(is_split) {
         Some(at) => (line[..at].trim_end_matches(':'), &line[at..]),
-        None if !is_alone && !begins_with_move && cells < others => (line, ""),
+        None if !is_alone
+            && !begins_with_move
+            && (cells < others || cells == 1 && is_between_games) =>
+        {
+            (line, "")
+        }
         None => ("", line),
     }
 }

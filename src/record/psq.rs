@@ -145,6 +145,9 @@ pub fn write(record: &Record) -> Result<String> {
     let stones = Vec::from_iter(
         turns.iter().map_while(|&(cell, millis)| Some((record.pictured(cell?), millis))),
     );
+    if stones.is_empty() && turns.iter().any(|(cell, _)| cell.is_some()) {
+        bail!("a psq file cannot hold a game that Black does not begin");
+    }
     if stones.len() < record.set_up(NodeId::ROOT).len() {
         bail!("a psq file cannot hold set-up stones that the sides could not have played in turn");
     }

@@ -20,7 +20,7 @@ impl Tags {
         is_name.then(|| (name.to_ascii_lowercase(), value.replace("\\\"", "\"")))
     }
 
-    fn get(&self, name: &str) -> &str {
+    pub fn get(&self, name: &str) -> &str {
         let tag = self.0.iter().find(|tag| tag.0 == name).map_or("", |tag| &tag.1);
         if ["?", "-"].contains(&tag) { "" } else { tag }
     }

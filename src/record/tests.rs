@@ -67,6 +67,11 @@ fn every_text_format_reads_as_people_save_it() {
         "[h8, i9!, g7?!]",
         "1,h8,i9\n2,g7,\n",
         "Moves: h8 i9 g7",
+        "2024-01-05\nOpening D4\nh8 i9 g7",
+        "B h8\nW i9\nB g7 white resigned",
+        "黑H8 白I9 黑G7",
+        "1. h8 i9 {better is\nj10 # or\nk11} 2. g7",
+        "[our game](https://gomocalc.com/#/h8i9g7?x=1).",
         "Friday's game 1. h8 i9 2. g7",
         "Club match, round 3\n# from the newsletter\n1. h8 i9 # so far so good\n2. g7\n1-0\n",
         "h8 i9 g7\nResult: Black wins",
@@ -108,7 +113,8 @@ fn what_cannot_be_read_names_its_place_and_cause() {
         ("h8 i9 gg7", "move 3: expected a cell"),
         ("title\n\nh8 i9\ng7 j1O k3", "line 4: move 5"),
         ("h8 9", "the number 9"),
-        ("1. h8 i9\n3. g7", "line 2: move 3"),
+        ("h8 i9 {note\ng7 h9", "line 1: a comment's closing"),
+        ("1. h8 i9\n4. g7", "line 2: move 3"),
         ("h8 p1", "move 2: p1 is off"),
         ("Dear Ann,\nhow are you?", "no moves"),
         ("Piskvorky 30x30, 1:1, 0", "unsupported board size"),
@@ -145,6 +151,10 @@ fn what_is_odd_or_left_out_gets_a_note() {
         (b"Piskvorky 15x15, 1:1, 0\n7,7,0\n8,8,0\n0,3,0\n", "g7h8", "count cells from 0"),
         (b"Piskvorky 15x15, 1:1, 0\n8,8,0\n7,x,0\n", "h8", "line 3"),
         (b"Piskvorky 15x15, 1:1, 0\n8,8,0\n2,x,0\nAnn\nBob\n-1", "h8", "line 3"),
+        (b"D4\nh8 h9 i10", "d4h8h9i10", "looks like a label"),
+        (b"h8 i9 (h9) g7", "h8i9h9g7", "in brackets"),
+        (b"[GameType \"61,15\"]\n1. h8 i9", "h8i9", "cut short"),
+        ("(;CA[GB2312];B[hh]C[黑必胜];W[ii]C[])".as_bytes(), "h8", "--encoding utf-8"),
         (b"D1,h8h9h10", "d1h8h9h10", "looks like a label"),
         (b"h8i9g7\nh7i8g6", "h8i9g7", "a game of its own"),
         (&library(b"\x78\x00\x68\x08no end"), "h8", "byte 22"),
@@ -153,10 +163,24 @@ fn what_is_odd_or_left_out_gets_a_note() {
     ] {
         let collection = read(bytes);
         assert!(has_note(&collection, note), "{note}: {:?}", collection.notes);
-        let replay = replay(&collection.records[0]);
+        assert_eq!(moves(&collection.records[0]), line);
+    }
+}
+
+#[test]
+fn several_pasted_games_are_told_apart() {
+    for text in [
+        "Game 1: h8 i9 g7\nGame 2: h8 h9 j10",
+        "Ann - Bob\nh8 i9 g7\nCy - Di\nh8 h9 j10",
+        "1. h8i9g7\n2. h8h9j10",
+        "1. h8 i9 2. g7 1-0 1. h8 h9 2. j10",
+        "gomocalc.com/#/h8i9g7\ngomocalc.com/#/h8h9j10",
+    ] {
+        let games = read(text).records;
         assert_eq!(
-            (format_cells(&replay.game.moves(), ""), replay.ruling),
-            (line.to_owned(), None)
+            Vec::from_iter(games.iter().map(outline)),
+            ["((h8(i9(g7))))", "((h8(h9(j10))))"],
+            "{text}"
         );
     }
 }
@@ -186,9 +210,13 @@ fn sgf_states_its_size_rule_and_result_and_may_set_stones_up() {
     for name in ["Soosyrv-8", "RIF", "Yamaguchi", "renju", "4"] {
         assert_eq!(one(format!("(;RU[{name}])")).rule(), Some(Rule::Renju), "{name}");
     }
-    for (words, result) in
-        [("W+T", WHITE_WON), ("b+", BLACK_WON), ("0", Some(Outcome::Draw)), ("Void", None)]
-    {
+    for (words, result) in [
+        ("W+T", WHITE_WON),
+        ("b+", BLACK_WON),
+        ("0", Some(Outcome::Draw)),
+        ("Black wins", BLACK_WON),
+        ("Void", None),
+    ] {
         assert_eq!(one(format!("(;RE[{words}])")).result(), result);
     }
     let record = one("(;SZ[20:16]PB[a\\]b]AB[aa:ab][tp]AW[cc]PL[W];W[dd];AE[aa];W[ee])");
@@ -388,6 +416,7 @@ fn games_merge_into_one_tree_and_a_target_says_what_it_cannot_hold() {
     );
     let psq = games.write(Format::Psq, None).unwrap();
     assert!(psq.notes[0].contains("only the first of 3") && psq.notes[1].contains("comments"));
+    assert!(read("(;W[hh];B[ii])").write(Format::Psq, None).is_err());
     let list = read(games.write(Format::MoveList, None).unwrap().bytes);
     assert_eq!(Vec::from_iter(list.records.iter().map(moves)), ["h8i9", "h8g7", "h8i9a1"]);
     assert!(

@@ -27,7 +27,7 @@ const FIRST: Outcome = Outcome::Win(Colour::Black);
 const SECOND: Outcome = Outcome::Win(Colour::White);
 
 /// Spelt with characters that otherwise only separate. They are tried in order, in any letter case.
-const PHRASES: [(&str, Word); 24] = [
+const PHRASES: [(&str, Word); 28] = [
     ("1-0", Word::Score(Some(FIRST))),
     ("1:0", Word::Score(Some(FIRST))),
     ("0-1", Word::Score(Some(SECOND))),
@@ -39,6 +39,8 @@ const PHRASES: [(&str, Word); 24] = [
     ("black wins", Word::Verdict(FIRST)),
     ("black won", Word::Verdict(FIRST)),
     ("white resigns", Word::Verdict(FIRST)),
+    ("white resigned", Word::Verdict(FIRST)),
+    ("black resigned", Word::Verdict(SECOND)),
     ("white wins", Word::Verdict(SECOND)),
     ("white won", Word::Verdict(SECOND)),
     ("black resigns", Word::Verdict(SECOND)),
@@ -52,6 +54,8 @@ const PHRASES: [(&str, Word); 24] = [
     ("white", Word::Choice(Colour::White)),
     ("pass", Word::Pass),
     ("result", Word::Comment("")),
+    ("b", Word::Comment("")),
+    ("w", Word::Comment("")),
 ];
 
 /// Whatever is neither a letter nor a digit separates. A `#` hides the rest of the line.
@@ -84,7 +88,7 @@ fn word_at(text: &str, next: char, is_after_space: bool) -> (Option<Word<'_>>, u
         return (Some(Word::Skip), 2);
     } else if stands_alone("*") && text.trim_end() == "*" {
         return (Some(Word::Score(None)), 1);
-    } else if !next.is_alphanumeric() {
+    } else if !next.is_alphanumeric() || matches!(next, '黑' | '白' | '黒') {
         return (None, next.len_utf8());
     }
     let is_here = |(phrase, _): &&(&str, Word)| {
@@ -104,12 +108,25 @@ fn word_at(text: &str, next: char, is_after_space: bool) -> (Option<Word<'_>>, u
     (Some(cells.map_or_else(Word::Other, Word::Cells)), length)
 }
 
+pub fn like_a_label(cell: Cell) -> String {
+    format!("{cell} looks like a label, but is played as the first move")
+}
+
 /// A lone cell before a run of several, as in `D1,h8h9h10`, may be the name of an opening.
 pub fn label_warning(line: &str) -> Option<String> {
     match Vec::from_iter(words(line).take(3)).as_slice() {
         [Word::Cells(first), Word::Cells(rest)] if first.len() == 1 && rest.len() > 1 => {
-            Some(format!("{} looks like a label, but is played as the first move", first[0]))
+            Some(like_a_label(first[0]))
         }
         _ => None,
     }
+}
+
+/// Whether some moves of the line are in round brackets and some are not, as when they are a variation.
+pub fn has_bracketed_moves(line: &str) -> bool {
+    let line = line.split(['{', '#']).next().unwrap_or(line);
+    let has_moves = |text: &str| words(text).any(|word| matches!(word, Word::Cells(_)));
+    line.split_once('(').is_some_and(|(before, after)| {
+        has_moves(before) && has_moves(after.split(')').next().unwrap_or(after))
+    })
 }

@@ -24,7 +24,7 @@ pub struct Choices {
     pub number: Option<u32>,
     /// The encoding of the file's text, such as gbk, big5 or shift_jis [default: the one it declares, or utf-8]
     #[arg(long, value_name = "LABEL")]
-    encoding: Option<String>,
+    pub encoding: Option<String>,
     /// Where row 1 is in an SGF file that does not say; RenLib's is at the bottom [default: top]
     #[arg(long, value_name = "EDGE", value_parser = ["top", "bottom"], ignore_case = true)]
     sgf_rows: Option<String>,

@@ -8,6 +8,7 @@ use crate::game::{Cell, Colour, Size};
 use crate::record::reading::{PastLimit, Reading, line_at};
 use crate::record::renlib::AFTER_TITLE;
 use crate::record::tree::Span;
+use crate::record::words::{Word, words};
 use crate::record::{Mark, Move, NodeId, Outcome, Record, Rows};
 use crate::text::excerpt;
 
@@ -345,6 +346,10 @@ impl<'a, 'b, 'c> Tree<'a, 'b, 'c> {
 fn result_called(text: &str) -> Option<Outcome> {
     match text.to_ascii_lowercase().as_str() {
         "0" | "d" | "draw" | "jigo" | "1/2-1/2" => Some(Outcome::Draw),
-        text => text.split('+').next()?.parse().ok().map(Outcome::Win),
+        text => match (text.split('+').next()?.parse(), words(text).next()) {
+            (Ok(winner), _) => Some(Outcome::Win(winner)),
+            (_, Some(Word::Score(Some(result)) | Word::Verdict(result))) => Some(result),
+            _ => None,
+        },
     }
 }

@@ -17,6 +17,8 @@ use crate::{Collection, Colour, Format, Game, Move, Outcome, Record, Rule, Size}
 pub struct Source {
     collection: Collection,
     index: usize,
+    /// What its text was read as, and is written as again.
+    encoding: Option<String>,
 }
 
 impl Source {
@@ -53,7 +55,7 @@ pub fn load(
         .then(|| format!("It is game {} of {games}; add --game N for another", index + 1));
     let notes = others.into_iter().chain(collection.notes.clone()).chain(replay.notes).chain(stop);
     let notes = notes.chain(replay.ruling.map(|(_, why)| why)).collect();
-    Ok((replay.game, Source { collection, index }, notes))
+    Ok((replay.game, Source { collection, index, encoding: choices.encoding.clone() }, notes))
 }
 
 /// All that is needed to write a game down.
@@ -117,8 +119,12 @@ impl Scoresheet {
             !path.exists() || self.source.as_ref().is_none_or(|source| source.collection.is_whole),
             "the game was not read whole, so it replaces no file; name a new one"
         );
-        let written = self.collection(format)?.write(format, None)?;
+        let encoding = self.source.as_ref().and_then(|source| source.encoding.as_deref());
+        let mut written = self.collection(format)?.write(format, encoding)?;
         output.write(&written.bytes)?;
+        if Format::for_writing(path).is_none() {
+            written.notes.push("it is SGF, whatever its name".to_owned());
+        }
         Ok(written.notes)
     }
 }
