@@ -81,9 +81,10 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let (mut best, mut best_move) = (-INFINITE, Square::NONE);
         let mut threat_state = ThreatState::new(enemy, false);
         let mut stage = Stage::First;
-        // Listed moves are all legal, but the table's may not be.
-        let is_legal = self.board.empty().contains(first) && !self.board.is_forbidden(first);
-        let mut pending = is_legal.then_some(Pick { square: first, surprise: 0 });
+        // It was allowed when it was found, and the table knows a position by its whole hash.
+        let has_first = self.board.empty().contains(first);
+        debug_assert!(!has_first || !self.board.is_forbidden(first));
+        let mut pending = has_first.then_some(Pick { square: first, surprise: 0 });
         let mut unlisted = SquareSet::default();
         // What the moves that `tactics` left out would score at best.
         let mut floor = loss_in(ply as i32 + 2);
