@@ -143,3 +143,21 @@ fn a_book_is_seeded_and_varied() {
     assert_eq!(book(1), book(1));
     assert_ne!(book(1), book(2));
 }
+
+#[test]
+fn a_match_is_level_between_equals_and_lost_by_worse_weights_or_tunables() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run(folder.path(), arguments);
+    run("book --size 11 --count 16 --nodes 200 --margin 150 --out book").unwrap();
+    run("train seed --out rough").unwrap();
+    let play = |rest: &str| {
+        run(format!("train match --size 11 --openings book --nodes 100 {rest}").trim())
+    };
+    let elo = |rest: &str| play(rest).unwrap().split(' ').next().unwrap().parse::<i32>().unwrap();
+    assert_eq!(elo(""), 0);
+    assert!(elo("--weights rough") < -50);
+    assert_eq!(elo("--against rough"), -elo("--weights rough"));
+    assert_ne!(play("--set count_base=0,three_cost=256"), play(""));
+    assert!(play("--set luck=1").unwrap_err().contains("\"luck\""));
+    assert!(play("--pairs 17").unwrap_err().contains("only 16 openings"));
+}

@@ -13,16 +13,22 @@ use crate::game::{Colour, Rule};
 const LAYOUT_REACH: usize = 4;
 const HALF_LAYOUTS: usize = (1 << (LAYOUT_REACH + 1)) - 1;
 
+/// Only the colour of the nearest stone sees past it, so a side has that colour's layout.
+const JOINT_HALVES: usize = 2 * HALF_LAYOUTS;
+
 /// A line as one colour sees it, alike under reflection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct View {
     pub class: Class,
     /// Its own stones and its room on both sides, as a number that is the same in every rule.
     pub layout: u16,
+    /// Likewise, for its own stones and its enemy's together.
+    pub joint: u16,
 }
 
 impl View {
     pub const LAYOUTS: usize = HALF_LAYOUTS * (HALF_LAYOUTS + 1) / 2;
+    pub const JOINTS: usize = JOINT_HALVES * (JOINT_HALVES + 1) / 2;
 }
 
 /// 0 is a line with no stone in sight.
@@ -89,10 +95,11 @@ impl LineStates {
             }
             let window = before.cells | after.cells << (2 * (R::REACH + 1));
             let views = Colour::BOTH.map(|colour| {
-                let [a, b] = [before, after].map(|half| half.seen[colour.index()].code() - 1);
+                let halves = [before, after];
                 View {
                     class: patterns.classes[usize::from(patterns.code::<R>(window, colour))],
-                    layout: (a.max(b) * (a.max(b) + 1) / 2 + a.min(b)) as u16,
+                    layout: unordered(halves.map(|half| half.layout(colour))),
+                    joint: unordered(halves.map(|half| half.joint(colour))),
                 }
             });
             *state = *known.entry(views).or_insert_with(|| {
@@ -109,6 +116,24 @@ struct Example {
     cells: u64,
     /// By colour, as far as a layout goes.
     seen: [Half; 2],
+}
+
+impl Example {
+    fn layout(&self, colour: Colour) -> usize {
+        self.seen[colour.index()].code() - 1
+    }
+
+    fn joint(&self, colour: Colour) -> usize {
+        match self.seen[(!colour).index()].stones {
+            0 => self.layout(colour),
+            _ => HALF_LAYOUTS + self.layout(!colour),
+        }
+    }
+}
+
+/// The same number for two numbers in either order.
+fn unordered([a, b]: [usize; 2]) -> u16 {
+    (a.max(b) * (a.max(b) + 1) / 2 + a.min(b)) as u16
 }
 
 /// Fills `numbers` with each content's place among the examples.

@@ -10,6 +10,7 @@ mod study;
 mod subject;
 mod tournament;
 mod train;
+mod train_match;
 
 use std::io;
 use std::process::ExitCode;

@@ -45,6 +45,8 @@ pub enum Step {
     Network(NetworkArguments),
     /// Play, train the network and test it, round after round; the same command again resumes
     Rounds(RoundsArguments),
+    /// Try other weights or tunables against the embedded ones, at fixed nodes in one process
+    Match(super::train_match::Arguments),
     /// Tune the search's numbers by SPSA, and print them
     Tune(TuneArguments),
     /// Compare the win chance with the results of games between copies of the engine
@@ -196,6 +198,7 @@ impl Step {
             Step::Fit(arguments) => arguments.run(),
             Step::Network(arguments) => arguments.run(),
             Step::Rounds(arguments) => arguments.run(),
+            Step::Match(arguments) => arguments.run(),
             Step::Calibrate { journals } => {
                 Ok(write!(stdout(), "{}", Calibration::load(&journals)?.text())?)
             }
@@ -214,7 +217,7 @@ fn fraction(percent: u8) -> f32 {
 }
 
 /// Refuses weights that none of `rules` would play with.
-fn weights_for(rules: &[Rule], path: &Path) -> Result<Weights> {
+pub fn weights_for(rules: &[Rule], path: &Path) -> Result<Weights> {
     let weights = Weights::load(path)?;
     ensure!(
         rules.contains(&weights.rule()),
@@ -244,9 +247,10 @@ impl FitArguments {
         let start = self.start.as_deref().map(Weights::load).transpose()?;
         let DatasetArguments { files, result_share, out } = self.dataset;
         let out = Output::new(&out, Kind::Weights, files.iter().chain(&self.start))?;
-        let mut data = Dataset::load(&files, fraction(result_share), |rule| {
-            Evaluator::new(Weights::seed(rule))
-        })?;
+        // The tables need few games, so all their samples stay in memory.
+        let evaluator = |rule| Evaluator::new(Weights::seed(rule));
+        let mut data =
+            Dataset::load(&files, fraction(result_share), usize::MAX, evaluator, |_| ())?;
         let fitted = data.fit(start.as_ref(), self.epochs);
         out.write(&fitted.to_bytes())?;
 

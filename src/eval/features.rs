@@ -19,6 +19,10 @@ impl WeightTable {
         WeightTable { start: self.end(), rows, columns }
     }
 
+    pub const fn vectors(self) -> std::ops::Range<usize> {
+        self.start..self.end()
+    }
+
     pub const fn end(self) -> usize {
         self.start + self.rows * self.columns
     }

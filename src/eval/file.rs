@@ -4,29 +4,49 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::features;
-use super::network::layout::{VECTORS, VECTORS_WITHOUT_CONTEXT};
+use super::features::{self, WeightTable};
+use super::network::layout::{BY_THREAT, TABLES, TO_VALUE};
 use super::weights::Weights;
-use crate::binary::{Format, sealed, take_rule};
+use crate::binary::{Format, sealed, take, take_rule};
 use crate::game::Rule;
 use crate::simd::LANES;
 use crate::text;
 
-pub const FORMAT: Format =
-    Format { magic: *b"5FWEIGHT", name: "weight file", newest: TABLES_AND_NETWORK };
-/// The versions of the format.
-const TABLES: u8 = 1;
-const NETWORK_WITHOUT_CONTEXT: u8 = 2;
-const TABLES_AND_NETWORK: u8 = 3;
-const MAX_FILE_BYTES: u64 = 1 << 20;
+pub const FORMAT: Format = Format { magic: *b"5FWEIGHT", name: "weight file", newest: WITH_SHAPE };
+/// The versions of the format: tables alone, networks of two fixed shapes, and one that says its shape.
+const TABLES_ALONE: u8 = 1;
+const WITHOUT_CONTEXT: u8 = 2;
+const WITH_CONTEXT: u8 = 3;
+const WITH_SHAPE: u8 = 4;
+const MAX_FILE_BYTES: u64 = 64 << 20;
 
-/// How many of the network's vectors a side has in a file.
-fn vectors_in(version: u8) -> usize {
+/// How many of the network's vectors a side has in a file of a version with a fixed shape.
+pub fn vectors_in(version: u8) -> usize {
     match version {
-        TABLES => 0,
-        NETWORK_WITHOUT_CONTEXT => VECTORS_WITHOUT_CONTEXT,
-        _ => VECTORS,
+        TABLES_ALONE => 0,
+        WITHOUT_CONTEXT => TO_VALUE.end(),
+        _ => BY_THREAT.end(),
     }
+}
+
+/// Checks the rows and columns of each of the file's tables against ours, and counts its vectors.
+fn read_shape(bytes: &mut &[u8]) -> Result<usize> {
+    let [count] = take(bytes)?;
+    let ours = TABLES.get(..count.into());
+    let ours = ours.with_context(|| {
+        format!("its network has {count} tables, and this program's has {}", TABLES.len())
+    })?;
+    for (number, table) in (1..).zip(ours) {
+        let [rows, columns] =
+            [take(bytes)?, take(bytes)?].map(|side| u32::from_le_bytes(side) as usize);
+        ensure!(
+            (rows, columns) == (table.rows, table.columns),
+            "table {number} of its network is {rows} by {columns}, and this program's is {} by {}",
+            table.rows,
+            table.columns
+        );
+    }
+    Ok(ours.last().map_or(0, |table| table.end()))
 }
 
 impl Weights {
@@ -54,26 +74,45 @@ impl Weights {
         crc32fast::hash(&self.body())
     }
 
-    /// The oldest that will do, so that weights keep the checksum by which other files know them.
-    fn version(&self) -> u8 {
-        let Some(sides) = self.network() else { return TABLES };
-        let mut newer = sides.iter().flat_map(|side| &side[VECTORS_WITHOUT_CONTEXT..]).flatten();
-        if newer.all(|&weight| weight == 0) { NETWORK_WITHOUT_CONTEXT } else { TABLES_AND_NETWORK }
+    /// The oldest version that will do, so that weights keep the checksum by which other files know
+    /// them, and the tables that it holds.
+    fn version(&self) -> (u8, &'static [WeightTable]) {
+        let Some(sides) = self.network() else { return (TABLES_ALONE, &[]) };
+        let is_used = |table: &WeightTable| {
+            sides
+                .iter()
+                .any(|side| side[table.vectors()].iter().any(|vector| *vector != [0; LANES]))
+        };
+        let end = TABLES.into_iter().rfind(is_used).map_or(0, WeightTable::end);
+        let fixed =
+            [WITHOUT_CONTEXT, WITH_CONTEXT].into_iter().find(|&version| end <= vectors_in(version));
+        let end = fixed.map_or(end, vectors_in);
+        (fixed.unwrap_or(WITH_SHAPE), &TABLES[..TABLES.partition_point(|table| table.end() <= end)])
     }
 
     fn body(&self) -> Vec<u8> {
-        let version = self.version();
-        let sides = self.network().unwrap_or_default().iter();
-        let network = sides.flat_map(|side| &side[..vectors_in(version)]).flatten();
+        let (version, tables) = self.version();
+        let mut bytes = FORMAT.header(version);
+        bytes.push(self.rule().number());
+        if version == WITH_SHAPE {
+            bytes.push(tables.len() as u8);
+            let sides = tables.iter().flat_map(|table| [table.rows, table.columns]);
+            bytes.extend(sides.flat_map(|side| (side as u32).to_le_bytes()));
+        }
+        let vectors = tables.last().map_or(0, |table| table.end());
+        let network =
+            self.network().unwrap_or_default().iter().flat_map(|side| &side[..vectors]).flatten();
         let weights = self.sides().as_flattened().iter().chain(network);
-        let header = FORMAT.header(version).into_iter().chain([self.rule().number()]);
-        header.chain(weights.flat_map(|weight| weight.to_le_bytes())).collect()
+        bytes.extend(weights.flat_map(|weight| weight.to_le_bytes()));
+        bytes
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights> {
         let (version, mut weights) = FORMAT.open_sealed(bytes)?;
         let rule = take_rule(&mut weights)?;
-        let (sides, vectors) = (Weights::side_count(rule), vectors_in(version));
+        let vectors =
+            if version == WITH_SHAPE { read_shape(&mut weights)? } else { vectors_in(version) };
+        let sides = Weights::side_count(rule);
         ensure!(
             weights.len() == sides * (features::COUNT + vectors * LANES) * size_of::<i16>(),
             "it has the wrong number of weights"
@@ -81,7 +120,7 @@ impl Weights {
         let weight = |index: usize| i16::from_le_bytes(weights.as_chunks().0[index]);
         let tables =
             Weights::from_fn(rule, |side, feature| weight(side * features::COUNT + feature));
-        if version == TABLES {
+        if version == TABLES_ALONE {
             return Ok(tables);
         }
         Ok(tables.with_network(|side, vector, lane| {
@@ -122,7 +161,20 @@ mod tests {
     fn a_file_of_version_3_is_written_back_unchanged() {
         let bytes = include_bytes!("../../tests/samples/weights/version-3.weights");
         let weights = Weights::from_bytes(bytes).unwrap();
-        assert!(weights.version() == 3 && weights.to_bytes() == bytes);
+        assert!(weights.version().0 == 3 && weights.to_bytes() == bytes);
+    }
+
+    #[test]
+    fn a_file_of_version_4_says_its_shape_and_another_shape_is_refused() {
+        let bytes = include_bytes!("../../tests/samples/weights/version-4.weights");
+        let weights = Weights::from_bytes(bytes).unwrap();
+        assert!(weights.version().0 == 4 && weights.to_bytes() == bytes);
+        for (index, cause) in [(10, "has 11 tables"), (15, "table 1 of its network is 16 by 6")] {
+            let mut other = weights.body();
+            other[index] += 2;
+            let error = Weights::from_bytes(&sealed(other)).err().unwrap().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ pub mod network;
 mod weights;
 
 pub use features::ThreatState;
-pub use file::FORMAT as WEIGHTS_FORMAT;
+pub use file::{FORMAT as WEIGHTS_FORMAT, vectors_in};
 pub use weights::Weights;
 
 use self::network::Network;

@@ -32,7 +32,11 @@ impl Weights {
 
     /// `weight` is given the side, the vector and the lane.
     pub fn with_network(&self, weight: impl Fn(usize, usize, usize) -> i16) -> Weights {
-        let side = |side| from_fn(|vector| from_fn(|lane| weight(side, vector, lane)));
+        let side = |side| {
+            (0..network::layout::VECTORS)
+                .map(|vector| from_fn(|lane| weight(side, vector, lane)))
+                .collect()
+        };
         Weights { network: Some((0..self.sides.len()).map(side).collect()), ..self.clone() }
     }
 
@@ -40,7 +44,7 @@ impl Weights {
     pub fn with_network_of(&self, donor: &Weights) -> Weights {
         let network = donor
             .network()
-            .map(|sides| sides.iter().cycle().take(self.sides.len()).copied().collect());
+            .map(|sides| sides.iter().cycle().take(self.sides.len()).cloned().collect());
         Weights { network, ..self.clone() }
     }
 

@@ -41,12 +41,12 @@ impl Dataset<TableSample> {
         let rates = self.rates(&basis);
         let mut adam = Adam::new(vec![0.0; rates.len()]);
         let mut rng = StdRng::seed_from_u64(0);
-        let samples = self.training.len();
+        let samples = self.resident.len();
         let steps = epochs * samples.div_ceil(BATCH);
         let bar = progress_bar(0, steps as u64);
         for _ in 0..epochs {
-            self.training.shuffle(&mut rng);
-            for batch in self.training.chunks(BATCH) {
+            self.resident.shuffle(&mut rng);
+            for batch in self.resident.chunks(BATCH) {
                 let mut gradients = basis.gather(&batch_gradient(batch, &weights(&adam)).0);
                 for ((gradient, parameter), precision) in
                     gradients.iter_mut().zip(&adam.parameters).zip(&basis.precisions)
@@ -70,11 +70,11 @@ impl Dataset<TableSample> {
     fn rates(&self, basis: &Basis) -> Vec<f32> {
         let weights = Weights::side_count(self.rule) * features::COUNT;
         let mut uses = vec![0.0_f64; weights];
-        for &(feature, count) in self.training.iter().flat_map(|sample| &sample.terms) {
+        for &(feature, count) in self.resident.iter().flat_map(|sample| &sample.terms) {
             uses[usize::from(feature)] += f64::from(count);
         }
         let uses = basis.gather(
-            &uses.iter().map(|&uses| uses as f32 / self.training.len() as f32).collect::<Vec<_>>(),
+            &uses.iter().map(|&uses| uses as f32 / self.resident.len() as f32).collect::<Vec<_>>(),
         );
         let in_values = basis.gather(
             &(0..weights)

@@ -1,8 +1,34 @@
 //! Paired games between two engines in this process, at fixed nodes.
 
+use rayon::prelude::*;
+
 use super::selfplay::{is_open, think};
 use crate::engine::{Engine, Limits};
 use crate::game::{Colour, Game};
+use crate::terminal::progress::progress_bar;
+use crate::tournament::Results;
+
+/// The first engine's results, on every core. `opening` is given an engine to judge with, and the pair's number.
+pub fn play_match(
+    engines: impl Fn() -> [Engine; 2] + Send + Sync,
+    opening: impl Fn(&mut Engine, u64) -> Game + Sync,
+    pairs: u64,
+    nodes: u64,
+) -> Results {
+    let bar = progress_bar(0, pairs);
+    let play = |engines: &mut [Engine; 2], pair| {
+        let opening = opening(&mut engines[1], pair);
+        let [first, second] = play_pair(engines, &opening, nodes);
+        let mut results = Results::default();
+        results.add(first, None);
+        results.add(second, Some(first));
+        bar.inc(1);
+        results
+    };
+    let results = (0..pairs).into_par_iter().map_init(engines, play).sum();
+    bar.finish_and_clear();
+    results
+}
 
 /// The first engine's half points as Black, and then as White.
 pub fn play_pair(engines: &mut [Engine; 2], opening: &Game, nodes: u64) -> [usize; 2] {

@@ -6,7 +6,7 @@ pub mod book;
 pub mod calibrate;
 pub mod dataset;
 pub mod fit;
-mod game_pair;
+pub mod game_pair;
 pub mod games;
 mod labels;
 mod loss;

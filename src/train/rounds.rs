@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
 
-use super::game_pair::play_pair;
+use super::game_pair::play_match;
 use super::network::{Schedule, Training};
 use super::selfplay::{OPENING_BALANCE, SelfPlay, rng_for};
 use crate::engine::Engine;
@@ -15,7 +14,6 @@ use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
 use crate::output::{self, Kind, Output};
 use crate::shard::Shard;
-use crate::terminal::progress::progress_bar;
 use crate::text;
 use crate::tournament::{Estimate, Results};
 
@@ -132,25 +130,13 @@ impl Rounds {
 
     fn play_match(&self, players: [&Weights; 2], seed: u64) -> Results {
         let evaluators = players.map(|weights| Arc::new(Evaluator::new(weights.clone())));
-        let bar = progress_bar(0, self.pairs);
-        let play = |engines: &mut [Engine; 2], pair| {
-            let opening = OPENING_BALANCE.find(
-                &mut engines[1],
-                &mut rng_for(seed, pair),
-                self.rule,
-                self.size,
-            );
-            let [first, second] =
-                play_pair(engines, &opening, self.nodes.saturating_mul(MATCH_NODES));
-            let mut results = Results::default();
-            results.add(first, None);
-            results.add(second, Some(first));
-            bar.inc(1);
-            results
-        };
-        let engines = || evaluators.each_ref().map(Engine::with_evaluator);
-        let results = (0..self.pairs).into_par_iter().map_init(engines, play).sum();
-        bar.finish_and_clear();
-        results
+        play_match(
+            || evaluators.each_ref().map(Engine::with_evaluator),
+            |judge, pair| {
+                OPENING_BALANCE.find(judge, &mut rng_for(seed, pair), self.rule, self.size)
+            },
+            self.pairs,
+            self.nodes.saturating_mul(MATCH_NODES),
+        )
     }
 }

@@ -32,9 +32,14 @@ pub const BY_CONTEXT: WeightTable =
     TO_VALUE.then(INITIATIVE.rows + INITIATIVE.columns + 1, 2 * HIDDEN);
 /// What a move's two threats add to the policy's weights.
 pub const BY_THREAT: WeightTable = BY_CONTEXT.then(2 * RANKS, FEATURES);
-pub const VECTORS: usize = BY_THREAT.end();
-/// Older files end here. The vectors that they lack are zero, which changes nothing.
-pub const VECTORS_WITHOUT_CONTEXT: usize = TO_VALUE.end();
+/// What a line's state adds to its row for the stones of both colours together.
+pub const BY_JOINT: WeightTable = BY_THREAT.then(View::JOINTS, ROW);
+
+/// A file may end after any of these. The vectors that it lacks are zero, which changes nothing.
+pub const TABLES: [WeightTable; 9] = [
+    BY_CLASS, BY_LAYOUT, CELL_BIAS, TO_HIDDEN, TO_POLICY, TO_VALUE, BY_CONTEXT, BY_THREAT, BY_JOINT,
+];
+pub const VECTORS: usize = TABLES[TABLES.len() - 1].end();
 
 /// A stored weight of this many stands for one.
 pub const WEIGHT_UNIT: i32 = 4096;
@@ -42,8 +47,12 @@ pub const WEIGHT_UNIT: i32 = 4096;
 pub const POOL_DIVISOR: i32 = 16;
 
 /// The first vectors of the rows that add up to one colour's part of a state's row.
-pub fn rows_of(view: View) -> [usize; 2] {
-    [BY_CLASS.at(view.class as usize, 0), BY_LAYOUT.at(view.layout.into(), 0)]
+pub fn rows_of(view: View) -> [usize; 3] {
+    [
+        BY_CLASS.at(view.class as usize, 0),
+        BY_LAYOUT.at(view.layout.into(), 0),
+        BY_JOINT.at(view.joint.into(), 0),
+    ]
 }
 
 /// Lanes as the other colour sees them.

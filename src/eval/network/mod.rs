@@ -25,7 +25,7 @@ use crate::game::{Colour, Rule};
 use crate::simd::{LANES, Shorts};
 
 /// One side's stored weights, laid out as in `layout`.
-pub type Side = [[i16; LANES]; layout::VECTORS];
+pub type Side = Vec<[i16; LANES]>;
 
 /// What stands for one in a cell and in the sums over the board, and what does in a line.
 /// So a channel wraps past 256 over the board or 16 in a line, which costs only a wrong value.
@@ -59,7 +59,7 @@ impl Network {
             Shorts(sum.map(|sum| from_stored(sum, unit)))
         };
         let states = LineStates::of(rule);
-        let row = |[black, white]: [[usize; 2]; 2]| {
+        let row = |[black, white]: [[usize; 3]; 2]| {
             Row(from_fn(|column| blend(&black, &white, column, sums::unit_of(column))))
         };
         let rows = states.views.iter().map(|views| views.map(|views| row(views.map(rows_of))));

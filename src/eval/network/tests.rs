@@ -7,8 +7,8 @@ use crate::board::{Board, Rules, Square, TallyTables, with_rules};
 use crate::game::{Cell, Position, Size, Stone};
 use crate::simd::{Backend, Scalar, Simd, with_simd};
 
-fn noise(rng: &mut StdRng) -> Box<Side> {
-    Box::new(from_fn(|_| from_fn(|_| rng.random_range(-500..600))))
+fn noise(rng: &mut StdRng) -> Side {
+    (0..layout::VECTORS).map(|_| from_fn(|_| rng.random_range(-400..470))).collect()
 }
 
 fn tallies(rule: Rule) -> TallyTables {
@@ -94,7 +94,7 @@ fn a_mirrored_or_turned_board_with_the_colours_swapped_reads_the_same() {
 #[test]
 fn the_wildest_weights_give_bounded_corrections() {
     let mut rng = StdRng::seed_from_u64(5);
-    let side: Box<Side> = Box::new(from_fn(|_| from_fn(|_| rng.random())));
+    let side: Side = (0..layout::VECTORS).map(|_| rng.random()).collect();
     let network = Network::new(Rule::Freestyle, [&side, &side]);
     for _ in 0..10 {
         let position = crate::game::samples::crowd(&mut rng, Rule::Freestyle, 22);

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::binary::{Format, sealed, take};
-use crate::eval::network::layout::{VECTORS, VECTORS_WITHOUT_CONTEXT};
+use crate::eval::network::layout::VECTORS;
+use crate::eval::vectors_in;
 use crate::output;
 use crate::simd::LANES;
 use crate::text;
 use crate::train::adam::Adam;
 
-const FORMAT: Format = Format { magic: *b"5FCHKPNT", name: "checkpoint", newest: 2 };
-const MAX_FILE_BYTES: u64 = 16 << 20;
+const FORMAT: Format = Format { magic: *b"5FCHKPNT", name: "checkpoint", newest: 3 };
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub struct Checkpoint {
     path: PathBuf,
@@ -29,7 +30,7 @@ impl Checkpoint {
 
     pub fn save(&self, adam: &Adam) -> Result<()> {
         let mut bytes = FORMAT.header(FORMAT.newest);
-        bytes.extend([self.run, adam.steps].map(u32::to_le_bytes).as_flattened());
+        bytes.extend([VECTORS as u32, self.run, adam.steps].map(u32::to_le_bytes).as_flattened());
         let numbers = adam.parameters.iter().chain(adam.moments.as_flattened());
         bytes.extend(numbers.flat_map(|number| number.to_le_bytes()));
         output::replace(&self.path, &sealed(bytes))
@@ -49,7 +50,12 @@ impl Checkpoint {
 
     fn parse(&self, bytes: &[u8], adam: &mut Adam) -> Result<()> {
         let (version, mut body) = FORMAT.open_sealed(bytes)?;
-        let vectors = if version == 1 { VECTORS_WITHOUT_CONTEXT } else { VECTORS };
+        let vectors = match version {
+            // These go with the next versions of the weight file.
+            1 | 2 => vectors_in(version + 1),
+            _ => u32::from_le_bytes(take(&mut body)?) as usize,
+        };
+        ensure!(vectors <= VECTORS, "it is of a larger network than this program's");
         let (run, steps, numbers) = (take(&mut body)?, take(&mut body)?, body.as_chunks().0);
         ensure!(
             u32::from_le_bytes(run) == self.run
@@ -77,7 +83,7 @@ mod tests {
 
     #[test]
     fn version_1_fills_the_start_of_each_side() {
-        let (whole, stored) = (VECTORS * LANES, VECTORS_WITHOUT_CONTEXT * LANES);
+        let (whole, stored) = (VECTORS * LANES, vectors_in(2) * LANES);
         let mut bytes = b"5FCHKPNT\x01\x07\0\0\0\x09\0\0\0".to_vec();
         bytes.extend((0..6 * stored).flat_map(|index| (index as f32).to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());

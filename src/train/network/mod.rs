@@ -25,7 +25,7 @@ use super::selfplay::rng_for;
 use crate::board::LineStates;
 use crate::eval::network::Side;
 use crate::eval::network::layout::{
-    BY_CLASS, CELL_BIAS, GIVES, ROW, TAKES, TO_HIDDEN, VECTORS, WEIGHT_UNIT,
+    BY_CLASS, BY_JOINT, BY_LAYOUT, CELL_BIAS, GIVES, ROW, TAKES, TO_HIDDEN, VECTORS, WEIGHT_UNIT,
 };
 use crate::eval::{Evaluator, Weights};
 use crate::game::Rule;
@@ -36,6 +36,8 @@ use crate::terminal::progress::progress_bar;
 /// A batch is cut into the same pieces on any number of cores, so that the sums are the same too.
 const PIECES: usize = 4;
 const BATCH: usize = 1024;
+/// So many samples take about 2.2 GB.
+const WINDOW: usize = 2_500_000;
 const ADAM: AdamSettings = AdamSettings { decays: [0.9, 0.99], epsilon: 1e-3 };
 const WARM_UP_STEPS: f32 = 30.0;
 /// The rows are summed four to a cell and hundreds to a board, so they take smaller steps.
@@ -54,6 +56,8 @@ pub struct Training {
     data: Dataset<NetworkSample>,
     /// The tables to correct, and the network to go on from, if they have one.
     start: Weights,
+    /// A checksum of the samples.
+    targets: crc32fast::Hasher,
 }
 
 impl Training {
@@ -63,9 +67,20 @@ impl Training {
         result_share: f32,
         start: impl Fn(Rule) -> Weights,
     ) -> Result<Training> {
-        let data =
-            Dataset::load(files, result_share, |rule| Evaluator::new(start(rule).tables_alone()))?;
-        Ok(Training { start: start(data.rule), data })
+        Training::load_in_windows(files, result_share, WINDOW, start)
+    }
+
+    fn load_in_windows(
+        files: &[PathBuf],
+        result_share: f32,
+        window: usize,
+        start: impl Fn(Rule) -> Weights,
+    ) -> Result<Training> {
+        let mut targets = crc32fast::Hasher::new();
+        let evaluator = |rule| Evaluator::new(start(rule).tables_alone());
+        let note_target = |sample: &NetworkSample| targets.update(&sample.target.to_le_bytes());
+        let data = Dataset::load(files, result_share, window, evaluator, note_target)?;
+        Ok(Training { start: start(data.rule), data, targets })
     }
 
     /// Writes the weights to `out`, with a checkpoint beside it after each epoch until then.
@@ -74,7 +89,7 @@ impl Training {
         let checkpoint = Checkpoint::beside(out.path(), self.fingerprint(schedule));
         let mut adam = Adam::new(self.first_parameters());
         checkpoint.restore(&mut adam)?;
-        let batches = self.data.training.len().div_ceil(BATCH) as u32;
+        let batches = self.data.len.div_ceil(BATCH) as u32;
         let bar = progress_bar(adam.steps.into(), u64::from(schedule.epochs) * u64::from(batches));
         for epoch in adam.steps / batches..schedule.epochs {
             self.run_epoch(&mut adam, epoch, schedule, || bar.inc(1));
@@ -97,7 +112,7 @@ impl Training {
     fn fingerprint(&self, Schedule { epochs, rate }: Schedule) -> u32 {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.start.checksum());
         hasher.update([epochs.to_le_bytes(), rate.to_le_bytes()].as_flattened());
-        self.data.training.iter().for_each(|sample| hasher.update(&sample.target.to_le_bytes()));
+        hasher.combine(&self.targets);
         hasher.finalize()
     }
 
@@ -141,15 +156,17 @@ impl Training {
     }
 
     fn run_epoch(&self, adam: &mut Adam, epoch: u32, schedule: Schedule, on_batch: impl Fn()) {
-        let mut order = Vec::from_iter(&self.data.training);
-        order.shuffle(&mut rng_for(0, epoch.into()));
-        let steps = schedule.epochs as f32 * order.len().div_ceil(BATCH) as f32;
+        let steps = schedule.epochs as f32 * self.data.len.div_ceil(BATCH) as f32;
         let (mut model, mut pieces) = (self.blank_model(), vec![self.blank_model(); PIECES]);
-        let is_row = |index: usize| index / LANES % VECTORS < CELL_BIAS.at(0, 0);
+        let is_row = |index: usize| {
+            [BY_CLASS, BY_LAYOUT, BY_JOINT]
+                .iter()
+                .any(|table| table.vectors().contains(&(index / LANES % VECTORS)))
+        };
         let indices = 0..adam.parameters.len();
         let shares =
             Vec::from_iter(indices.map(|index| if is_row(index) { ROW_RATE } else { 1.0 }));
-        for batch in order.chunks(BATCH) {
+        self.data.for_each_batch(BATCH, &mut rng_for(0, epoch.into()), |batch| {
             set_weights(&mut model, &adam.parameters);
             let gradients = batch_gradient(self.data.rule, &model, batch, &mut pieces);
             let done = adam.steps as f32;
@@ -160,7 +177,7 @@ impl Training {
             }
             constrain(&mut adam.parameters);
             on_batch();
-        }
+        });
     }
 
     fn float_loss(&self, parameters: &[f32]) -> Loss {
@@ -187,7 +204,7 @@ impl Training {
 }
 
 fn to_floats(sides: &[Side]) -> Vec<f32> {
-    let weights = sides.as_flattened().as_flattened().iter();
+    let weights = sides.iter().flatten().flatten();
     weights.map(|&weight| f32::from(weight) / WEIGHT_UNIT as f32).collect()
 }
 

@@ -31,11 +31,9 @@ fn noisy(training: &Training) -> Vec<f32> {
 
 #[test]
 fn the_gradient_matches_finite_differences() {
-    use crate::eval::network::layout::{BY_CONTEXT, BY_LAYOUT, BY_THREAT, TO_POLICY, TO_VALUE};
-
     let training = training(Rule::Renju, tempfile::tempdir().unwrap().path());
     let parameters = noisy(&training);
-    let batch = Vec::from_iter(training.data.training.iter().step_by(7).take(12));
+    let batch = Vec::from_iter(training.data.resident.iter().step_by(7).take(12));
     let mut model = training.blank_model();
     set_weights(&mut model, &parameters);
     let gradients =
@@ -49,9 +47,7 @@ fn the_gradient_matches_finite_differences() {
         loss.value() * batch.len() as f64 + f64::from(MOVE_WEIGHT) * loss.policy() * choices as f64
     };
     for side in 0..2 {
-        for table in
-            [BY_CLASS, BY_LAYOUT, CELL_BIAS, TO_HIDDEN, TO_POLICY, TO_VALUE, BY_CONTEXT, BY_THREAT]
-        {
+        for table in crate::eval::network::layout::TABLES {
             for column in 0..table.columns {
                 let vectors = (0..table.rows).map(|row| side * VECTORS + table.at(row, column));
                 let indices = vectors.flat_map(|vector| vector * LANES..(vector + 1) * LANES);
@@ -81,7 +77,7 @@ fn the_searchs_integers_follow_the_floats() {
         let mut model = training.blank_model();
         set_weights(&mut model, &to_floats(weights.network().unwrap()));
         let (mut errors, mut corrections) = ([0.0_f32; 2], [0.0_f32; 2]);
-        for sample in training.data.training.iter().step_by(5) {
+        for sample in training.data.resident.iter().step_by(5) {
             let mut pass = Pass::new(Scalar);
             pass.forward(&model, sample, &sample.line_states(rule));
             let (value, moves) = integer_logits(&evaluator, sample);
@@ -120,4 +116,26 @@ fn a_run_resumed_from_its_checkpoint_gives_the_same_weights() {
     checkpoint.save(&adam).unwrap();
     training.run(SCHEDULE, &output).unwrap();
     assert!(Weights::load(&out).unwrap() != whole, "the checkpoint was not read");
+}
+
+#[test]
+fn windows_show_each_sample_once_in_as_many_batches_as_memory_would() {
+    let folder = tempfile::tempdir().unwrap();
+    let whole = training(Rule::Freestyle, folder.path());
+    let files = [folder.path().join("games")];
+    let streamed = Training::load_in_windows(&files, 0.15, 150, |_| whole.start.clone()).unwrap();
+    assert!(streamed.data.resident.is_empty() && whole.data.resident.len() > 600);
+    assert_eq!(streamed.fingerprint(SCHEDULE), whole.fingerprint(SCHEDULE));
+    let [whole, streamed] = [whole, streamed].map(|training| {
+        let (mut sizes, mut seen) = (Vec::new(), Vec::new());
+        training.data.for_each_batch(64, &mut rng_for(0, 0), |batch| {
+            sizes.push(batch.len());
+            seen.extend(
+                batch.iter().map(|sample| format!("{:?} {}", sample.stones, sample.label())),
+            );
+        });
+        seen.sort();
+        (sizes, seen)
+    });
+    assert_eq!(whole, streamed);
 }

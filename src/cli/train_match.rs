@@ -1,0 +1,84 @@
+//! `fivefold train match`.
+
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::BoardArguments;
+use super::train::weights_for;
+use crate::engine::{Engine, Params};
+use crate::eval::{Evaluator, Weights};
+use crate::game::Game;
+use crate::record::openings;
+use crate::terminal::progress::note;
+use crate::tournament::Estimate;
+use crate::train::game_pair::play_match;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    board: BoardArguments,
+    /// The book. Each opening is played once with each colour
+    #[arg(long, value_name = "FILE")]
+    openings: PathBuf,
+    /// Play only the first so many openings
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pairs: Option<u64>,
+    /// Nodes a move
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// The challenger's weights [default: the embedded ones]
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// The challenger's tunables, such as razor_margin=80,skip_depth=100
+    #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',')]
+    set: Vec<String>,
+    /// Its opponent's weights [default: the embedded ones]
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let BoardArguments { rule, size } = self.board;
+        let evaluator = |path: Option<&Path>| {
+            let weights =
+                path.map_or_else(|| Ok(Weights::embedded(rule)), |path| weights_for(&[rule], path));
+            weights.map(|weights| Arc::new(Evaluator::new(weights)))
+        };
+        let evaluators = [evaluator(self.weights.as_deref())?, evaluator(self.against.as_deref())?];
+        let mut params = Params::default();
+        for setting in &self.set {
+            let parts = setting
+                .split_once('=')
+                .and_then(|(name, value)| Some((name.trim(), value.trim().parse().ok()?)));
+            let (name, value) =
+                parts.with_context(|| format!("--set: expected NAME=NUMBER, found {setting:?}"))?;
+            params.set(name, value)?;
+        }
+        let (book, warning) = openings::read(&self.openings, rule, size)?;
+        warning.iter().for_each(|warning| note(&format!("note: {warning}")));
+        let pairs = self.pairs.unwrap_or(book.len() as u64);
+        // An opening played again would give the same games, and a false certainty.
+        ensure!(pairs <= book.len() as u64, "the book has only {} openings", book.len());
+
+        let engines = || {
+            let mut engines = evaluators.each_ref().map(Engine::with_evaluator);
+            engines[0].params = params.clone();
+            engines
+        };
+        let opening = |_: &mut Engine, pair| {
+            Game::from_opening(rule, size, &book[pair as usize]).expect("the book was checked")
+        };
+        let results = play_match(engines, opening, pairs, self.nodes);
+        let estimate = Estimate::of(&results).context("a match needs a pair of games")?;
+        let [losses, draws, wins] = results.games;
+        Ok(writeln!(
+            stdout(),
+            "{estimate} Elo in {} games: +{wins} ={draws} -{losses}",
+            results.count()
+        )?)
+    }
+}
