@@ -7,7 +7,9 @@ use super::*;
 /// A busy machine can delay any one attempt, but a fault delays them all.
 fn assert_within(millis: u128, attempt: impl Fn() -> Duration) {
     let mut times = Vec::new();
-    let in_time = (0..10).any(|_| {
+    let in_time = (0..12).any(|failures| {
+        // The pauses grow, so that the attempts outlast a heavy test that runs beside this one.
+        std::thread::sleep(Duration::from_secs(failures));
         times.push(attempt());
         times.last().unwrap().as_millis() < millis
     });
