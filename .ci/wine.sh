@@ -15,9 +15,15 @@ expect() {
     }
 }
 
-mkdir "$WINEPREFIX"
-wineserver --persistent=600
-timeout 300 wineboot --init >/dev/null 2>&1
+boot() {
+    wineserver --kill 2>/dev/null && wineserver --wait
+    rm -rf "$WINEPREFIX"
+    mkdir "$WINEPREFIX"
+    wineserver --persistent=600
+    timeout 300 wineboot --init
+}
+# Wine sometimes fails to set itself up. The second attempt shows its messages.
+boot >/dev/null 2>&1 || boot
 # Before version 9, Wine lacks this DLL, which Rust's standard library imports.
 random_dll=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
 [[ -e $random_dll ]] || x86_64-w64-mingw32-gcc -Wall -Werror -shared .ci/process-prng.c -o "$random_dll"
