@@ -15,7 +15,7 @@ use crate::game::{Cell, Ending, Size};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// Text does not name a cell, a size, a colour or a level.
+    /// Text does not name a cell, a size, a colour, a level, an opening rule or a choice.
     #[error("expected {expected}, found {found:?}")]
     Syntax {
         /// What would have been understood.
@@ -58,6 +58,9 @@ pub enum Error {
         /// What is wrong with that move.
         cause: Box<Error>,
     },
+    /// An opening rule does not allow this, for this reason.
+    #[error("{0}")]
+    Opening(String),
     /// There is no move left to search.
     #[error("every empty cell is excluded or forbidden")]
     NoMoves,

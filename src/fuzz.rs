@@ -1,11 +1,13 @@
 //! Entry points for `cargo fuzz`, which exist in no other build but the tests'. Each takes any
 //! bytes, uses what it reads as the programs would, and returns whether the bytes were accepted.
 
+use crate::database::Database;
 use crate::engine::{Engine, Limits};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Rule, Size, format_cells, parse_cells};
 use crate::record::{Collection, Format, ReadOptions, Record};
 use crate::solver::Proof;
+use crate::terminal::database::Query;
 use crate::terminal::show::Place;
 use crate::text::decode;
 use crate::train::table_sample::TableSample;
@@ -45,6 +47,24 @@ pub fn records(bytes: &[u8]) -> bool {
     let _ = record.game_at(record.main_line().last().unwrap_or(record.root()), rule_for(bytes));
     let replay = record.replay(record.end_of_play().0, rule_for(bytes));
     replay.is_ok_and(|replay| !Place::new(collection, 0, replay, false).text().is_empty())
+}
+
+/// Whatever is read must come back from its own file, and have a tree for each board.
+pub fn database(bytes: &[u8]) -> bool {
+    let Ok(mut database) = Database::read(bytes, None, 1 << 20) else { return false };
+    let (before, mut file) = (Vec::from_iter(database.entries()), Vec::new());
+    database.write(|write| Ok(write(&mut file)?)).expect("it is small");
+    let again = Database::read(&file[..], None, 2 << 20).expect("we wrote it");
+    assert!(again.entries().eq(before));
+    let _ = (Database::new().absorb(&database), database.csv(None));
+    database.boards().into_iter().all(|(rule, size, _)| {
+        let game = Game::new(rule, size);
+        database.advice(game.position(), &[]);
+        Query::new(&database, &game).is_ok_and(|query| !query.text().is_empty())
+            && database
+                .tree(rule, size)
+                .is_ok_and(|(tree, _)| Database::new().absorb_trees(&[tree], rule).is_ok())
+    })
 }
 
 pub fn openings(bytes: &[u8]) -> bool {
@@ -92,9 +112,10 @@ mod tests {
     #[test]
     fn every_sample_is_accepted_and_damage_to_it_causes_no_panic() {
         let mut rng = StdRng::seed_from_u64(10);
-        let targets: [fn(&[u8]) -> bool; 8] =
-            [protocol, positions, records, openings, journal, training, proofs, weights];
+        let targets: [fn(&[u8]) -> bool; 9] =
+            [database, protocol, positions, records, openings, journal, training, proofs, weights];
         let names = [
+            "database",
             "protocol",
             "positions",
             "records",

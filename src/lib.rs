@@ -13,6 +13,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | Keep a game, and know what is legal and who has won | [`Game`], [`Position`], [`Rule`] |
+//! | Open under Swap2, Soosõrv or another opening rule | [`SeatedGame`], [`Engine::choose`] |
 //! | Find the best moves, with progress and a stop flag | [`Engine`], [`Limits`], [`SearchListener`] |
 //! | Prove a win, and check the proof | [`solve`], [`Proof`] |
 //! | Find the mistakes of a game | [`Review`] |
@@ -49,13 +50,18 @@ mod engine;
 
 mod solver;
 
+mod database;
+
 mod study;
 
 #[cfg(feature = "tools")]
-mod protocol;
+mod output;
 
 #[cfg(feature = "tools")]
-mod output;
+mod store;
+
+#[cfg(feature = "tools")]
+mod protocol;
 
 #[cfg(feature = "tools")]
 mod terminal;
@@ -83,7 +89,10 @@ pub mod fuzz;
 pub use cli::{brain_main, tools_main};
 pub use engine::{Engine, Level};
 pub use error::Error;
-pub use game::{Cell, Colour, Ending, Game, Position, Rule, Size, format_cells, parse_cells};
+pub use game::{
+    Cell, Choice, Colour, Ending, Foul, FoulKind, Game, NamedOpening, OpeningRule, Position, Rule,
+    SeatedGame, Size, Step, Zone, format_cells, parse_cells,
+};
 pub use record::{
     Collection, Format, Mark, Move, NodeId, Outcome, ReadOptions, Record, Rows, Written,
 };

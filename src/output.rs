@@ -3,7 +3,7 @@
 //! An output is never an input, and replaces only a file of its own kind. That is checked before the
 //! work begins. It is written beside its target and renamed, so the old file stays if writing fails.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
+use crate::database::{self, Database};
 use crate::record::{self, openings};
 use crate::{Collection, Format, ReadOptions, Record, Rule, Size, text};
 
@@ -26,6 +27,8 @@ pub enum Kind {
     Book,
     ReviewPage,
     Record(Format),
+    Database,
+    DatabaseTable,
 }
 
 /// A path that may be written.
@@ -53,7 +56,7 @@ impl Output {
     }
 }
 
-fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
@@ -97,6 +100,8 @@ impl Kind {
             Kind::Proof => "a proof".to_owned(),
             Kind::Book => "a book of openings".to_owned(),
             Kind::ReviewPage => "a review".to_owned(),
+            Kind::Database => "a database that can be read whole".to_owned(),
+            Kind::DatabaseTable => "a database's table".to_owned(),
             Kind::Record(format) => format!("{format} that can be read whole"),
         }
     }
@@ -114,6 +119,8 @@ impl Kind {
             Kind::Proof => has("\"to_move\"") && has("\"steps\""),
             Kind::ReviewPage => head.starts_with(b"<!DOCTYPE html>") && has("<title>Review: "),
             Kind::Book => openings::parse(&text::decode(&whole()?), Rule::Caro, largest).is_ok(),
+            Kind::Database => Database::read(File::open(path)?, None, database::MAX_BYTES).is_ok(),
+            Kind::DatabaseTable => has(database::CSV_HEADER),
             Kind::Record(format) => {
                 // Latin-1 decodes any bytes, since text in another code page is no damage.
                 let options = ReadOptions::new().with_name(path);
@@ -135,12 +142,17 @@ impl Kind {
 
 /// Writes `path` whole or not at all. It is for files in a folder of our own; others need an `Output`.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_by(path, &|file| file.write_all(bytes))
+}
+
+/// The same, with whatever `fill` writes.
+pub fn replace_by(path: &Path, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let write = || {
         if is_device(path) {
-            return Ok(fs::write(path, bytes)?);
+            return Ok(fill(&mut File::create(path)?)?);
         }
         let mut draft = Draft::begin(path)?;
-        draft.write_all(bytes)?;
+        fill(&mut draft)?;
         draft.flush()?;
         draft.file.get_ref().as_file().sync_all()?;
         draft.finish()

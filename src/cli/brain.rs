@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Use these weights for their rule, in place of the embedded ones; may be repeated
     #[arg(long, value_name = "FILE")]
     weights: Vec<PathBuf>,
+    /// Use this position database as a book; Yixin-Board also adds to it
+    #[arg(long, value_name = "FILE")]
+    database: Option<PathBuf>,
     /// Some managers add arguments of their own.
     #[arg(hide = true, allow_hyphen_values = true)]
     unknown: Vec<OsString>,
@@ -44,18 +47,20 @@ impl Arguments {
         Arguments {
             threads: rest.threads.or(self.threads),
             log: rest.log.or(self.log),
+            database: rest.database.or(self.database),
             weights: [self.weights, rest.weights].concat(),
             unknown: Vec::new(),
         }
     }
 
     pub fn run(self) -> Result<()> {
-        let Arguments { threads, log, weights, .. } = self.without_unknown();
+        let Arguments { threads, log, weights, database, .. } = self.without_unknown();
         let mut settings = Settings::default();
         let mut notes = std::env::current_exe()
             .map(|program| settings.read_file(&program.with_file_name(SETTINGS_FILE)))
             .unwrap_or_default();
         settings.threads = threads.map_or(settings.threads, |threads| threads as usize);
+        settings.database = database.or(settings.database.take());
         // A log that cannot be written is no reason to forfeit a game.
         if let Some(Err(error)) = log.or(settings.log.take()).as_deref().map(start_log) {
             notes.push(format!("{error:#}"));

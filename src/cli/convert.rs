@@ -1,23 +1,24 @@
 //! `fivefold convert`.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::output::{Kind, Output};
+use crate::database::Database;
+use crate::output::{Kind, Output, replace_by};
 use crate::terminal::open::Choices;
 use crate::terminal::progress::note;
 use crate::text::printable;
-use crate::{Collection, Format, Record, Size};
+use crate::{Collection, Format, Record, Rule, Size};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files of any format, links, pasted moves in quotes, or - for stdin
     #[arg(required = true, value_name = "GAME")]
     inputs: Vec<OsString>,
-    /// The file to write. Its extension gives the format: sgf, lib, psq, pos or txt
+    /// The file to write. Its extension gives the format: sgf, lib, psq, pos, txt or db
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Make one tree of all the games, as a .lib always does
@@ -26,6 +27,9 @@ pub struct Arguments {
     /// The encoding of a .lib or psq file's text, for a program that needs a code page [default: utf-8]
     #[arg(long, value_name = "LABEL")]
     out_encoding: Option<String>,
+    /// Write a .db file without compression
+    #[arg(long)]
+    plain: bool,
     #[command(flatten)]
     choices: Choices,
 }
@@ -58,26 +62,76 @@ pub fn write_records(
 }
 
 impl Arguments {
+    fn tell(&self, input: &OsStr, notes: &[String]) {
+        let name =
+            if self.inputs.len() > 1 { format!("{}: ", input.display()) } else { String::new() };
+        notes.iter().for_each(|text| note(&format!("note: {name}{text}")));
+    }
+
+    fn games(&self, input: &OsStr) -> Result<Vec<Record>> {
+        let mut collection = self.choices.open(input, Size::DEFAULT)?;
+        self.tell(input, &collection.notes);
+        Ok(match self.choices.number {
+            Some(_) => vec![collection.records.swap_remove(self.choices.index(&collection)?)],
+            None => collection.records,
+        })
+    }
+
+    fn write_database(&self) -> Result<()> {
+        let output = Output::new(&self.out, Kind::Database, &self.inputs)?;
+        let mut all = Database::new();
+        for input in &self.inputs {
+            let notes = match self.choices.open_database(Path::new(input))? {
+                // Text that does not decode is kept as it is, and must not be declared as UTF-8.
+                Some(database)
+                    if all.is_empty()
+                        && (self.choices.encoding.is_none()
+                            || database.encoding() == all.encoding()) =>
+                {
+                    all = database;
+                    Vec::new()
+                }
+                Some(database) => {
+                    [Vec::from_iter(database.encoding_note()), all.absorb(&database)?].concat()
+                }
+                None => {
+                    let games = self.games(input)?;
+                    if games.iter().any(|game| game.rule().is_none()) {
+                        self.tell(
+                            input,
+                            &[format!(
+                                "it states no rule, so it goes in as {}; --rule names another",
+                                Rule::default()
+                            )],
+                        );
+                    }
+                    all.absorb_trees(&games, Rule::default())?
+                }
+            };
+            self.tell(input, &notes);
+        }
+        all.is_compressed = !self.plain;
+        all.write(|write| replace_by(output.path(), write))?;
+        Ok(writeln!(
+            stdout(),
+            "Wrote {} records to {}.",
+            all.len(),
+            printable(&self.out.to_string_lossy())
+        )?)
+    }
+
     pub fn run(self) -> Result<()> {
         ensure!(
             self.choices.number.is_none() || self.inputs.len() == 1,
             "--game picks from one file, not from several"
         );
+        if Database::is_named(&self.out) {
+            return self.write_database();
+        }
         let output = record_output(&self.out, &self.inputs)?;
         let mut all = Collection::new(Vec::new());
         for input in &self.inputs {
-            let mut collection = self.choices.open(input, Size::DEFAULT)?;
-            let name = if self.inputs.len() > 1 {
-                format!("{}: ", input.display())
-            } else {
-                String::new()
-            };
-            collection.notes.iter().for_each(|text| note(&format!("note: {name}{text}")));
-            if self.choices.number.is_some() {
-                let chosen = collection.records.swap_remove(self.choices.index(&collection)?);
-                collection.records = vec![chosen];
-            }
-            all.records.append(&mut collection.records);
+            all.records.append(&mut self.games(input)?);
         }
         let (games, moves) =
             (all.records.len(), all.records.iter().map(Record::move_count).sum::<usize>());

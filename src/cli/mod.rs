@@ -4,6 +4,7 @@ mod bench;
 mod book;
 mod brain;
 mod convert;
+mod database;
 mod play;
 mod solve;
 mod study;
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 use anyhow::{Error, Result, anyhow};
 use clap::{Parser, Subcommand};
 
-use crate::engine::STACK_BYTES;
+use crate::engine::{STACK_BYTES, on_every_core};
 use crate::game::{Rule, Size};
 use crate::terminal::progress::note;
 
@@ -45,6 +46,9 @@ enum Tool {
     Solve(solve::Arguments),
     /// Write games in another format, or merge several files into one
     Convert(convert::Arguments),
+    /// Look into a position database, or grow one
+    #[command(subcommand)]
+    Database(database::Command),
     /// Speak the Gomocup protocol on stdin and stdout, as pbrain-fivefold does
     Brain(brain::Arguments),
     /// Measure speed on a fixed workload, and print its signature
@@ -81,15 +85,16 @@ pub fn tools_main() -> ExitCode {
         Tool::Play(arguments) => arguments.run(),
         Tool::Show(subject) => study::show(&subject),
         Tool::Analyze(arguments) => arguments.run(),
-        Tool::Review(arguments) => arguments.run(),
-        Tool::Solve(arguments) => arguments.run(),
+        Tool::Review(arguments) => on_every_core(|| arguments.run()),
+        Tool::Solve(arguments) => on_every_core(|| arguments.run()),
         Tool::Convert(arguments) => arguments.run(),
+        Tool::Database(command) => on_every_core(|| command.run()),
         Tool::Brain(arguments) => arguments.run(),
         Tool::Bench(arguments) => arguments.run(),
         Tool::Tournament(arguments) => arguments.run(),
         Tool::Report(arguments) => arguments.run(),
-        Tool::Book(arguments) => arguments.run(),
-        Tool::Train(step) => step.run(),
+        Tool::Book(arguments) => on_every_core(|| arguments.run()),
+        Tool::Train(step) => on_every_core(|| step.run()),
     })
 }
 
@@ -106,12 +111,14 @@ fn parse<T: Parser>() -> T {
     })
 }
 
-/// On a thread of our own, since Windows gives the first one a stack of only 1 MB.
+/// On a thread of our own if the system grants one, since Windows gives the first one a stack of only 1 MB.
 fn run(program: fn() -> Result<()>) -> ExitCode {
-    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(program);
-    let result = worker.map_err(Error::from).and_then(|worker| {
-        worker.join().unwrap_or_else(|_| Err(anyhow!("the program failed, which is a bug in it")))
-    });
+    let result = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(program) {
+        Ok(worker) => worker
+            .join()
+            .unwrap_or_else(|_| Err(anyhow!("the program failed, which is a bug in it"))),
+        Err(_) => program(),
+    };
     // A reader such as `head` that has seen enough is no failure.
     let is_closed_pipe = |error: &Error| {
         error

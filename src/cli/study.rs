@@ -8,14 +8,16 @@ use anyhow::{Context, Result, ensure};
 
 use super::convert::{record_output, write_records};
 use super::subject::Subject;
+use crate::database::Key;
 use crate::engine::cores;
 use crate::game::Moves;
 use crate::output::{Kind, Output};
+use crate::store::Store;
 use crate::terminal::analysis::Analysis;
 use crate::terminal::review;
 use crate::text::printable;
 use crate::tournament::Time;
-use crate::{Engine, Limits, RootMoves, pages};
+use crate::{Colour, Engine, Limits, RootMoves, pages};
 
 pub fn show(subject: &Subject) -> Result<()> {
     let place = subject.open()?;
@@ -43,6 +45,12 @@ pub struct AnalyzeArguments {
     /// How many best moves to show
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     lines: u16,
+    /// Show so many fifth moves to offer, no two of them mirror images
+    #[arg(long, value_name = "N", conflicts_with = "lines", value_parser = clap::value_parser!(u16).range(1..))]
+    fifths: Option<u16>,
+    /// Add what is found to this position database, which is made if it is not there
+    #[arg(long, value_name = "FILE")]
+    database: Option<PathBuf>,
     /// Moves to leave out, such as h8,i9; may be repeated
     #[arg(long, value_name = "CELLS")]
     exclude: Vec<Moves>,
@@ -58,17 +66,38 @@ impl AnalyzeArguments {
         let banned: Vec<_> = self.exclude.into_iter().flat_map(|cells| cells.0).collect();
         let size = position.size();
         banned.iter().try_for_each(|&cell| size.ensure_contains(cell)).context("--exclude")?;
+        let stones = Colour::BOTH.map(|colour| position.cells_of(colour).len());
+        ensure!(
+            self.fifths.is_none() || stones == [2, 2] && position.to_move() == Colour::Black,
+            "--fifths needs a game of four moves; --move 4 takes a longer one to there"
+        );
+        let store = self
+            .database
+            .as_deref()
+            .map(|path| Key::of(position).and_then(|_| Store::open_to_write(path, None)));
+        let store = store.transpose()?;
         if !self.subject.json {
             writeln!(stdout(), "{}", place.picture())?;
         }
         let mut engine = Engine::new();
         engine.set_threads(self.threads.map_or_else(cores, |threads| threads as usize));
-        let root_moves = RootMoves::best(self.lines.into()).excluding(banned);
+        let excludes = !banned.is_empty();
+        let root_moves = match self.fifths {
+            Some(count) => RootMoves::fifths(count.into()),
+            None => RootMoves::best(self.lines.into()).distinct(),
+        };
+        let root_moves = root_moves.shortening_wins().excluding(banned);
         let limits = limits(self.time, self.nodes, Duration::from_secs(10));
         let analysis = Analysis::run(&mut engine, position, limits, &root_moves)?;
         let text =
             if self.subject.json { format!("{}\n", analysis.json()) } else { analysis.text() };
-        Ok(stdout().write_all(text.as_bytes())?)
+        // Neither a closed pipe nor a full disk may cost the other its result.
+        let printed = stdout().write_all(text.as_bytes());
+        if let Some(mut store) = store {
+            store.database.learn_search(&place.replay.game, &analysis.lines, excludes)?;
+            store.save_or_rescue()?;
+        }
+        Ok(printed?)
     }
 }
 
@@ -83,6 +112,9 @@ pub struct ReviewArguments {
     /// Write the record again, with the verdicts as comments and the better lines as variations
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Do not judge the first N moves [default: those that the record marks as a book's or an opening rule's]
+    #[arg(long, value_name = "N")]
+    opening: Option<usize>,
     /// For each position; those around a mistake get four times more [default: 500ms]
     #[arg(long, value_name = "T")]
     time: Option<Time>,
@@ -113,7 +145,8 @@ impl ReviewArguments {
         ensure!(!game.moves().is_empty(), "the game has no moves");
 
         let limits = limits(self.time, self.nodes, Duration::from_millis(500));
-        let (review, rule) = (review::run(game, limits)?, game.position().rule());
+        let given = self.opening.unwrap_or_else(|| place.record().given_stones(place.replay.node));
+        let (review, rule) = (review::run(game, given, limits)?, game.position().rule());
         let mut text = review::text(&review, rule);
         if let Some(page) = &page {
             page.write(pages::review::page(&review, &place).as_bytes())?;

@@ -17,7 +17,7 @@ pub struct Subject {
     #[arg(value_name = "GAME", conflicts_with_all = ["black", "white", "to_move"])]
     game: Vec<OsString>,
     #[command(flatten)]
-    choices: Choices,
+    pub choices: Choices,
     /// Take the game as it stood after this many moves
     #[arg(long = "move", value_name = "N")]
     count: Option<usize>,
@@ -56,7 +56,12 @@ impl Subject {
             self.is_given(),
             "name a GAME, such as h8i9g7 or game.psq, or set one up with --black and --white"
         );
-        let collection = self.collection()?;
+        self.open_or_empty(Rule::default(), Size::DEFAULT)
+    }
+
+    /// `rule` and `size` are for a game that states none.
+    pub fn open_or_empty(&self, rule: Rule, size: Size) -> Result<Place> {
+        let collection = self.collection(size)?;
         let index = self.choices.index(&collection)?;
         let record = &collection.records[index];
         let (end, stop) = match (&self.line, self.count) {
@@ -65,16 +70,16 @@ impl Subject {
             (None, None) => record.end_of_play(),
         };
         collection.notes.iter().for_each(|text| note(&format!("note: {text}")));
-        let replay = record.replay(end, Rule::default())?;
+        let replay = record.replay(end, rule)?;
         replay.notes.iter().chain(&stop).for_each(|text| note(&format!("note: {text}")));
         Ok(Place::new(collection, index, replay, self.flip))
     }
 
-    fn collection(&self) -> Result<Collection> {
+    fn collection(&self, size: Size) -> Result<Collection> {
         if !self.game.is_empty() {
-            return self.choices.open(self.input().as_os_str(), Size::DEFAULT);
+            return self.choices.open(self.input().as_os_str(), size);
         }
-        let mut record = Record::new(self.choices.size.unwrap_or(Size::DEFAULT));
+        let mut record = Record::new(self.choices.size.unwrap_or(size));
         record.set_rule(self.choices.rule);
         let stones = [&self.black, &self.white]
             .map(|cells| cells.as_ref().map_or(&[][..], |cells| &cells.0));

@@ -24,8 +24,31 @@ impl SearchListener for LatestLine<'_> {
 }
 
 impl Engine {
-    /// The best line, unless the board is full. A panic on any of the search's threads still gives
-    /// a legal move, and so do bans that leave none.
+    /// The best lines, of which there is one unless the board is full. A panic on any of the search's
+    /// threads still gives a legal move, and so do bans that leave none.
+    pub(crate) fn lines_or_fall_back(
+        &mut self,
+        position: &Position,
+        limits: Limits,
+        root_moves: &RootMoves,
+        listener: &mut dyn SearchListener,
+    ) -> Vec<SearchInfo> {
+        let mut latest_line = LatestLine { listener, latest: None };
+        // Whatever the search left half done is dropped below.
+        let search =
+            AssertUnwindSafe(|| self.search_lines(position, limits, root_moves, &mut latest_line));
+        let mut lines = catch_unwind(search).unwrap_or_else(|_| {
+            log::error!("the search failed; playing the best move known");
+            (self.previous, self.table) = (None, None);
+            Vec::from_iter(latest_line.latest)
+        });
+        if lines.is_empty() {
+            lines.extend(plain_move(position).map(SearchInfo::unsearched));
+        }
+        lines
+    }
+
+    /// The first of those.
     pub(crate) fn search_or_fall_back(
         &mut self,
         position: &Position,
@@ -33,17 +56,7 @@ impl Engine {
         root_moves: &RootMoves,
         listener: &mut dyn SearchListener,
     ) -> Option<SearchInfo> {
-        let mut latest_line = LatestLine { listener, latest: None };
-        // Whatever the search left half done is dropped below.
-        let search =
-            AssertUnwindSafe(|| self.search_lines(position, limits, root_moves, &mut latest_line));
-        let best = catch_unwind(search).map(|lines| lines.into_iter().next());
-        let best = best.unwrap_or_else(|_| {
-            log::error!("the search failed; playing the best move known");
-            (self.previous, self.table) = (None, None);
-            latest_line.latest
-        });
-        best.or_else(|| plain_move(position).map(SearchInfo::unsearched))
+        self.lines_or_fall_back(position, limits, root_moves, listener).into_iter().next()
     }
 }
 

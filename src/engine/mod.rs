@@ -3,10 +3,12 @@
 pub mod balance;
 #[cfg(feature = "tools")]
 pub mod bench;
+mod deliberation;
 mod extend_pv;
 mod fall_back;
 mod level;
 mod memory;
+mod opening;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -17,7 +19,7 @@ pub use self::level::Level;
 pub use self::memory::MAX_TABLE;
 use self::memory::MemoryLimits;
 use self::threads::Threads;
-pub use self::threads::{STACK_BYTES, cores, max_threads};
+pub use self::threads::{STACK_BYTES, cores, max_threads, on_every_core};
 use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Position, Rule};
@@ -154,6 +156,11 @@ impl Engine {
         let rule = evaluator.rule();
         self.evaluators[rule as usize] = Some(evaluator);
         self.new_game();
+    }
+
+    /// The rules that it holds weights for. Before its first search, these are the ones that it was given.
+    pub(crate) fn evaluated_rules(&self) -> Vec<Rule> {
+        self.evaluators.iter().flatten().map(|evaluator| evaluator.rule()).collect()
     }
 
     /// The size of the table in bytes, and the percentage of it that is in use.

@@ -128,7 +128,7 @@ fn the_signature_is_the_pinned_one_on_both_paths() {
 }
 
 fn lines(position: &Position, lines: usize, banned: &str) -> Vec<(String, String)> {
-    let root_moves = RootMoves { lines, until_lost: false, banned: parse_cells(banned).unwrap() };
+    let root_moves = RootMoves::best(lines).excluding(parse_cells(banned).unwrap());
     let lines = Engine::new().search_lines(position, Limits::nodes(60_000), &root_moves, &mut ());
     lines.iter().map(|line| (line.pv[0].to_string(), line.score.to_string())).collect()
 }
@@ -173,7 +173,7 @@ fn several_lines_stay_distinct_and_in_order_wherever_the_search_stops() {
     for rule in Rule::ALL.into_iter().cycle().take(300) {
         let position = crowd(&mut rng, rule, 12);
         let banned = position.empty_cells().sample(&mut rng, 3);
-        let root_moves = RootMoves { lines: 4, until_lost: rng.random(), banned };
+        let root_moves = RootMoves { until_lost: rng.random(), banned, ..RootMoves::best(4) };
         let limits = Limits::nodes(rng.random_range(1..1500));
         let lines = engine.search_lines(&position, limits, &root_moves, &mut ());
         let mut moves: Vec<_> =

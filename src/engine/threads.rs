@@ -27,20 +27,38 @@ pub struct Threads {
     /// The caller's thread has the first.
     pub histories: Vec<History>,
     pub pool: Option<ThreadPool>,
+    /// How many helpers the pool was asked for.
+    wanted: usize,
+}
+
+/// A pool of `count` threads, or of fewer if the system refuses so many.
+fn pool_of(count: usize) -> Option<ThreadPool> {
+    let mut counts =
+        std::iter::successors(Some(count), |count| Some(count / 2)).take_while(|&count| count > 0);
+    counts.find_map(|count| {
+        let pool = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
+        pool.inspect_err(|error| log::warn!("cannot start {count} threads: {error}")).ok()
+    })
+}
+
+/// Runs `job` so that its parallel loops use every core, or as many threads as the system grants.
+pub fn on_every_core<T: Send>(job: impl FnOnce() -> T + Send) -> T {
+    let usual = ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().ok();
+    let alone = || ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().ok();
+    match usual.or_else(|| pool_of(cores() / 2)).or_else(alone) {
+        Some(pool) => pool.install(job),
+        None => job(),
+    }
 }
 
 impl Threads {
-    /// Makes ready `count` threads with the caller's, or only that one if the system refuses more.
+    /// Makes ready `count` threads with the caller's, or as many as the system grants.
     pub fn prepare(&mut self, count: usize, keeps_histories: bool) {
         let helpers = count.min(max_threads()).saturating_sub(1);
-        if helpers != self.helpers() {
+        if helpers != std::mem::replace(&mut self.wanted, helpers) {
+            // The old threads go first, to make room.
             self.pool = None;
-            if helpers > 0 {
-                let pool =
-                    ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES).build();
-                self.pool =
-                    pool.inspect_err(|error| log::warn!("searching on one thread: {error}")).ok();
-            }
+            self.pool = pool_of(helpers);
         }
         if !keeps_histories {
             self.histories.clear();

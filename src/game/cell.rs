@@ -89,6 +89,10 @@ impl Size {
         Cell { x: self.width / 2, y: self.height / 2 }
     }
 
+    pub(crate) fn transposed(self) -> Size {
+        Size { width: self.height, height: self.width }
+    }
+
     /// `cell` with the rows counted from the other edge.
     pub(crate) fn mirrored(self, cell: Cell) -> Cell {
         Cell { y: self.height - 1 - cell.y, ..cell }

@@ -4,18 +4,24 @@
 
 mod cell;
 mod colour;
+mod foul;
+mod opening;
 mod position;
 mod referee;
 mod replay;
 mod rule;
 #[cfg(test)]
 pub mod samples;
+mod symmetry;
 
 pub use cell::{Cell, Moves, Size, format_cells, parse_cells};
 pub use colour::Colour;
+pub use foul::{Foul, FoulKind};
+pub use opening::{Choice, NamedOpening, OpeningRule, SeatedGame, Step, Zone};
 pub use position::{Position, Stone};
 pub use referee::Verdict;
 pub use replay::{Ending, Game};
 pub use rule::Rule;
+pub use symmetry::{Likeness, Symmetry};
 
 crate::text::serde_as_text!(Cell, Moves, Rule, Size);

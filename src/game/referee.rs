@@ -1,6 +1,6 @@
 //! Judges one move, written to read like the rule book.
 
-use super::{Cell, Colour, Position, Rule, Stone};
+use super::{Cell, Colour, Foul, FoulKind, Position, Rule, Stone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -26,6 +26,16 @@ impl Position {
             && self.verdict(cell, Colour::Black) == Verdict::Forbidden
     }
 
+    /// What a black stone on `cell` makes that is forbidden, whether or not it is there yet.
+    pub fn foul(&self, cell: Cell) -> Option<Foul> {
+        let is_open = self.size().contains(cell)
+            && self.stone(cell).is_none_or(|stone| stone == Stone::Live(Colour::Black));
+        let trial = Trial { position: self, colour: Colour::Black, added: None };
+        let point = (cell.x.into(), cell.y.into());
+        (is_open && trial.verdict(point) == Verdict::Forbidden)
+            .then(|| trial.with(point).name_foul(point))
+    }
+
     /// Whether the verdict would be `Five`, without the cost of looking for fouls.
     pub(crate) fn makes_five(&self, cell: Cell, colour: Colour) -> bool {
         let trial = Trial { position: self, colour, added: None };
@@ -36,14 +46,8 @@ impl Position {
     pub(crate) fn winning_run(&self, cell: Cell, colour: Colour) -> Vec<Cell> {
         let trial = Trial { position: self, colour, added: None };
         let point = (cell.x.into(), cell.y.into());
-        let Some(direction) =
-            DIRECTIONS.into_iter().find(|&direction| trial.wins(point, direction))
-        else {
-            return Vec::new();
-        };
-        let [before, after] = trial.run(point, direction).ends;
-        let points = (before + 1..after).map(|steps| step(point, direction, steps));
-        points.filter_map(|(x, y)| self.size().cell(x, y)).collect()
+        let winning = DIRECTIONS.into_iter().find(|&direction| trial.wins(point, direction));
+        winning.map_or_else(Vec::new, |direction| trial.stones_of_run(point, direction, None))
     }
 
     /// The empty cells that make a five with the stone of `colour` on `cell` in it.
@@ -118,6 +122,14 @@ impl Trial<'_> {
         Run { ends: [end(-1), end(1)] }
     }
 
+    /// The run through `point`, which may go on across a `gap`.
+    fn stones_of_run(&self, point: Point, direction: Direction, gap: Option<Point>) -> Vec<Cell> {
+        let [before, after] = self.with(gap.unwrap_or(point)).run(point, direction).ends;
+        let points = (before + 1..after).map(|steps| step(point, direction, steps));
+        let stones = points.filter(|&point| Some(point) != gap);
+        stones.filter_map(|(x, y)| self.position.size().cell(x, y)).collect()
+    }
+
     fn wins(&self, point: Point, direction: Direction) -> bool {
         let run = self.run(point, direction);
         let enemy = Some(Stone::Live(!self.colour));
@@ -150,24 +162,43 @@ impl Trial<'_> {
             || self.has_two_threes(point)
     }
 
+    /// For a `point` that `is_foul`.
+    fn name_foul(&self, point: Point) -> Foul {
+        let (mut overlines, mut fours, mut threes) = (Vec::new(), Vec::new(), Vec::new());
+        for direction in DIRECTIONS {
+            let stones = |gap| self.stones_of_run(point, direction, gap);
+            overlines.extend((self.run(point, direction).len() > 5).then(|| stones(None)));
+            let gaps = self.completions(point, direction).take(self.fours(point, direction));
+            fours.extend(gaps.map(Some).map(stones));
+            threes.extend(self.real_three_point(point, direction).map(Some).map(stones));
+        }
+        match () {
+            _ if !overlines.is_empty() => Foul { kind: FoulKind::Overline, lines: overlines },
+            _ if fours.len() >= 2 => Foul { kind: FoulKind::DoubleFour, lines: fours },
+            _ => Foul { kind: FoulKind::DoubleThree, lines: threes },
+        }
+    }
+
     /// The empty cells at the ends of the run through `point`: only they can lengthen it.
     fn open_ends(&self, point: Point, direction: Direction) -> impl Iterator<Item = Point> {
         let ends = self.run(point, direction).ends.map(|end| step(point, direction, end));
         ends.into_iter().filter(|&end| self.at(end).is_none())
     }
 
-    fn completions(&self, point: Point, direction: Direction) -> usize {
-        self.open_ends(point, direction)
-            .filter(|&end| self.with(end).wins(point, direction))
-            .count()
+    fn completions(&self, point: Point, direction: Direction) -> impl Iterator<Item = Point> {
+        self.open_ends(point, direction).filter(move |&end| self.with(end).wins(point, direction))
     }
 
     fn is_straight_four(&self, point: Point, direction: Direction) -> bool {
-        self.run(point, direction).len() == 4 && self.completions(point, direction) == 2
+        self.run(point, direction).len() == 4 && self.completions(point, direction).count() == 2
     }
 
     fn fours(&self, point: Point, direction: Direction) -> usize {
-        if self.is_straight_four(point, direction) { 1 } else { self.completions(point, direction) }
+        if self.is_straight_four(point, direction) {
+            1
+        } else {
+            self.completions(point, direction).count()
+        }
     }
 
     fn straight_four_points(
@@ -180,13 +211,15 @@ impl Trial<'_> {
     }
 
     /// A three is real when an ordinary move turns it into a straight four.
+    fn real_three_point(&self, point: Point, direction: Direction) -> Option<Point> {
+        self.straight_four_points(point, direction)
+            .find(|&end| self.verdict(end) == Verdict::Ordinary)
+    }
+
     fn has_two_threes(&self, point: Point) -> bool {
         let looks_like_three =
             |&direction: &Direction| self.straight_four_points(point, direction).next().is_some();
-        let is_real = |&direction: &Direction| {
-            self.straight_four_points(point, direction)
-                .any(|end| self.verdict(end) == Verdict::Ordinary)
-        };
+        let is_real = |&direction: &Direction| self.real_three_point(point, direction).is_some();
         DIRECTIONS.into_iter().filter(looks_like_three).count() >= 2
             && DIRECTIONS.into_iter().filter(is_real).count() >= 2
     }
@@ -237,6 +270,20 @@ mod tests {
         for row in [".XX*X.", "XX.X*X.X"] {
             assert_eq!(on_a_row(Rule::Renju, row), Ordinary, "{row}");
         }
+    }
+
+    #[test]
+    fn a_foul_is_named_with_its_lines() {
+        for (black, expected) in [
+            ("g8 j8 h7 h9", "a double three, along g8-h8-j8 and h7-h8-h9"),
+            ("e8 g8 i8 k8", "a double four, along e8-g8-h8-i8 and g8-h8-i8-k8"),
+            ("f8 g8 i8 h5 h6 h7 g7 i9", "a double four, along f8-g8-h8-i8 and h5-h6-h7-h8"),
+            ("e8 f8 g8 i8 j8", "an overline, along e8-f8-g8-h8-i8-j8"),
+        ] {
+            let foul = set_up(Rule::Renju, black, "").foul(cell("h8"));
+            assert_eq!(foul.unwrap().to_string(), expected);
+        }
+        assert_eq!(set_up(Rule::Renju, "g8 j8 h7 h9", "h8").foul(cell("h8")), None);
     }
 
     #[test]

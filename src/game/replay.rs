@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Cell, Colour, Position, Rule, Size, Stone, Verdict};
+use super::{Cell, Colour, Foul, Position, Rule, Size, Stone, Verdict};
 use crate::error::{Error, Result};
 
 /// How a game ended.
@@ -154,6 +154,18 @@ impl Game {
     /// `None` while the game goes on.
     pub fn ending(&self) -> Option<Ending> {
         self.ending
+    }
+
+    /// The foul that ended the game, if one did.
+    pub fn foul(&self) -> Option<Foul> {
+        let &(last, _) = self.position.stones().last()?;
+        (self.ending == Some(Ending::Forbidden)).then(|| self.position.foul(last))?
+    }
+
+    /// How it ended, in words that name any foul.
+    pub(crate) fn ending_in_words(&self) -> Option<String> {
+        let foul = self.foul().map_or_else(String::new, |foul| format!(", which makes {foul}"));
+        self.ending.map(|ending| format!("{ending}{foul}"))
     }
 
     /// Plays for the side to move. An error leaves the game as it was. A forbidden move is no error: it loses.

@@ -29,6 +29,7 @@ pub fn page(review: &Review, place: &Place) -> String {
             ))
             section #faults {
                 h2 { "Mistakes and missed wins" }
+                @if let Some(note) = terminal::review::given_note(review) { p.note { (note) } }
                 @if review.faults().next().is_none() { p { "The engine found none." } }
                 @for (number, fault, ReviewedMove { colour, played, best, score, .. }) in review.faults() {
                     div.fault data-move=(number) {

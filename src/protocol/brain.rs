@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::io::{Write, stdout};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
+use super::book::Book;
 use super::command::{Command, Owner, Point};
 use super::inbox::{self, QueuedCommand, Signals};
 use super::output::{Output, Style, format_moves};
 use super::settings::Settings;
 use super::stones::{Stones, point_of};
 use crate::engine::{Engine, Limits, RootMoves, SearchInfo, SearchListener};
-use crate::game::{Cell, Game, Size};
+use crate::game::{Cell, Game, Position, Rule, Size};
 
 /// The manager may have started its clock before our first instruction ran.
 const LAUNCH_ALLOWANCE: Duration = Duration::from_millis(15);
@@ -32,21 +33,25 @@ pub fn serve(engine: Engine, settings: Settings, notes: Vec<String>) {
         }
         brain.ponder(&mut Idle { signals: &signals, handled });
     }
+    brain.close_book();
 }
 
 /// The manager, as a running search sees it.
 pub struct Link<'a> {
-    output: Output<'a>,
+    pub output: Output<'a>,
     signals: &'a Signals,
     request: u64,
     started: Instant,
     announced_win: bool,
+    pub hides_losses: bool,
 }
 
 impl SearchListener for Link<'_> {
     fn progress(&mut self, lines: &[SearchInfo]) {
         self.announced_win = lines[0].score.is_win();
-        self.output.progress(lines);
+        if !self.hides_losses || !lines[0].score.is_loss() {
+            self.output.progress(lines);
+        }
     }
 
     fn should_stop(&mut self) -> bool {
@@ -75,8 +80,16 @@ pub struct Brain<'a> {
     /// Moves that the manager does not want played.
     pub banned: BTreeSet<Cell>,
     pub ponders_left: u32,
+    pub book: Book,
+    /// The position that Yixin-Board last told of.
+    pub shown: Option<Position>,
     notes: Vec<String>,
     has_thought: bool,
+    /// The board came as `START width height`, and no dialect was known yet.
+    may_be_turned: bool,
+    /// The rules that `--weights` are for, and the last other one that a message was about.
+    weighted_rules: Vec<Rule>,
+    warned_of: Option<Rule>,
 }
 
 impl<'a> Brain<'a> {
@@ -88,9 +101,21 @@ impl<'a> Brain<'a> {
     ) -> Brain<'a> {
         let (output, started) = (Output::new(sink), Instant::now());
         Brain {
+            book: settings.database.clone().map_or(Book::Absent, Book::Unread),
+            weighted_rules: engine.evaluated_rules(),
+            warned_of: None,
+            may_be_turned: false,
+            shown: None,
             engine,
             settings,
-            link: Link { output, signals, request: 0, started, announced_win: false },
+            link: Link {
+                output,
+                signals,
+                request: 0,
+                started,
+                announced_win: false,
+                hides_losses: false,
+            },
             stones: None,
             banned: BTreeSet::new(),
             ponders_left: 0,
@@ -108,7 +133,7 @@ impl<'a> Brain<'a> {
         if thinks {
             self.settings.charge_clock(self.link.started.elapsed());
             self.link.started = Instant::now();
-            self.ponders_left = PONDERS;
+            (self.ponders_left, self.has_thought) = (PONDERS, true);
         }
         match reply {
             Ok(None) => {}
@@ -118,21 +143,35 @@ impl<'a> Brain<'a> {
     }
 
     fn reply_to(&mut self, command: Command) -> Result<Option<String>> {
+        if command.reveals_yixin()
+            && !std::mem::replace(&mut self.settings.for_yixin, true)
+            && self.may_be_turned
+        {
+            let empty = self.stones.as_mut().filter(|stones| stones.len() == 0);
+            empty.into_iter().for_each(|stones| stones.size = stones.size.transposed());
+        }
         let reply = match command {
             Command::Start(size) => self.start(size),
+            // Yixin-Board's pairs are row,column, so to us its board lies on its side.
+            Command::StartBothSides(size) if self.settings.for_yixin => {
+                self.start(size.transposed())
+            }
+            Command::StartBothSides(size) => {
+                let reply = self.start(size);
+                self.may_be_turned = true;
+                reply
+            }
             Command::Restart => self.start(self.stones()?.size),
-            Command::Begin => self.play(self.stones()?, RootMoves::BEST_MOVE)?,
+            Command::Begin => self.play(self.stones()?)?,
             Command::Turn(point) => {
                 let mut stones = self.stones()?;
                 if self.settings.for_yixin {
                     stones = stones.for_opponent_to_move();
                 }
                 stones.add(point, Owner::Opponent)?;
-                self.play(stones, RootMoves::BEST_MOVE)?
+                self.play(stones)?
             }
-            Command::Board(list) => {
-                self.play(Stones::listed(self.stones()?.size, list)?, RootMoves::BEST_MOVE)?
-            }
+            Command::Board(list) => self.play(Stones::listed(self.stones()?.size, list)?)?,
             Command::Swap2(moves) => self.swap2(moves)?,
             Command::Takeback(point) => {
                 let mut stones = self.stones()?;
@@ -170,11 +209,16 @@ impl<'a> Brain<'a> {
         self.stones.clone().context("there is no board yet: send START first")
     }
 
+    /// Yixin-Board may ask before its first `START`.
+    pub fn size(&self) -> Size {
+        self.stones.as_ref().map_or(Size::DEFAULT, |stones| stones.size)
+    }
+
     fn start(&mut self, size: Size) -> String {
         for note in std::mem::take(&mut self.notes) {
             self.say(&note);
         }
-        self.stones = Some(Stones::new(size));
+        (self.stones, self.may_be_turned) = (Some(Stones::new(size)), false);
         // Yixin-Board starts before every position, and clears the table by a command.
         if !self.settings.for_yixin {
             self.engine.new_game();
@@ -183,23 +227,24 @@ impl<'a> Brain<'a> {
         "OK".to_owned()
     }
 
-    fn commit(&mut self, mut stones: Stones, point: Point) -> Result<String> {
+    pub fn commit(&mut self, mut stones: Stones, point: Point) -> Result<String> {
         let cell = stones.add(point, Owner::Brain)?;
         stones.answered = true;
         self.stones = Some(stones);
         Ok(format_moves(&[cell]))
     }
 
-    pub fn play(&mut self, stones: Stones, root_moves: RootMoves) -> Result<String> {
-        let report = self.think(&stones, root_moves)?;
-        self.commit(stones, point_of(report.pv[0]))
+    pub fn play(&mut self, stones: Stones) -> Result<String> {
+        let cell = self.choose_move(&stones)?;
+        self.commit(stones, point_of(cell))
     }
 
     /// Hands the settings to the engine and the output, and returns the current request's limits.
     pub fn prepare(&mut self, stones: &Stones) -> Limits {
         let settings = &self.settings;
         self.engine.thread_count = settings.threads;
-        self.engine.memory.total = settings.memory;
+        self.engine.memory.total =
+            settings.memory.map(|limit| limit.saturating_sub(self.book.memory()));
         self.engine.memory.table = settings.table_memory;
         self.engine.keeps_table = settings.for_yixin || settings.ponders;
         self.engine.level = settings.level;
@@ -210,10 +255,16 @@ impl<'a> Brain<'a> {
             marks_best: settings.for_yixin && settings.detail & 1 != 0,
             shows_win_rates: settings.for_yixin && settings.detail & 2 != 0,
         };
-        let mut limits = settings.limits(self.link.started);
+        self.mention_idle_weights();
+        self.limits()
+    }
+
+    /// What is left of the current request's limits.
+    pub fn limits(&self) -> Limits {
+        let mut limits = self.settings.limits(self.link.started);
         // A table sized for the usual limit would spend the whole grace on page faults.
         limits.turn = limits.turn.into_iter().chain(self.link.signals.last_grace()).min();
-        if !std::mem::replace(&mut self.has_thought, true) {
+        if !self.has_thought {
             for limit in [&mut limits.turn, &mut limits.time_left].into_iter().flatten() {
                 *limit -= LAUNCH_ALLOWANCE.min(*limit / 2);
             }
@@ -221,18 +272,33 @@ impl<'a> Brain<'a> {
         limits
     }
 
+    /// `--weights` that are all for other rules are probably a slip.
+    fn mention_idle_weights(&mut self) {
+        let rule = self.settings.rule();
+        if !self.weighted_rules.is_empty()
+            && !self.weighted_rules.contains(&rule)
+            && self.warned_of.replace(rule) != Some(rule)
+        {
+            let rules =
+                Vec::from_iter(self.weighted_rules.iter().map(Rule::to_string)).join(" and ");
+            self.say(&format!(
+                "the weights given are for {rules}, so they are not in use in this game of {rule}"
+            ));
+        }
+    }
+
     pub fn think(&mut self, stones: &Stones, mut root_moves: RootMoves) -> Result<SearchInfo> {
         let (position, limits) = (stones.position(self.settings.rule())?, self.prepare(stones));
         root_moves.banned.extend(self.banned.iter().filter(|&&cell| stones.size.contains(cell)));
         self.link.announced_win = false;
-        let report =
-            self.engine.search_or_fall_back(&position, limits, &root_moves, &mut self.link);
-        let report = report.context("the board is full")?;
+        let lines = self.engine.lines_or_fall_back(&position, limits, &root_moves, &mut self.link);
+        let report = lines.first().context("the board is full")?;
         // A helper thread, or an unfinished depth, may have found it.
         if report.score.is_win() && !self.link.announced_win {
-            self.link.progress(std::slice::from_ref(&report));
+            self.link.progress(&lines[..1]);
         }
-        Ok(report)
+        self.learn(stones, &lines, &root_moves);
+        Ok(report.clone())
     }
 
     /// Fills the table with the opponent's choices, in silence.
@@ -248,36 +314,5 @@ impl<'a> Brain<'a> {
             self.engine.search_or_fall_back(&position, limits, &RootMoves::BEST_MOVE, idle);
             self.ponders_left -= u32::from(!idle.should_stop());
         }
-    }
-
-    /// Opens with three balanced stones, or takes the colour that the search prefers.
-    fn swap2(&mut self, mut moves: Vec<Point>) -> Result<String> {
-        let size = self.stones()?.size;
-        ensure!(
-            [0, 3, 5].contains(&moves.len()),
-            "SWAP2BOARD takes 0, 3 or 5 stones, not {}",
-            moves.len()
-        );
-        let placed = if moves.is_empty() {
-            self.balanced_opening(size)
-        } else {
-            let stones = Stones::alternating(size, &moves, Owner::Opponent)?;
-            let report = self.think(&stones, RootMoves::BEST_MOVE)?;
-            if report.score.0 < 0 { Vec::new() } else { vec![report.pv[0]] }
-        };
-        moves.extend(placed.iter().copied().map(point_of));
-        self.stones = Some(Stones::alternating(size, &moves, Owner::Brain)?);
-        Ok(if placed.is_empty() { "SWAP".to_owned() } else { format_moves(&placed) })
-    }
-
-    pub fn balanced_opening(&mut self, size: Size) -> Vec<Cell> {
-        let limits = self.prepare(&Stones::new(size));
-        self.engine.balanced_opening(
-            self.settings.rule(),
-            size,
-            rand::random(),
-            limits,
-            &mut self.link,
-        )
     }
 }

@@ -1,15 +1,17 @@
 //! The manager's lines as types.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::yixin::{AtPosition, Yixin};
 use crate::game::Size;
-use crate::text::{Line, excerpt, read_line};
+use crate::text::{Line, decode, excerpt, read_line};
 
 /// Longer lines are refused, and skipped without being kept.
 const MAX_LINE_BYTES: usize = 8192;
 const MAX_INFO_BYTES: usize = 256;
+const MAX_QUOTED_BYTES: usize = 1 << 16;
 
 /// Coordinates as sent, not yet checked against the board.
 pub type Point = (i64, i64);
@@ -25,6 +27,8 @@ pub enum Owner {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command {
     Start(Size),
+    /// `START width height`, from old versions of Yixin-Board.
+    StartBothSides(Size),
     Restart,
     /// The key is in lower case.
     Info {
@@ -45,61 +49,48 @@ pub enum Command {
     Invalid(String),
 }
 
-/// Yixin-Board's additions.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Yixin {
-    ShowInfo,
-    Board(Vec<(Point, Owner)>),
-    Stop,
-    ShowForbid,
-    Best(usize),
-    Defences,
-    Balance {
-        moves: usize,
-        lead: i32,
-    },
-    Ban(Vec<Point>),
-    Unban(Vec<Point>),
-    UnbanAll,
-    HashClear,
-    HashUsage,
-    OpenSwap2,
-    /// Swap2's first or second choice.
-    ChooseColour(usize),
-    /// The window sends database commands unasked, so they get no reply at all.
-    Database,
-    Unsupported(String),
-}
-
 impl Command {
     pub fn asks_for_thought(&self) -> bool {
-        use Yixin::{Balance, Best, ChooseColour, Defences, OpenSwap2};
+        use Yixin::{Balance, Best, Defences, Soosorv, Swap2};
         matches!(
             self,
             Command::Begin
                 | Command::Turn(_)
                 | Command::Board(_)
                 | Command::Swap2(_)
-                | Command::Yixin(Best(_) | Defences | Balance { .. } | OpenSwap2 | ChooseColour(_))
+                | Command::Yixin(Best(_) | Defences | Balance { .. } | Swap2(_) | Soosorv { .. })
         )
     }
 
-    /// Whether it ends the searches that were asked for before it.
-    pub fn hurries(&self) -> bool {
+    /// Whether only Yixin-Board sends it. c-gomoku-cli sends `yxstop` too.
+    pub fn reveals_yixin(&self) -> bool {
+        matches!(self, Command::Yixin(command) if *command != Yixin::Stop)
+    }
+
+    pub fn is_opening_step(&self) -> bool {
+        matches!(self, Command::Yixin(Yixin::Swap2(_) | Yixin::Soosorv { .. }))
+    }
+
+    /// Whether it ends the searches that were asked for before it. Yixin-Board's New Game shows as a
+    /// query of the empty board, or as `start`, which also comes unmeant behind a step of an opening.
+    pub fn hurries(&self, start_is_new_game: bool) -> bool {
         match self {
             Command::Info { key, value } => key == "timeout_turn" && value.parse() == Ok(0),
-            command => *command == Command::Yixin(Yixin::Stop),
+            Command::Start(_) | Command::StartBothSides(_) => start_is_new_game,
+            Command::Yixin(Yixin::AtPosition(AtPosition::Query { .. }, moves)) => moves.is_empty(),
+            Command::Yixin(Yixin::Stop | Yixin::Swap2(1) | Yixin::Soosorv { step: 1, .. }) => true,
+            _ => false,
         }
     }
 }
 
 /// The first word in lower case, and the rest.
-fn split_word(line: &str) -> (String, &str) {
+pub fn split_word(line: &str) -> (String, &str) {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     (word.to_ascii_lowercase(), rest.trim())
 }
 
-fn integers<const N: usize>(text: &str, form: &str) -> Result<[i64; N]> {
+pub fn integers<const N: usize>(text: &str, form: &str) -> Result<[i64; N]> {
     let fields =
         text.split(|c: char| c == ',' || c.is_whitespace()).filter(|field| !field.is_empty());
     let numbers: Option<Vec<i64>> = fields.map(|field| field.parse().ok()).collect();
@@ -108,11 +99,11 @@ fn integers<const N: usize>(text: &str, form: &str) -> Result<[i64; N]> {
         .with_context(|| format!("expected {form}, found {}", excerpt(text)))
 }
 
-fn point(text: &str) -> Result<Point> {
+pub fn point(text: &str) -> Result<Point> {
     integers(text, "x,y").map(Point::from)
 }
 
-fn stone(text: &str) -> Result<(Point, Owner)> {
+pub fn stone(text: &str) -> Result<(Point, Owner)> {
     let [x, y, field] = integers(text, "x,y,field")?;
     match field {
         1 => Ok(((x, y), Owner::Brain)),
@@ -127,11 +118,10 @@ fn rectangle(text: &str) -> Result<Size> {
     Ok(Size::new(width, height)?)
 }
 
-fn board_size(text: &str) -> Result<Size> {
+fn start(text: &str) -> Result<Command> {
     match integers(text, "a board size") {
-        Ok([side]) => Ok(Size::new(side, side)?),
-        // Old versions of Yixin-Board send both sides.
-        Err(_) if point(text).is_ok() => rectangle(text),
+        Ok([side]) => Ok(Command::Start(Size::new(side, side)?)),
+        Err(_) if point(text).is_ok() => rectangle(text).map(Command::StartBothSides),
         Err(error) => Err(error),
     }
 }
@@ -141,15 +131,20 @@ pub struct Commands<R> {
     input: R,
     /// `END` came inside a block, and follows that block's error.
     ended: bool,
+    /// What followed a quoted text on its line.
+    unread: Option<Line>,
 }
 
 impl<R: BufRead> Commands<R> {
     pub fn new(input: R) -> Commands<R> {
-        Commands { input, ended: false }
+        Commands { input, ended: false, unread: None }
     }
 
     /// The next line that is not blank.
-    fn line(&mut self) -> Option<Line> {
+    pub fn line(&mut self) -> Option<Line> {
+        if let Some(line) = self.unread.take() {
+            return Some(line);
+        }
         loop {
             let line = read_line(&mut self.input, MAX_LINE_BYTES).ok()??;
             if line.too_long || !line.text.is_empty() {
@@ -160,7 +155,7 @@ impl<R: BufRead> Commands<R> {
     }
 
     /// Reads up to `DONE` whatever goes wrong, so that a bad block gets one error.
-    fn block<T>(&mut self, parse: fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    pub fn block<T>(&mut self, parse: fn(&str) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Ok(Vec::new());
         loop {
             let line = self.line().context("the input ended before DONE")?;
@@ -178,49 +173,29 @@ impl<R: BufRead> Commands<R> {
         }
     }
 
-    /// `name` is the command without its `yx`. `None` if there is no such command.
-    fn yixin(&mut self, name: &str, rest: &str) -> Result<Option<Yixin>> {
-        let number = |least: i64, most: i64| {
-            integers(rest, "a number").map(|[number]| number.clamp(least, most))
-        };
-        let unsupported = || Yixin::Unsupported(format!("yx{name}"));
-        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-        Ok(Some(match name {
-            "showinfo" => Yixin::ShowInfo,
-            "board" => Yixin::Board(self.block(stone)?),
-            "stop" => Yixin::Stop,
-            "showforbid" => Yixin::ShowForbid,
-            "nbest" => Yixin::Best(number(1, Size::MAX_AREA as i64)? as usize),
-            "searchdefend" => Yixin::Defences,
-            "balanceone" | "balancetwo" => Yixin::Balance {
-                moves: if name == "balanceone" { 1 } else { 2 },
-                lead: if rest.is_empty() { 0 } else { number(-10_000, 10_000)? as i32 },
-            },
-            "block" => Yixin::Ban(self.block(point)?),
-            "blockundo" => Yixin::Unban(self.block(point)?),
-            "blockreset" => Yixin::UnbanAll,
-            "hashclear" => Yixin::HashClear,
-            "showhashusage" => Yixin::HashUsage,
-            "swap2step1" => Yixin::OpenSwap2,
-            "swap2step2" => Yixin::ChooseColour(1),
-            "swap2step3" => Yixin::ChooseColour(2),
-            "savedatabase" | "dbcheck" | "dbfix" | "blockpathreset" => Yixin::Database,
-            "draw" | "resign" | "forbid" | "printfeature" | "soosorvstep1" => unsupported(),
-            // These come with a line that holds a path.
-            "hashdump" | "hashload" => {
-                self.line();
-                unsupported()
+    /// A text in quotes, which begins in `rest` and may go on over several lines.
+    pub fn quoted(&mut self, rest: &str) -> Result<String> {
+        let first = rest.strip_prefix('"').context("expected a text in quotes")?;
+        let (mut text, mut line) = (String::new(), format!("{first}\n"));
+        while !line.is_empty() && text.len() <= MAX_QUOTED_BYTES {
+            let mut characters = line.chars();
+            while let Some(character) = characters.next() {
+                match character {
+                    '\\' => text.extend(characters.next()),
+                    '"' => {
+                        let after = characters.as_str().trim().to_owned();
+                        self.unread =
+                            (!after.is_empty()).then_some(Line { text: after, too_long: false });
+                        return Ok(text);
+                    }
+                    _ => text.push(character),
+                }
             }
-            _ if starts(&["setdatabase", "libtodb", "txttodb", "dbto", "dbmerge", "dbsplit"]) => {
-                self.line();
-                Yixin::Database
-            }
-            _ if name.contains("database") => self.block(|_| Ok(())).map(|_| Yixin::Database)?,
-            _ if starts(&["blockpath", "soosorvstep"]) => {
-                self.block(|_| Ok(())).map(|_| unsupported())?
-            }
-            _ => return Ok(None),
-        }))
+            let mut bytes = Vec::new();
+            (&mut self.input).take(MAX_QUOTED_BYTES as u64).read_until(b'\n', &mut bytes)?;
+            line = decode(&bytes);
+        }
+        bail!("no closing quote came within {MAX_QUOTED_BYTES} bytes")
     }
 }
 
@@ -245,8 +220,14 @@ impl<R: BufRead> Iterator for Commands<R> {
                     value: if is_short { value.to_owned() } else { String::new() },
                 })
             }
-            _ if line.too_long => Err(anyhow!("the line is longer than {MAX_LINE_BYTES} bytes")),
-            "start" => board_size(rest).map(Command::Start),
+            _ if line.too_long => {
+                // The position after a long comment must not be taken for commands.
+                if word == "yxedittextdatabase" {
+                    let _ = self.block(|_| Ok(()));
+                }
+                Err(anyhow!("the line is longer than {MAX_LINE_BYTES} bytes"))
+            }
+            "start" => start(rest),
             "rectstart" => rectangle(rest).map(Command::Start),
             "restart" => Ok(Command::Restart),
             "begin" => Ok(Command::Begin),

@@ -6,11 +6,17 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use super::Settings;
+use super::book::Book;
 use super::brain::Brain;
-use super::command::{Command, Commands, Point, Yixin};
+use super::command::{Command, Commands, Point};
 use super::inbox::{QueuedCommand, Signals};
+use super::stones::point_of;
+use super::yixin::Yixin;
+use crate::database::Database;
 use crate::engine::Engine;
 use crate::game::{Size, Verdict};
+use crate::store::Store;
+use std::path::PathBuf;
 
 struct Transcript<'a>(&'a RefCell<Vec<u8>>);
 
@@ -40,10 +46,14 @@ impl Model {
     }
 
     /// Before the brain's own moves. `None` if the command must be refused.
-    fn after(&self, command: &Command) -> Option<Model> {
+    fn after(&self, command: &Command, for_yixin: bool) -> Option<Model> {
         let (empty, mut same) = (Model { size: self.size, taken: HashSet::new() }, self.clone());
         match command {
             Command::Start(size) => Some(Model { size: Some(*size), ..empty }),
+            Command::StartBothSides(size) if for_yixin => {
+                Some(Model { size: Some(size.transposed()), ..empty })
+            }
+            Command::StartBothSides(size) => Some(Model { size: Some(*size), ..empty }),
             Command::Restart => empty.add([]),
             Command::Turn(point) => same.add([*point]),
             Command::Play(point) => same.clone().add([*point]).map(|_| same),
@@ -73,9 +83,25 @@ pub fn run(input: &[u8]) -> usize {
     let (mut settings, mut transcript) = (Settings::default(), Transcript(&written));
     settings.set("hash_size", "256").expect("the key exists");
     let mut brain = Brain::new(Engine::new(), settings, &signals, &mut transcript);
+    brain.book = Book::Open(Store { path: PathBuf::new(), database: Database::new() });
     let (mut model, mut moves) = (Model::default(), 0);
     for command in Commands::new(input).take_while(|command| *command != Command::End) {
-        let (what, expected) = (format!("{command:?}"), model.after(&command));
+        // These would write files.
+        if matches!(command, Command::Yixin(Yixin::WithFile(..) | Yixin::SaveDatabase)) {
+            continue;
+        }
+        if command.reveals_yixin() && !brain.settings.for_yixin {
+            brain.handle(QueuedCommand {
+                command: Command::Yixin(Yixin::Ignored),
+                arrived: Instant::now(),
+                request: 0,
+            });
+            model.size = model.size.map(|_| brain.size());
+        }
+        let (what, expected) =
+            (format!("{command:?}"), model.after(&command, brain.settings.for_yixin));
+        let opens =
+            matches!(command, Command::Yixin(Yixin::Swap2(1) | Yixin::Soosorv { step: 1, .. }));
         let is_yixin = matches!(command, Command::Yixin(_));
         let must_move = matches!(
             command,
@@ -92,6 +118,8 @@ pub fn run(input: &[u8]) -> usize {
         brain.handle(QueuedCommand { command, arrived: Instant::now(), request: 0 });
 
         let text = String::from_utf8(written.take()).expect("the brain writes text");
+        // A comment comes last, and may take several lines.
+        let text = text.split("MESSAGE DATABASE TEXT ").next().unwrap_or_default();
         let is_aside = |line: &str| {
             line.starts_with("MESSAGE ") || brain.settings.for_yixin && line.starts_with("INFO ")
         };
@@ -107,6 +135,11 @@ pub fn run(input: &[u8]) -> usize {
             "{what}: {text}"
         );
         model = expected.unwrap_or(model);
+        if opens && !is_refused {
+            let cells = brain.stones().expect("it has opened").cells();
+            let empty = Model { size: Some(brain.size()), taken: HashSet::new() };
+            model = empty.add(cells.into_iter().map(point_of)).expect("its stones fit");
+        }
 
         let played = replies.first().and_then(|reply| points(reply));
         assert!(played.is_some() || !must_move || is_refused, "{what}: {text}");
@@ -138,7 +171,9 @@ mod tests {
         PLAY @|BOARD\n*DONE|board\n*done|SWAP2BOARD\nDONE|SWAP2BOARD\n@\n@\n@\nDONE|ABOUT|INFO rule #|INFO rule 4|\
         INFO level #|INFO max_node #|INFO max_depth #|INFO thread_num #|INFO time_left #|INFO timeout_turn #|\
         INFO max_memory #|INFO show_detail #|INFO|TURN|TURN #|DONE|nonsense @|yxboard\n*done|yxnbest #|yxstop|\
-        yxsearchdefend|yxshowforbid|yxblock\n@\n@\ndone|yxblockreset|yxbalanceone #|yxbalancetwo #|yxswap2step2";
+        yxsearchdefend|yxshowforbid|yxblock\n@\n@\ndone|yxblockreset|yxbalanceone #|yxbalancetwo #|yxswap2step2|\
+        yxswap2step1|yxsoosorvstep2\n@\n@\n@\ndone|yxquerydatabaseallt\n@\ndone|yxdeletedatabaseall wl\ndone|\
+        yxedittvddatabase 7 119 -29999 #\n@\ndone|yxsetbestmovedatabase\n@\ndone|START # #";
 
     fn fill(rng: &mut StdRng, template: &str) -> String {
         let expand = |symbol| match symbol {

@@ -2,7 +2,7 @@
 
 use std::io::stdin;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::sync_channel;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -29,12 +29,15 @@ pub struct Signals {
     hurried: AtomicU64,
     end_arrived: OnceLock<Instant>,
     input_closed: OnceLock<()>,
+    /// There is no reader thread, so there may always be news.
+    is_deaf: OnceLock<()>,
 }
 
 impl Signals {
     /// Whether anything has come since the first `handled` commands.
     pub fn has_news(&self, handled: u64) -> bool {
-        self.commands.load(Relaxed) > handled || self.input_closed.get().is_some()
+        self.commands.load(Relaxed) > handled
+            || self.input_closed.get().or(self.is_deaf.get()).is_some()
     }
 
     /// The most time that any search can still get, once `END` has come.
@@ -56,29 +59,44 @@ impl Signals {
     }
 }
 
-/// Starts reading stdin. The queue closes after `END` or at the end of input.
-pub fn open() -> (Receiver<QueuedCommand>, Arc<Signals>) {
+/// The commands of stdin up to `END`, each of which raises its signals as it is read.
+fn read(signals: Arc<Signals>) -> impl Iterator<Item = QueuedCommand> {
+    let (mut commands, mut request, mut for_yixin) = (Commands::new(stdin().lock()), 0, false);
+    let mut is_opening = false;
+    std::iter::from_fn(move || {
+        let command = commands.next();
+        if command == Some(Command::End) {
+            signals.end_arrived.get_or_init(Instant::now);
+        }
+        let Some(command) = command.filter(|command| *command != Command::End) else {
+            signals.input_closed.get_or_init(|| ());
+            return None;
+        };
+        for_yixin |= command.reveals_yixin();
+        if command.hurries(for_yixin && !is_opening) {
+            signals.hurried.store(request, Relaxed);
+        }
+        if command.asks_for_thought() {
+            (request, is_opening) = (request + 1, command.is_opening_step());
+        }
+        signals.requests.store(request, Relaxed);
+        signals.commands.fetch_add(1, Relaxed);
+        Some(QueuedCommand { command, arrived: Instant::now(), request })
+    })
+}
+
+/// Starts reading stdin. If the system grants no thread for that, input is read between searches.
+pub fn open() -> (Box<dyn Iterator<Item = QueuedCommand>>, Arc<Signals>) {
     let (sender, receiver) = sync_channel(QUEUE_LENGTH);
     let signals = Arc::new(Signals::default());
     let shared = Arc::clone(&signals);
-    std::thread::spawn(move || {
-        let mut request = 0;
-        for command in Commands::new(stdin().lock()) {
-            request += u64::from(command.asks_for_thought());
-            shared.requests.store(request, Relaxed);
-            if command == Command::End {
-                shared.end_arrived.get_or_init(Instant::now);
-                break;
-            }
-            if command.hurries() {
-                shared.hurried.store(request, Relaxed);
-            }
-            shared.commands.fetch_add(1, Relaxed);
-            if sender.send(QueuedCommand { command, arrived: Instant::now(), request }).is_err() {
-                break;
-            }
+    let reader = move || read(shared).try_for_each(|command| sender.send(command)).is_ok();
+    match std::thread::Builder::new().spawn(reader) {
+        Ok(_) => (Box::new(receiver.into_iter()), signals),
+        Err(error) => {
+            log::warn!("input cannot be read during a search: {error}");
+            signals.is_deaf.get_or_init(|| ());
+            (Box::new(read(Arc::clone(&signals))), signals)
         }
-        shared.input_closed.get_or_init(|| ());
-    });
-    (receiver, signals)
+    }
 }

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use crate::engine::SearchInfo;
 use crate::game::{Cell, Rule, Size, format_cells};
+use crate::text::{printable, printable_lines};
 
 pub struct Output<'a> {
     sink: &'a mut dyn Write,
@@ -29,7 +30,12 @@ impl Output<'_> {
 
     /// One write a line, since some managers lose a line that is split over two reads.
     pub fn send(&mut self, line: &str) {
-        let line = crate::text::printable(line);
+        self.send_lines(&printable(line));
+    }
+
+    /// For the one reply that may hold line breaks.
+    pub fn send_lines(&mut self, lines: &str) {
+        let line = printable_lines(lines);
         log::info!("< {line}");
         let written = self.sink.write_all(format!("{line}\n").as_bytes());
         self.closed |= written.and_then(|()| self.sink.flush()).is_err();
@@ -60,7 +66,7 @@ impl Output<'_> {
         }
     }
 
-    fn names(&self, cells: &[Cell]) -> String {
+    pub fn names(&self, cells: &[Cell]) -> String {
         // Yixin-Board sends the row first, and counts rows from the bottom.
         let on_screen = |&cell: &Cell| match self.style.turned {
             Some(size) => Cell { x: cell.y, y: size.width() as u8 - 1 - cell.x },

@@ -31,8 +31,13 @@ pub struct Settings {
     pub memory: Option<u64>,
     pub table_memory: Option<u64>,
     pub params: Params,
-    /// Only the settings file and the command line can name a log.
+    /// Only the settings file and the command line can name these two.
     pub log: Option<PathBuf>,
+    pub database: Option<PathBuf>,
+    database_is_off: bool,
+    pub database_is_read_only: bool,
+    /// Of several lines, show only one of those that are mirror images.
+    pub hides_twins: bool,
     turn: Option<Duration>,
     whole_match: Option<Duration>,
     /// The manager's last word on the match clock, less what we have used since.
@@ -64,14 +69,19 @@ fn whole_number(text: &str) -> Result<i64> {
     })
 }
 
-/// A `#` begins a comment, except inside the name of a log: there it must stand alone, outside quotes.
+fn is_separator(character: char) -> bool {
+    character == '=' || character.is_whitespace()
+}
+
+/// A `#` begins a comment, except inside the name of a file: there it must stand alone, outside quotes.
 fn without_comment(line: &str) -> &str {
-    let is_log = line.trim_start().get(..3).is_some_and(|key| key.eq_ignore_ascii_case("log"));
+    let key = line.trim_start().split(is_separator).next().unwrap_or_default();
+    let names_file = ["log", "database"].iter().any(|name| key.eq_ignore_ascii_case(name));
     let begins_comment = |&at: &usize| {
         let (before, after) = (&line[..at], &line[at + 1..]);
         let stands_alone = before.ends_with(char::is_whitespace)
             && after.chars().next().is_none_or(char::is_whitespace);
-        !is_log || stands_alone && before.matches('"').count().is_multiple_of(2)
+        !names_file || stands_alone && before.matches('"').count().is_multiple_of(2)
     };
     line.match_indices('#').map(|(at, _)| at).find(begins_comment).map_or(line, |at| &line[..at])
 }
@@ -83,6 +93,10 @@ fn millis(number: i64) -> Duration {
 impl Settings {
     pub fn rule(&self) -> Rule {
         if self.rule_is_ambiguous && self.for_yixin { Rule::Renju } else { self.rule }
+    }
+
+    pub fn uses_database(&self) -> bool {
+        !self.database_is_off
     }
 
     /// An error leaves the settings as they were.
@@ -98,6 +112,9 @@ impl Settings {
             }
             "level" => self.level = value.parse()?,
             "pondering" => self.ponders = unsigned()? > 0,
+            "usedatabase" => self.database_is_off = unsigned()? == 0,
+            "database_readonly" => self.database_is_read_only = unsigned()? > 0,
+            "nbestsym" => self.hides_twins = unsigned()? > 0,
             "show_detail" => self.detail = unsigned()?.min(3) as u8,
             "hash_size" => self.table_memory = limit()?.map(|kib| kib.saturating_mul(1024)),
             "timeout_turn" => self.turn = Some(millis(unsigned()? as i64)),
@@ -134,11 +151,12 @@ impl Settings {
             if line.is_empty() {
                 continue;
             }
-            let is_separator = |c: char| c == '=' || c.is_whitespace();
             let (key, value) = line.split_once(is_separator).unwrap_or((line, ""));
             let (key, value) = (key.to_ascii_lowercase(), value.trim_start_matches(is_separator));
+            let file = || Some(path.with_file_name("").join(value.trim_matches('"')));
             match key.as_str() {
-                "log" => self.log = Some(path.with_file_name("").join(value.trim_matches('"'))),
+                "log" => self.log = file(),
+                "database" => self.database = file(),
                 _ => {
                     if let Err(error) = self.set(&key, value) {
                         complaints.push(format!(

@@ -37,6 +37,10 @@ impl Stones {
         self.placed.len()
     }
 
+    pub fn cells(&self) -> Vec<Cell> {
+        self.placed.iter().map(|&(cell, _)| cell).collect()
+    }
+
     /// With the brain in the place of whoever is to move.
     pub fn for_side_to_move(self) -> Stones {
         if self.answered { self.sides_swapped() } else { self }

@@ -101,7 +101,7 @@ impl ReadOptions {
     }
 }
 
-fn encoding_called(label: &str) -> Result<&'static Encoding> {
+pub fn encoding_called(label: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
         Error::syntax("an encoding such as utf-8, gbk, big5, shift_jis or euc-kr", label)
     })
@@ -143,7 +143,7 @@ fn read(bytes: &[u8], options: &ReadOptions) -> anyhow::Result<Collection> {
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, PastLimit(MAX_FILE_BYTES as usize, "bytes"));
     ensure!(
         !bytes.starts_with(&LZ4_FRAME),
-        "it is compressed, as a position database is, and holds no games"
+        "it is compressed, as a position database is; name its file, or convert it to SGF"
     );
     let binary = Format::of_binary(bytes, &options.name);
     let declared = || match Encoding::for_bom(bytes) {

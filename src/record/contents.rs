@@ -10,7 +10,7 @@ fn any_node(record: &Record, test: impl Fn(NodeId) -> bool) -> bool {
     record.all_nodes().any(test)
 }
 
-const FEATURES: [Feature; 12] = [
+const FEATURES: [Feature; 13] = [
     ("variations", &[Format::RenLib], |record| {
         any_node(record, |node| record.node(node).next_sibling.is_some())
     }),
@@ -34,6 +34,7 @@ const FEATURES: [Feature; 12] = [
     ),
     ("the players", &[Format::Psq], |record| record.players.iter().any(|name| !name.is_empty())),
     ("the rule", &[], |record| record.rule.is_some()),
+    ("the opening's swaps and offers", &[], |record| record.opening.is_some()),
     ("the result", &[], |record| record.result.is_some()),
     ("times", &[Format::Psq], |record| any_node(record, |node| record.node(node).millis > 0)),
     ("other SGF properties", &[], |record| {

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use super::tree::{Mark, Markup, Move, Node, NodeId, Outcome, Record, Span};
+use super::tree::{Mark, Markup, Move, Node, NodeId, Outcome, Record, Rows, Span};
 use crate::error::Result;
 use crate::game::{Cell, Colour, Rule};
 
@@ -94,6 +94,11 @@ impl Record {
             super::sgf::push_property(&mut properties, name, value);
             self.node_mut(node).properties = self.store(&properties);
         }
+    }
+
+    /// The cells keep their names.
+    pub(crate) fn set_rows(&mut self, rows: Rows) {
+        self.rows = rows;
     }
 
     pub(crate) fn set_millis(&mut self, node: NodeId, millis: u64) {

@@ -75,13 +75,17 @@ impl<'a> Reading<'a> {
     pub fn decode<'b>(&mut self, bytes: &'b [u8]) -> Cow<'b, str> {
         let (text, is_malformed) = self.encoding.decode_without_bom_handling(bytes);
         if is_malformed {
-            let name = self.encoding.name();
-            self.note_loss(format!(
-                "some of its text is not {name}; --encoding names another, such as gbk, big5, shift_jis or euc-kr"
-            ));
+            self.note_loss(undecoded_note(self.encoding));
         }
         text
     }
+}
+
+pub fn undecoded_note(encoding: &'static Encoding) -> String {
+    let name = encoding.name();
+    format!(
+        "some of its text is not {name}; --encoding names another, such as gbk, big5, shift_jis or euc-kr"
+    )
 }
 
 /// The number of the line that byte `at` of `text` is on.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::tree::{Move, NodeId, Record};
 use crate::error::{Error, Result};
-use crate::game::{Colour, Game, Position, Rule, Stone};
+use crate::game::{Colour, Ending, Game, Position, Rule, Stone};
 
 /// Piskvork, and the Judge in renju, call a draw when this many cells are empty.
 const EMPTY_AT_DRAW: usize = 25;
@@ -24,7 +24,7 @@ pub struct Replay {
 impl Replay {
     /// `None` while the game is open; otherwise the winner, if any, and why.
     pub fn outcome(&self) -> Option<(Option<Colour>, String)> {
-        let ending = self.game.ending().map(|ending| (ending.winner(), ending.to_string()));
+        let ending = self.game.ending().map(Ending::winner).zip(self.game.ending_in_words());
         ending.or_else(|| self.ruling.clone())
     }
 

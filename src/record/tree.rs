@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use crate::game::{Cell, Colour, Game, Rule, Size};
+use crate::game::{Cell, Choice, Colour, Game, OpeningRule, Rule, Size};
 
 /// One game with its variations, comments and marks.
 ///
@@ -34,6 +34,8 @@ pub struct Record {
     /// SGF's own words for the rule and the result, which may say more than we understand.
     pub(super) rule_words: String,
     pub(super) result_words: String,
+    /// The opening rule, and all that was chosen under it.
+    pub(super) opening: Option<(OpeningRule, Vec<Choice>)>,
     /// A manager kept it, so an illegal move is how the game was lost, not a slip of the pen.
     pub(super) is_refereed: bool,
     /// Such a move came after the last one, and was off the board, as this says.
@@ -125,7 +127,7 @@ pub(super) struct Markup {
 
 /// A walk enters each node, then walks its children, and then leaves it.
 #[derive(Clone, Copy)]
-pub(super) enum Visit {
+pub enum Visit {
     Enter(NodeId),
     Leave(NodeId),
 }
@@ -185,6 +187,7 @@ impl Record {
             result: None,
             rule_words: String::new(),
             result_words: String::new(),
+            opening: None,
             is_refereed: false,
             forfeit: None,
             nodes: vec![Node::default()],
@@ -298,6 +301,11 @@ impl Record {
         !self.text.is_empty() || self.players.iter().any(|name| !name.is_empty())
     }
 
+    /// The first value of an SGF property that a record has no field for.
+    pub(crate) fn property(&self, node: NodeId, name: &str) -> Option<String> {
+        super::sgf::find_property(self.text_of(self.node(node).properties), name)
+    }
+
     pub(super) fn node(&self, node: NodeId) -> &Node {
         &self.nodes[node.index()]
     }
@@ -317,7 +325,7 @@ impl Record {
         path
     }
 
-    pub(super) fn walk(&self) -> impl Iterator<Item = Visit> {
+    pub(crate) fn walk(&self) -> impl Iterator<Item = Visit> {
         std::iter::successors(Some(Visit::Enter(NodeId::ROOT)), |&visit| match visit {
             Visit::Enter(id) => {
                 Some(self.node(id).first_child.map_or(Visit::Leave(id), Visit::Enter))

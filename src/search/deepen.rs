@@ -11,6 +11,8 @@ const MAX_DEPTH: u32 = 120;
 /// Iterations spent after a proof, on a quicker win or a longer resistance.
 const ITERATIONS_AFTER_WIN: u32 = 3;
 const ITERATIONS_AFTER_LOSS: u32 = 6;
+/// The same for analysis, where a quiet first move may need a depth well beyond the proof's length.
+const ITERATIONS_PER_PLY_OF_PROOF: u32 = 3;
 /// A proof of so few plies cannot be bettered.
 const SHORTEST_PROOF: i32 = 3;
 /// Shallower scores swing too much for an aspiration window.
@@ -69,7 +71,11 @@ pub fn deepen(root: &mut dyn RootSearch) -> Vec<SearchInfo> {
         proven_for = if all(is_proven) { proven_for + 1 } else { 0 };
         let is_stable = before.is_some_and(|(cell, _)| cell == lines[0].pv[0]);
         stable_for = if is_stable { stable_for + 1 } else { 0 };
-        let patience = if all(is_win) { ITERATIONS_AFTER_WIN } else { ITERATIONS_AFTER_LOSS };
+        let patience = match root.worker().job.root_moves.shortens_wins {
+            true => ITERATIONS_PER_PLY_OF_PROOF * plies_to_end(score) as u32,
+            false if all(is_win) => ITERATIONS_AFTER_WIN,
+            false => ITERATIONS_AFTER_LOSS,
+        };
         let fall = before.map_or(0, |(_, score)| score) - score;
         if proven_for > patience
             || all(|score| plies_to_end(score) <= SHORTEST_PROOF)
@@ -97,8 +103,10 @@ fn iterate(root: &mut dyn RootSearch, mut earlier: Vec<SearchInfo>) -> Vec<Searc
         if worker.best.depth == 0 && !lines.is_empty() {
             break;
         }
-        worker.excluded_at_root.insert(Square::from_cell(cell));
-        earlier.retain(|line| line.pv[0] != cell);
+        for taken in wanted.twins(worker.job.position, cell).into_iter().chain([cell]) {
+            worker.excluded_at_root.insert(Square::from_cell(taken));
+            earlier.retain(|line| line.pv[0] != taken);
+        }
         if !worker.stopped {
             finished += 1;
         }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::Score;
-use crate::game::Cell;
+use crate::game::{Cell, Likeness, Position};
 
 /// One line of play, as the search judged it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -87,15 +87,51 @@ pub struct RootMoves {
     /// Report no more lines after the first that is lost.
     pub(crate) until_lost: bool,
     pub(crate) banned: Vec<Cell>,
+    /// Of moves that are alike in this way, report only the best.
+    pub(crate) likeness: Option<Likeness>,
+    pub(crate) shortens_wins: bool,
 }
 
 impl RootMoves {
-    pub(crate) const BEST_MOVE: RootMoves =
-        RootMoves { lines: 1, until_lost: false, banned: Vec::new() };
+    pub(crate) const BEST_MOVE: RootMoves = RootMoves {
+        lines: 1,
+        until_lost: false,
+        banned: Vec::new(),
+        likeness: None,
+        shortens_wins: false,
+    };
 
     /// So many of the best moves, and at least one, each with its line.
     pub fn best(lines: usize) -> RootMoves {
         RootMoves { lines: lines.max(1), ..RootMoves::BEST_MOVE }
+    }
+
+    /// So many fifth moves for a renju opening rule: no two are mirror images about any axis of the
+    /// stones, wherever the edges are.
+    pub fn fifths(lines: usize) -> RootMoves {
+        RootMoves { likeness: Some(Likeness::IgnoringEdges), ..RootMoves::best(lines) }
+    }
+
+    /// Reports only one of the moves that a symmetry of the position makes the same.
+    pub fn distinct(self) -> RootMoves {
+        RootMoves { likeness: self.likeness.or(Some(Likeness::Exact)), ..self }
+    }
+
+    /// Goes on after a proof, for a quicker win or a longer resistance, while the limits allow.
+    pub fn shortening_wins(self) -> RootMoves {
+        RootMoves { shortens_wins: true, ..self }
+    }
+
+    /// The moves that a line beginning with `cell` also stands for, row by row.
+    pub fn twins(&self, position: &Position, cell: Cell) -> Vec<Cell> {
+        let mut twins = self.likeness.map_or_else(Vec::new, |like| position.twins(cell, like));
+        twins.retain(|twin| !self.banned.contains(twin));
+        twins
+    }
+
+    /// Leaves all other moves out.
+    pub(crate) fn among(self, position: &Position, cells: &[Cell]) -> RootMoves {
+        self.excluding(position.empty_cells().filter(|cell| !cells.contains(cell)))
     }
 
     /// Leaves these moves out.

@@ -24,7 +24,7 @@ mod table;
 mod threads;
 mod worker;
 
-pub use clock::Limits;
+pub use clock::{Limits, Stopwatch};
 pub use history::History;
 pub use info::{RootMoves, SearchInfo, SearchListener};
 pub use params::{Params, Tunable};

@@ -87,6 +87,11 @@ impl Score {
         Score(i32::from(self.is_win()) - i32::from(self.is_loss()) - self.0)
     }
 
+    /// The inverse of `before_move`.
+    pub(crate) fn after_move(self) -> Score {
+        Score(i32::from(self.is_loss()) - i32::from(self.is_win()) - self.0)
+    }
+
     /// The side to move's expected result, from 0 to 1, with a draw as a half.
     pub fn win_chance(self, rule: Rule) -> f64 {
         if self.is_proven() {

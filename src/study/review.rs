@@ -38,6 +38,8 @@ type Look = (usize, Option<Cell>);
 pub struct Review {
     /// In the order played.
     pub moves: Vec<ReviewedMove>,
+    /// So many of the first moves were not the players' own choice, and have no fault.
+    pub given: usize,
 }
 
 /// One move of a [`Review`].
@@ -89,6 +91,16 @@ impl Review {
         limits: Limits,
         progress: &(dyn Fn(usize, usize) -> ControlFlow<()> + Sync),
     ) -> Result<Review> {
+        Review::after_opening(game, 0, limits, progress)
+    }
+
+    /// As [`of`](Review::of), but the first `given` moves, such as those of a book, are not judged.
+    pub fn after_opening(
+        game: &Game,
+        given: usize,
+        limits: Limits,
+        progress: &(dyn Fn(usize, usize) -> ControlFlow<()> + Sync),
+    ) -> Result<Review> {
         let (moves, positions) = (game.moves(), open_positions(game));
         let (done, mut planned) = (AtomicUsize::new(0), 0);
         let mut search_all = |looks: &[Look], effort: u32| -> Result<Vec<SearchInfo>> {
@@ -109,11 +121,12 @@ impl Review {
             search_all(&Vec::from_iter((0..positions.len()).map(|place| (place, None))), 1)?;
         let mut taken = HashSet::new();
         loop {
-            let reviewed = compare(&positions, &moves, &lines);
+            let mut reviewed = compare(&positions, &moves, &lines);
+            reviewed.iter_mut().take(given).for_each(|one| one.fault = None);
             let mut looks = second_looks(&reviewed, &lines);
-            looks.retain(|&look| taken.insert(look));
+            looks.retain(|&look| look.0 >= given && taken.insert(look));
             if looks.is_empty() {
-                return Ok(Review { moves: reviewed });
+                return Ok(Review { given: given.min(reviewed.len()), moves: reviewed });
             }
             for (line, &(place, _)) in search_all(&looks, SECOND_LOOK)?.into_iter().zip(&looks) {
                 lines[place] = line;

@@ -12,6 +12,8 @@ pub struct Drawing<'a> {
     pub game: &'a Game,
     pub last: Option<Cell>,
     pub hint: Option<Cell>,
+    /// Fifth moves, of which White has yet to keep one.
+    pub offers: Vec<Cell>,
     pub cursor: Option<Cell>,
     /// Row 1 is at the bottom.
     pub flipped: bool,
@@ -26,7 +28,7 @@ pub fn wants_colour(is_terminal: bool) -> bool {
 impl Drawing<'_> {
     pub fn new(game: &Game, flipped: bool, coloured: bool) -> Drawing<'_> {
         let last = game.position().stones().last().map(|&(cell, _)| cell);
-        Drawing { game, last, hint: None, cursor: None, flipped, coloured }
+        Drawing { game, last, hint: None, offers: Vec::new(), cursor: None, flipped, coloured }
     }
 
     fn position(&self) -> &Position {
@@ -93,6 +95,7 @@ impl Drawing<'_> {
             Some(Stone::Live(Colour::Black)) => ('X', '●', 16),
             Some(_) => ('O', '●', 231),
             None if self.hint == Some(cell) => ('?', '?', 22),
+            None if self.offers.contains(&cell) => ('5', '5', 16),
             None if is_forbidden() => ('!', '×', 160),
             None => ('.', '·', 58),
         };

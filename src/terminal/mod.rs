@@ -2,6 +2,8 @@
 
 pub mod analysis;
 pub mod board;
+pub mod database;
+pub mod interrupt;
 pub mod open;
 pub mod play;
 pub mod progress;

@@ -5,10 +5,12 @@ use std::io::{Read, stdin};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::Encoding;
 
+use crate::database::{Database, MAX_BYTES};
 use crate::output::STDIN;
-use crate::record::MAX_FILE_BYTES;
-use crate::{Collection, ReadOptions, Rows, Rule, Size, text};
+use crate::record::{MAX_FILE_BYTES, encoding_called};
+use crate::{Collection, ReadOptions, Rows, Rule, Size, store, text};
 
 /// What a file may leave unsaid, and which of its games is meant.
 #[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq)]
@@ -48,7 +50,9 @@ impl Choices {
             anyhow::Ok(Collection::read(&bytes, &decoded.clone().with_name(path))?)
         };
         let cannot_read = || format!("cannot read {}", path.display());
-        let mut collection = if game == STDIN {
+        let mut collection = if let Some(database) = self.open_database(path)? {
+            self.trees(&database)?
+        } else if game == STDIN {
             let mut bytes = Vec::new();
             stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
             Collection::read(&bytes, &decoded).context("cannot read stdin")?
@@ -69,6 +73,47 @@ impl Choices {
             }
             record.set_rule(self.rule.or(record.rule()));
         }
+        Ok(collection)
+    }
+
+    pub fn encoding(&self) -> Result<Option<&'static Encoding>> {
+        Ok(self.encoding.as_deref().map(encoding_called).transpose()?)
+    }
+
+    /// `None` unless `path` is a position database.
+    pub fn open_database(&self, path: &Path) -> Result<Option<Database>> {
+        store::holds_database(path)
+            .then(|| store::read(path, self.encoding()?, MAX_BYTES))
+            .transpose()
+    }
+
+    /// The rules and boards of a database that agree with what was chosen, the commonest first.
+    fn boards(&self, database: &Database) -> impl Iterator<Item = (Rule, Size)> {
+        let boards = database.boards().into_iter().map(|(rule, size, _)| (rule, size));
+        boards.filter(|&(rule, size)| {
+            self.rule.unwrap_or(rule) == rule && self.size.unwrap_or(size) == size
+        })
+    }
+
+    pub fn usual_board(&self, database: &Database) -> (Rule, Size) {
+        let chosen = (self.rule.unwrap_or_default(), self.size.unwrap_or(Size::DEFAULT));
+        self.boards(database).next().unwrap_or(chosen)
+    }
+
+    /// A tree for each of those.
+    fn trees(&self, database: &Database) -> Result<Collection> {
+        let (mut collection, mut left_out) = (Collection::new(Vec::new()), database.len());
+        let others = self.boards(database).skip(1);
+        for (rule, size) in std::iter::once(self.usual_board(database)).chain(others) {
+            let (tree, records) = database.tree(rule, size)?;
+            collection.records.push(tree);
+            left_out -= records;
+        }
+        collection.notes.extend(database.encoding_note());
+        collection.notes.extend((left_out > 0).then(|| {
+            format!("{left_out} records of other rules or boards, or with passes, are left out")
+        }));
+        collection.is_whole = collection.notes.is_empty();
         Ok(collection)
     }
 

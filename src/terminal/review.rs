@@ -9,9 +9,9 @@ use super::progress::progress_bar;
 use super::table::TextTable;
 use crate::{Error, Game, Limits, Review, ReviewedMove, Rule, Score, format_cells};
 
-pub fn run(game: &Game, limits: Limits) -> Result<Review, Error> {
+pub fn run(game: &Game, given: usize, limits: Limits) -> Result<Review, Error> {
     let bar = progress_bar(0, game.moves().len() as u64);
-    let review = Review::of(game, limits, &|_, planned| {
+    let review = Review::after_opening(game, given, limits, &|_, planned| {
         bar.set_length(planned as u64);
         bar.inc(1);
         ControlFlow::Continue(())
@@ -20,9 +20,15 @@ pub fn run(game: &Game, limits: Limits) -> Result<Review, Error> {
     review
 }
 
+pub fn given_note(review: &Review) -> Option<String> {
+    (review.given > 0)
+        .then(|| format!("The opening, up to move {}, was given and is not judged.", review.given))
+}
+
 pub fn text(review: &Review, rule: Rule) -> String {
+    let given = given_note(review).map_or_else(String::new, |note| note + "\n");
     if review.faults().next().is_none() {
-        return "The engine found no mistakes.\n".to_owned();
+        return given + "The engine found no mistakes.\n";
     }
     let mut table = TextTable::new(["#", "Move", "Verdict", "Win chance", "Better"], &[1, 2, 4]);
     for (number, fault, ReviewedMove { colour, played, best, score, .. }) in review.faults() {
@@ -35,7 +41,7 @@ pub fn text(review: &Review, rule: Rule) -> String {
             format_cells(&best.pv, " "),
         ]);
     }
-    table.text()
+    given + &table.text()
 }
 
 pub fn json(review: &Review, rule: Rule) -> Value {
@@ -50,5 +56,5 @@ pub fn json(review: &Review, rule: Rule) -> Value {
             "best_win_chance": rounded(best.score),
         })
     };
-    json!({ "moves": Vec::from_iter(review.moves.iter().map(reviewed)) })
+    json!({ "moves": Vec::from_iter(review.moves.iter().map(reviewed)), "given": review.given })
 }

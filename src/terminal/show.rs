@@ -9,7 +9,10 @@ use super::table::TextTable;
 use crate::game::Moves;
 use crate::record::Replay;
 use crate::text::{printable, printable_lines};
-use crate::{Collection, Colour, NodeId, Outcome, Record, Rows, format_cells};
+use crate::{
+    Choice, Collection, Colour, NamedOpening, NodeId, Outcome, Record, Rows, SeatedGame,
+    format_cells,
+};
 
 /// So many games of a collection are listed at a time, around the one that is shown.
 const GAMES_LISTED: usize = 50;
@@ -73,6 +76,11 @@ impl Place {
         Moves(turns.map(|index| [&black, &white][index % 2][index / 2]).collect())
     }
 
+    fn named_opening(&self) -> Option<NamedOpening> {
+        let game = Some(&self.replay.game).filter(|_| self.replay.is_from_empty_board())?;
+        NamedOpening::of(&game.moves(), game.position().size())
+    }
+
     /// The nodes that make a move from here.
     fn continuations(&self) -> impl Iterator<Item = NodeId> {
         let record = self.record();
@@ -89,6 +97,11 @@ impl Place {
         if !moves.0.is_empty() {
             text += &format!("{moves}\n");
         }
+        text.extend(
+            self.named_opening()
+                .map(|opening| format!("Opening: {opening}, {}.\n", opening.name())),
+        );
+        text.extend(record.opening_in_words().map(|words| format!("Opened by {words}.\n")));
         text.extend(
             record.result().map(|result| format!("Recorded result: {}.\n", in_words(result))),
         );
@@ -156,6 +169,7 @@ impl Place {
             Outcome::Win(winner) => json!(winner),
             Outcome::Draw => json!("draw"),
         };
+        let seated = record.seated(&self.replay.game);
         let variation = |node| json!({ "move": line_from(record, node, 1), "label": some(record.label(node)), "comment": some(record.comment(node)) });
         json!({
             "width": position.size().width(),
@@ -170,6 +184,11 @@ impl Place {
             "games": self.collection.records.len(),
             "nodes": self.collection.records.iter().map(Record::move_count).sum::<usize>(),
             "recorded_result": record.result().map(named),
+            "opening": self.named_opening().map(|opening| opening.to_string()),
+            "opening_name": self.named_opening().map(NamedOpening::name),
+            "opening_rule": seated.as_ref().and_then(SeatedGame::opening_rule).map(|rule| rule.to_string()),
+            "choices": seated.map(|seated| Vec::from_iter(seated.choices().iter().map(Choice::to_string))),
+            "foul": self.replay.game.foul().map(|foul| json!({ "kind": foul.kind.to_string(), "lines": foul.lines })),
             "players": Colour::BOTH.map(|colour| some(record.player(colour))),
             "rows": if record.rows() == Rows::Bottom { "bottom" } else { "top" },
             "comment": some(record.comment(self.replay.node)),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::entry::{Reason, Terms};
 use super::process::Answer;
 use super::seat::{Seat, Stop};
-use crate::game::{Cell, Colour, Ending, Game};
+use crate::game::{Cell, Choice, Colour, Ending, Game, OpeningRule, SeatedGame, Step};
 
 /// Seats are numbered as they were given: seat 0 is Black unless Swap2 changes that.
 pub struct Match<'a> {
@@ -47,7 +47,11 @@ impl<'a> Match<'a> {
     /// `folders` are where each engine may keep files. `None` if the run was interrupted.
     pub fn play(&mut self, folders: [&PathBuf; 2]) -> Option<Verdict> {
         match self.play_out(folders) {
-            Ok((winner, reason)) => Some(Verdict { winner, reason, detail: String::new() }),
+            Ok((winner, reason)) => {
+                let detail =
+                    self.game.foul().map_or_else(String::new, |foul| format!("it made {foul}"));
+                Some(Verdict { winner, reason, detail })
+            }
             Err(Stop::Fault(reason, detail)) => {
                 let winner =
                     if self.acting == self.black_seat { Colour::White } else { Colour::Black };
@@ -90,7 +94,9 @@ impl<'a> Match<'a> {
         };
         let (reply, took) = self.seats[self.acting]
             .ask(&request, |answer| matches!(answer, Answer::Moves(points) if points.len() == 1))?;
-        self.place(&reply.answer)?;
+        self.game
+            .play(self.cells(&reply.answer)?[0])
+            .map_err(|error| illegal(error.to_string()))?;
         self.times.push(took.as_millis() as u64);
         self.evals.push(reply.eval);
         Ok(())
@@ -105,45 +111,42 @@ impl<'a> Match<'a> {
         )
     }
 
-    fn place(&mut self, answer: &Answer) -> Result<(), Stop> {
-        let Answer::Moves(points) = answer else { return Ok(()) };
-        for &(x, y) in points {
-            let cell = self
-                .terms
-                .size
-                .cell(x, y)
-                .ok_or_else(|| illegal(format!("{x},{y} is off the board")))?;
-            self.game.play(cell).map_err(|error| illegal(error.to_string()))?;
-        }
-        Ok(())
+    fn cells(&self, answer: &Answer) -> Result<Vec<Cell>, Stop> {
+        let Answer::Moves(points) = answer else { return Ok(Vec::new()) };
+        let cell = |&(x, y): &(i64, i64)| {
+            self.terms.size.cell(x, y).ok_or_else(|| illegal(format!("{x},{y} is off the board")))
+        };
+        points.iter().map(cell).collect()
     }
 
-    /// Seat 0 places three stones. Seat 1 takes a colour, or adds two and passes the choice back.
+    /// The protocol tells a choice by the number of stones in the answer.
     fn swap2(&mut self) -> Result<(), Stop> {
-        // The stones that each stage may add; none is a swap.
-        for (seat, allowed) in [(0, &[3][..]), (1, &[0, 1, 2]), (0, &[0, 1])] {
-            self.acting = seat;
+        let seated = SeatedGame::new(OpeningRule::Swap2, self.terms.rule, self.terms.size);
+        let mut seated = seated.expect("Swap2 fits every board");
+        while seated.step() != Step::Play {
+            self.acting = seated.seat();
             let request = self.block("SWAP2BOARD", |_| "");
-            let answer = self.seats[seat].ask(&request, |answer| *answer != Answer::Ok)?.0.answer;
-            let stones = match &answer {
-                Answer::Moves(points) => points.len(),
-                _ => 0,
+            let answer =
+                self.seats[self.acting].ask(&request, |answer| *answer != Answer::Ok)?.0.answer;
+            let cells = self.cells(&answer)?;
+            let choice = match (seated.step(), cells.len()) {
+                (Step::Place(_), 3) => None,
+                (Step::MaySwap { .. }, 0) => Some(Choice::Swap),
+                (Step::MaySwap { .. }, 1) => Some(Choice::Stay),
+                (Step::MaySwap { or: Some(two) }, 2) => Some(two),
+                (_, stones) => {
+                    return Err(illegal(format!(
+                        "it added {stones} stones to {} in Swap2",
+                        self.game.len()
+                    )));
+                }
             };
-            if !allowed.contains(&stones) {
-                return Err(illegal(format!(
-                    "it added {stones} stones to {} in Swap2",
-                    self.game.len()
-                )));
-            }
-            let placed = self.place(&answer);
-            self.opening_length = self.game.len();
-            placed?;
-            if stones < 2 {
-                // White is to move, so whoever adds one stone is White.
-                self.black_seat = seat ^ stones;
-                break;
-            }
+            let mut choices = choice.into_iter().chain(cells.into_iter().map(Choice::Place));
+            let chosen = choices.try_for_each(|choice| seated.choose(choice));
+            (self.game, self.opening_length) = (seated.game().clone(), seated.game().len());
+            chosen.map_err(|error| illegal(error.to_string()))?;
         }
+        self.black_seat = seated.seat_of(Colour::Black);
         Ok(())
     }
 }

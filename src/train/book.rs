@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::selfplay::rng_for;
 use crate::engine::balance::random_opening;
 use crate::engine::{Engine, Limits};
-use crate::game::{Cell, Colour, Game, Rule, Size};
+use crate::game::{Cell, Colour, Game, Rule, Size, Symmetry};
 use crate::terminal::progress::progress_bar;
 
 /// Where this many random openings in a row are not balanced, or not new, there are no more.
@@ -93,18 +93,14 @@ impl Balance {
 
 /// The same for all move orders, reflections and rotations of one position.
 fn canonical(moves: &[Cell], size: Size) -> Vec<(usize, Cell)> {
-    let image = |symmetry: u8| {
-        let transform = |&Cell { x, y }: &Cell| {
-            let x = if symmetry & 1 == 0 { x } else { size.width() as u8 - 1 - x };
-            let y = if symmetry & 2 == 0 { y } else { size.height() as u8 - 1 - y };
-            if symmetry & 4 == 0 { Cell { x, y } } else { Cell { x: y, y: x } }
-        };
+    let image = |symmetry: Symmetry| {
+        let transform = |&cell| symmetry.apply(cell, size);
         let mut stones: Vec<_> =
             (0..).map(|i| Colour::after(i).index()).zip(moves.iter().map(transform)).collect();
         stones.sort_unstable();
         stones
     };
-    (0..if size.width() == size.height() { 8 } else { 4 }).map(image).min().unwrap_or_default()
+    Symmetry::of(size).map(image).min().unwrap_or_default()
 }
 
 #[cfg(test)]

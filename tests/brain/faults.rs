@@ -81,3 +81,32 @@ fn a_missing_weight_file_is_named() {
     assert!(!output.status.success());
     assert!(String::from_utf8_lossy(&output.stderr).contains("no-such.weights"));
 }
+
+#[test]
+fn weights_for_another_rule_get_one_message() {
+    let mut brain = Brain::launch(
+        PROGRAM,
+        &["--weights", concat!(env!("CARGO_MANIFEST_DIR"), "/weights/renju.weights")],
+    );
+    assert_eq!(brain.ask("START 15/INFO max_node 100"), "OK");
+    let mut is_mentioned = |lines| {
+        brain.ask(lines);
+        brain.messages.iter().any(|message| message.contains("not in use"))
+    };
+    assert_eq!(
+        ["INFO rule 4/BEGIN", "INFO rule 0/TURN 0,0", "TURN 1,1"].map(&mut is_mentioned),
+        [false, true, false]
+    );
+}
+
+/// No thread with a stack so large can start.
+#[cfg(target_os = "linux")]
+#[test]
+fn it_plays_when_the_system_refuses_threads() {
+    let script =
+        format!("ulimit -v 200000; RUST_MIN_STACK=9000000000 exec '{PROGRAM}' --threads 8");
+    let mut brain = Brain::launch("sh", &["-c", &script]);
+    assert_eq!(brain.ask("START 15/INFO max_node 5000/INFO pondering 1"), "OK");
+    point(&brain.ask("TURN 0,0"));
+    assert_eq!(brain.finish(), [""; 0]);
+}

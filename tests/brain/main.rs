@@ -1,5 +1,6 @@
 //! The brain as a whole program, over real pipes.
 
+mod database;
 mod faults;
 mod limits;
 mod managers;

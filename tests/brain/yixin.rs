@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn window(rule: u8) -> Brain {
+pub fn window(rule: u8) -> Brain {
     let mut brain = Brain::new();
     assert_eq!(brain.ask("yxshowinfo/START 15"), "OK");
     assert!(brain.messages[0].starts_with("MESSAGE INFO MAX_THREAD_NUM "));
@@ -18,7 +18,7 @@ fn yxboard(position: &str) -> String {
 }
 
 /// The messages that `lines` bring, which must be all that they bring.
-fn messages(brain: &mut Brain, lines: &str) -> Vec<String> {
+pub fn messages(brain: &mut Brain, lines: &str) -> Vec<String> {
     assert!(brain.ask(&format!("{lines}/ABOUT")).starts_with("name="));
     brain.messages.clone()
 }
@@ -97,14 +97,68 @@ fn stop_brings_one_move_and_is_silent_when_idle() {
 }
 
 #[test]
-fn database_commands_are_skipped_whole() {
-    let commands = "yxedittextdatabase \"a note\"/7,7/done/yxsetbestmovedatabase/done/yxdeletedatabaseall wl/1,1/done/\
-                    yxsetdatabase/begin/yxdbtotxtall/out.txt/yxsavedatabase/info usedatabase 1";
-    assert_eq!(messages(&mut window(0), commands), [""; 0]);
-    assert_eq!(
-        messages(&mut window(0), "yxsoosorvstep2/7,7/done"),
-        ["MESSAGE yxsoosorvstep2 is not supported"]
+fn new_game_ends_a_search_at_once_with_its_one_move() {
+    let mut brain = window(0);
+    point(&brain.ask("INFO max_node -1/turn 0,0/start 15"));
+    assert_eq!(brain.reply(), "OK");
+    // With a database, the window first says nothing but this.
+    point(&brain.ask("turn 0,0/yxquerydatabaseallt/done"));
+}
+
+#[test]
+fn the_start_that_the_window_sends_behind_an_opening_step_does_not_cut_it_short() {
+    let mut brain = window(2);
+    assert_eq!(brain.ask(&format!("yxsoosorvstep5 3/{}/start 15", stones("h8h9i8i9"))), "OK");
+    assert!(brain.messages.iter().any(|line| line.starts_with("MESSAGE line 3 depth 7 ")));
+}
+
+#[test]
+fn the_old_window_sends_its_width_first_and_its_rows_first() {
+    for start in ["yxshowinfo/start 20 15", "start 20 15/yxshowinfo"] {
+        let mut brain = Brain::new();
+        assert_eq!(brain.ask(start), "OK");
+        point(&brain.ask("INFO max_node 100/turn 14,19"));
+        assert!(brain.ask("turn 15,0").contains("is off the"));
+    }
+}
+
+/// The stones as the window lists them: row and column, in the order played.
+pub fn stones(position: &str) -> String {
+    let cells = fivefold::parse_cells(position).unwrap();
+    cells.iter().map(|cell| format!("{},{}/", cell.x, cell.y)).collect::<String>() + "done"
+}
+
+#[test]
+fn soosorv_is_answered_from_both_seats() {
+    let mut brain = window(2);
+    let mut step = |lines: &str| {
+        let said = messages(&mut brain, &format!("yxsoosorvstep{lines}"));
+        Vec::from_iter(
+            said.iter().filter_map(|line| line.strip_prefix("MESSAGE SOOSORV ")).map(str::to_owned),
+        )
+    };
+    let opening = step("1");
+    assert!(
+        opening.len() == 3 && opening[0] == "MOVE1 7 7" && opening[2].starts_with("MOVE3 "),
+        "{opening:?}"
     );
+    assert_eq!(step(&format!("4 2/{}", stones("h8h9i9a1"))), ["SWAP2 NO"]);
+    assert_eq!(step(&format!("4 8/{}", stones("h8i9f6i8"))), ["SWAP2 YES"]);
+    let offers = step(&format!("5 3/{}", stones("h8h9i8i9")));
+    assert_eq!(
+        (offers.len(), offers[0].as_str(), offers[4].as_str()),
+        (5, "MOVE5 REFRESH", "MOVE5 DONE")
+    );
+
+    assert!(
+        ["SWAP1 YES", "SWAP1 NO"].contains(&step(&format!("2/{}", stones("h8h9i9")))[0].as_str())
+    );
+    let fourth = step(&format!("3/{}", stones("h8h9i9"))).concat();
+    let fields = Vec::from_iter(fourth.split(' '));
+    assert!(fields[0] == "MOVE4" && (1..=8).contains(&fields[3].parse().unwrap()), "{fourth}");
+    // The window does not refuse j8, which is g8's mirror image.
+    assert_eq!(step(&format!("6/{}", stones("h8h9i8i9g8j8a1"))), ["MOVE5C 0 0"]);
+    assert_eq!(brain.ask("yxsoosorvstep3/7,7/done"), "ERROR this step needs 3 stones");
 }
 
 #[test]

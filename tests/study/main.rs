@@ -1,5 +1,7 @@
 //! `show`, `analyze`, `review`, `solve` and `play`, as whole programs.
 
+mod database;
+mod openings;
 mod play;
 mod records;
 #[cfg(target_os = "linux")]

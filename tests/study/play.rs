@@ -26,7 +26,12 @@ fn a_bad_cell_gets_a_message_and_costs_nothing() {
         "--two-players --rule renju",
         "g8/a1/I8/a3/h7/a5/h9/a7//h8/a1/p1/what/new/undo/save g",
     );
-    for message in ["h8 is forbidden", "a1 is occupied", "p1 is off", "\"what\" is no cell"] {
+    for message in [
+        "h8 is forbidden for Black: it makes a double three",
+        "a1 is occupied",
+        "p1 is off",
+        "\"what\" is no cell",
+    ] {
         assert!(said.contains(message), "{said}");
     }
     assert_eq!(saved(&folder, "g.sgf"), "g8a1i8a3h7a5h9a7");
@@ -111,4 +116,42 @@ fn saving_a_loaded_game_keeps_all_that_its_file_held() {
         psq.starts_with("Piskvorky 15x15, 0:11, 0") && psq.contains("9,9,0\r\nhomo-1\r\nfivefold"),
         "{psq}"
     );
+}
+
+#[test]
+fn an_opening_rule_says_what_is_due_and_why_not_and_is_saved_with_its_swaps_and_offers() {
+    let folder = Folder::new();
+    let said = play(
+        &folder,
+        "--opening-rule soosorv-8 --two-players",
+        "a1/h8/h9/i8/swap/i9/9/2/stay/g8/save half/j8/j7/a1/j7/g7/save g",
+    );
+    for message in [
+        "move 1 must be in the centre, on h8",
+        "Player 2: stay White, or swap and take Black. Type black or white.",
+        "must be from 1 to 8",
+        "j8 is a mirror image of g8",
+        "a1 was not offered",
+        "Player 1: keep one fifth move of g8 j7.",
+    ] {
+        assert!(said.contains(message), "{message}: {said}");
+    }
+    let shown = folder.json("show g.sgf");
+    let choices =
+        ["h8", "h9", "i8", "swap", "i9", "declare 2", "stay", "offer g8", "offer j7", "keep j7"];
+    assert_eq!(
+        json!([shown["rule"], shown["moves"], shown["choices"]]),
+        json!(["renju", "h8h9i8i9j7g7", choices])
+    );
+    assert!(
+        play(&folder, "--two-players", "load half")
+            .ends_with("Player 2: offer 1 more fifth move.\n")
+    );
+}
+
+#[test]
+fn the_engine_takes_its_seat_under_an_opening_rule() {
+    let said = play(&Folder::new(), "--opening-rule rif --time 200ms", "h8/h9/i9/a1");
+    assert!(said.contains("fivefold takes Black.") && said.contains("fivefold offers "), "{said}");
+    assert!(said.lines().last().unwrap().starts_with("You: keep one fifth move of "), "{said}");
 }

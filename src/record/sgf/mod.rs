@@ -2,6 +2,7 @@
 //!
 //! Three properties are ours: `RW[bottom]` at the root says that row 1 is at the bottom, `MS` is a
 //! move's time in milliseconds, and `ML` is a move's label where `LB` could not say whose it is.
+//! `ON`, the opening's description, holds an opening rule with its swaps and offers.
 
 mod read;
 mod syntax;
@@ -9,7 +10,7 @@ mod write;
 
 use encoding_rs::Encoding;
 pub use read::read;
-pub use syntax::{first_tree, push_property};
+pub use syntax::{find_property, first_tree, push_property};
 pub use write::write;
 
 use super::Mark;

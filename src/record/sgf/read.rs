@@ -232,6 +232,7 @@ impl<'a, 'b, 'c> Tree<'a, 'b, 'c> {
                         .note(format!("its rule {} is not known; --rule names one", excerpt(text)));
                 }
             }
+            "ON" if record.opening.is_none() => return Ok(record.read_opening(text)),
             "PB" | "PW" => record.set_player(colour, text),
             "RE" => (record.result, record.result_words) = (result_called(text), text.to_owned()),
             _ => return Ok(false),

@@ -133,3 +133,11 @@ pub fn push_property(sgf: &mut String, name: &str, value: &str) {
     push_escaped(sgf, value);
     sgf.push(']');
 }
+
+/// The first value of `name` among a node's `properties`.
+pub fn find_property(properties: &str, name: &str) -> Option<String> {
+    let (node, mut values) =
+        (properties.contains(name).then(|| format!("{properties})"))?, Vec::new());
+    Scanner { text: &node, at: 0 }.values(&mut values, usize::MAX).ok()?;
+    values.iter().find(|value| value.name == name).map(|value| unescape(value.raw).into_owned())
+}

@@ -94,6 +94,7 @@ impl Writer<'_> {
             &if width == height { width.to_string() } else { format!("{width}:{height}") },
         );
         self.optional("RW", if record.rows == Rows::Bottom { "bottom" } else { "" });
+        self.optional("ON", &record.opening_in_words().unwrap_or_default());
         self.optional("PB", record.player(Colour::Black));
         self.optional("PW", record.player(Colour::White));
         self.optional(

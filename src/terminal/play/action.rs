@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use clap::Parser;
 
 use crate::engine::Level;
-use crate::game::{Cell, Colour};
+use crate::game::{Cell, Choice, Colour};
 use crate::terminal::open::Choices;
 use crate::text::excerpt;
 
@@ -16,11 +16,13 @@ pub const HELP: &str = "Type a cell such as h8, or: undo, hint, go (move now), n
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Action {
-    Play(Cell),
-    /// Swap2: take this colour.
-    Choose(Colour),
-    /// Swap2: add two stones, and leave the choice to the opener.
-    AddTwo,
+    /// Play, offer or keep it, whichever is due.
+    Point(Cell),
+    /// Swap or stay, so as to hold this colour.
+    Take(Colour),
+    Choose(Choice),
+    /// The opening's swap where one is due, and otherwise `SwapSides`.
+    Swap,
     Undo,
     Hint,
     MoveNow,
@@ -67,13 +69,15 @@ impl FromStr for Action {
             Ok(name.to_owned())
         };
         Ok(match word.to_ascii_lowercase().as_str() {
-            "black" | "white" => Action::Choose(word.parse()?),
-            "two" => Action::AddTwo,
+            "black" | "white" => Action::Take(word.parse()?),
+            "stay" | "two" | "declare" | "offer" | "keep" => Action::Choose(line.parse()?),
+            _ if line.parse::<u8>().is_ok() => Action::Choose(Choice::Declare(line.parse()?)),
             "undo" => Action::Undo,
             "hint" => Action::Hint,
             "go" | "now" | "move" => Action::MoveNow,
             "new" => Action::New,
-            "swap" => Action::SwapSides,
+            "swap" => Action::Swap,
+            "sides" => Action::SwapSides,
             "level" => Action::Level(rest.parse()?),
             "save" => Action::Save(name(rest)?.into()),
             "load" => {
@@ -83,7 +87,7 @@ impl FromStr for Action {
             "flip" => Action::Flip,
             "help" | "?" => Action::Help,
             "quit" | "exit" | "q" => Action::Quit,
-            _ => Action::Play(line.parse().ok().with_context(|| {
+            _ => Action::Point(line.parse().ok().with_context(|| {
                 format!("{} is no cell or command; try h8, or help", excerpt(line))
             })?),
         })

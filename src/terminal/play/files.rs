@@ -11,7 +11,7 @@ use crate::output::{Kind, Output};
 use crate::record::PSQ_PEOPLE;
 use crate::terminal::open::Choices;
 use crate::text::printable;
-use crate::{Collection, Colour, Format, Game, Move, Outcome, Record, Rule, Size};
+use crate::{Collection, Colour, Format, Game, Move, Outcome, Record, Rule, SeatedGame, Size};
 
 /// The file that a game was loaded from. Saving keeps all that it held.
 pub struct Source {
@@ -61,7 +61,7 @@ pub fn load(
 /// All that is needed to write a game down.
 #[derive(Clone)]
 pub struct Scoresheet {
-    pub game: Game,
+    pub seated: SeatedGame,
     pub source: Option<Arc<Source>>,
     /// Black's and White's, each with whether it is a person's.
     pub players: [(String, bool); 2],
@@ -70,13 +70,14 @@ pub struct Scoresheet {
 impl Scoresheet {
     /// The game becomes the main line of the record that it was loaded from.
     fn collection(&self, format: Format) -> Result<Collection> {
+        let game = self.seated.game();
         let (mut collection, index) = match &self.source {
             Some(source) => (source.collection.clone(), source.index),
-            None => (Collection::new(vec![Record::new(self.game.position().size())]), 0),
+            None => (Collection::new(vec![Record::new(game.position().size())]), 0),
         };
         let record = &mut collection.records[index];
         let mut node = record.root();
-        for (index, cell) in self.game.moves().into_iter().enumerate() {
+        for (index, cell) in game.moves().into_iter().enumerate() {
             let played = Move::Stone(Colour::after(index), cell);
             // A comment may stand in a node of its own between two moves.
             let next = record.line_after(node).find(|&next| record.move_at(next).is_some());
@@ -87,14 +88,17 @@ impl Scoresheet {
         }
         let is_as_loaded = self.source.as_ref().is_some_and(|source| {
             let loaded = source.record();
-            let replay = loaded.replay(loaded.end_of_play().0, self.game.position().rule());
-            replay.is_ok_and(|replay| replay.game == self.game)
+            let replay = loaded.replay(loaded.end_of_play().0, game.position().rule());
+            replay.is_ok_and(|replay| replay.game == *game)
         });
         if !is_as_loaded {
             record.end_main_line_at(node);
-            record.set_result(self.game.ending().map(|ending| Outcome::of(ending.winner())));
+            record.set_result(game.ending().map(|ending| Outcome::of(ending.winner())));
         }
-        record.set_rule(Some(self.game.position().rule()));
+        if self.seated.opening_rule().is_some() {
+            record.set_opening(&self.seated);
+        }
+        record.set_rule(Some(game.position().rule()));
         for (colour, (name, is_person)) in Colour::BOTH.into_iter().zip(&self.players) {
             if record.player(colour).is_empty() {
                 let is_for_piskvork = *is_person && format == Format::Psq;
@@ -155,7 +159,7 @@ pub fn keep_unsaved() {
         Ok(path) => format!("The game is kept in {}", path.display()),
         Err(error) => format!(
             "The game cannot be kept ({error}). Its moves: {}",
-            crate::format_cells(&scoresheet.game.moves(), "")
+            crate::format_cells(&scoresheet.seated.game().moves(), "")
         ),
     };
     // The terminal may have gone.

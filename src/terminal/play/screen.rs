@@ -15,8 +15,7 @@ use crossterm::{cursor, execute, queue};
 
 use super::Session;
 use super::files::keep_unsaved;
-use super::state::Stage;
-use crate::game::Cell;
+use crate::game::{Cell, Choice, Step};
 use crate::terminal::board::wants_colour;
 use crate::terminal::wrap;
 
@@ -40,7 +39,7 @@ const BUTTONS: [Button; 10] = [
     ("Undo", 'u', "undo"),
     ("Hint", 't', "hint"),
     ("Move now", 'g', "go"),
-    ("Swap sides", 'w', "swap"),
+    ("Swap sides", 'w', "sides"),
     ("New game", 'n', "new"),
     ("Level", 'l', "level "),
     ("Save", 's', "save "),
@@ -48,8 +47,7 @@ const BUTTONS: [Button; 10] = [
     ("Flip", 'f', "flip"),
     ("Quit", 'c', LEAVE),
 ];
-const CHOICES: [Button; 3] =
-    [("Take Black", 'b', "black"), ("Take White", 'e', "white"), ("Add two", 'a', "two")];
+const COLOURS: [Button; 2] = [("Take Black", 'b', "black"), ("Take White", 'e', "white")];
 
 static TERMINATED: AtomicBool = AtomicBool::new(false);
 
@@ -152,12 +150,18 @@ fn play(session: Session) -> Result<bool> {
 
 impl Screen {
     fn buttons(&self) -> Vec<Button> {
-        let choices = match self.session.state.stage {
-            Stage::FirstChoice => 3,
-            Stage::SecondChoice => 2,
-            _ => 0,
+        let choices = match self.session.state.seated.step() {
+            Step::MaySwap { or: Some(Choice::AddTwo) } => {
+                [&COLOURS[..], &[("Add two", 'a', "two")]].concat()
+            }
+            Step::MaySwap { or: Some(_) } => {
+                [&COLOURS[..], &[("Offer ten", 'a', "declare 10")]].concat()
+            }
+            Step::MaySwap { or: None } => COLOURS.to_vec(),
+            Step::Declare { .. } => vec![("Declare", 'a', "declare ")],
+            _ => Vec::new(),
         };
-        [&BUTTONS, &CHOICES[..choices]].concat()
+        [&BUTTONS[..], &choices].concat()
     }
 
     /// The words that a key stands for, if it finishes an action.
@@ -220,7 +224,7 @@ impl Screen {
                 "{} {}, move {}",
                 session.options.rule,
                 session.options.size,
-                session.state.game.len()
+                session.state.game().len()
             ),
             format!("Black: {black}"),
             format!("White: {white}"),

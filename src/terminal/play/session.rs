@@ -8,10 +8,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::action::{Action, HELP};
 use super::files::{self, Scoresheet};
-use super::state::{Stage, State};
+use super::state::State;
 use super::thinker::{News, Task, Thinker};
 use crate::engine::{Level, SearchInfo};
-use crate::game::{Cell, Colour, Game, Rule, Size, format_cells};
+use crate::game::{Cell, Choice, Colour, Game, OpeningRule, Rule, SeatedGame, Size};
 use crate::record::Rows;
 use crate::terminal::appraisal;
 use crate::terminal::board::Drawing;
@@ -26,7 +26,7 @@ pub struct Options {
     pub time: Duration,
     /// 0 moves first. `None` for two people.
     pub engine_seat: Option<usize>,
-    pub swap2: bool,
+    pub opening_rule: Option<OpeningRule>,
     pub flipped: bool,
 }
 
@@ -44,20 +44,23 @@ pub struct Session {
     /// A file that may be replaced: one that this game was saved to, or was just warned of.
     replaceable: Option<PathBuf>,
     /// The game as it was last saved or loaded.
-    saved: Option<Game>,
+    saved: Option<SeatedGame>,
 }
 
 impl Options {
-    fn first_state(&self) -> State {
-        let stage = if self.swap2 { Stage::Opening } else { Stage::Playing };
-        State { game: Game::new(self.rule, self.size), stage, black_seat: 0, source: None }
+    fn first_state(&self) -> Result<State> {
+        let seated = match self.opening_rule {
+            Some(opening_rule) => SeatedGame::new(opening_rule, self.rule, self.size)?,
+            None => Game::new(self.rule, self.size).into(),
+        };
+        Ok(State { seated, source: None })
     }
 }
 
 impl Session {
     pub fn new(options: Options) -> Result<Session> {
         let mut session = Session {
-            state: options.first_state(),
+            state: options.first_state()?,
             options,
             earlier: Vec::new(),
             thinker: Thinker::start()?,
@@ -73,13 +76,14 @@ impl Session {
     }
 
     fn is_engines(&self, state: &State) -> bool {
-        self.options.engine_seat == Some(state.seat()) && state.game.ending().is_none()
+        self.options.engine_seat == Some(state.seated.seat()) && state.game().ending().is_none()
     }
 
     pub fn drawing(&self, coloured: bool) -> Drawing<'_> {
         Drawing {
             hint: self.hint,
-            ..Drawing::new(&self.state.game, self.options.flipped, coloured)
+            offers: self.state.open_offers(),
+            ..Drawing::new(self.state.game(), self.options.flipped, coloured)
         }
     }
 
@@ -91,37 +95,23 @@ impl Session {
         }
     }
 
-    /// Black's, then White's; in Swap2 nobody has a colour at first.
+    /// Black's, then White's, as they stand.
     pub fn names(&self) -> [String; 2] {
-        let playing = self.state.stage == Stage::Playing;
-        [0, 1].map(|colour| {
-            if playing {
-                self.name(self.state.black_seat ^ colour)
-            } else {
-                "not chosen yet".to_owned()
-            }
-        })
+        Colour::BOTH.map(|colour| self.name(self.state.seated.seat_of(colour)))
     }
 
     /// What happens next, or how the game ended.
     pub fn status(&self) -> String {
-        let (name, colour) = (self.name(self.state.seat()), self.state.game.position().to_move);
-        match (self.state.game.ending(), self.state.stage) {
-            (Some(ending), _) => format!("{ending}."),
-            _ if self.is_engines(&self.state) => "fivefold is thinking.".to_owned(),
-            (_, Stage::Playing) => format!("{name}: {colour} to move."),
-            (_, Stage::Opening) => format!("{name}: place three stones; next is {colour}'s."),
-            (_, Stage::Adding) => format!("{name}: add two stones; next is {colour}'s."),
-            (_, Stage::FirstChoice) => {
-                format!("{name}: type black or white to take it, or two to add two stones.")
-            }
-            (_, Stage::SecondChoice) => format!("{name}: type black or white to take it."),
+        match self.state.game().ending_in_words() {
+            Some(ending) => format!("{ending}."),
+            None if self.is_engines(&self.state) => "fivefold is thinking.".to_owned(),
+            None => format!("{}: {}", self.name(self.state.seated.seat()), self.state.prompt()),
         }
     }
 
     pub fn opinion(&self) -> Option<String> {
         let (colour, SearchInfo { depth, score, .. }) =
-            self.opinion.as_ref().filter(|_| self.state.game.ending().is_none())?;
+            self.opinion.as_ref().filter(|_| self.state.game().ending().is_none())?;
         Some(format!("Eval for {colour}: {}, depth {depth}", appraisal(*score, self.options.rule)))
     }
 
@@ -138,15 +128,16 @@ impl Session {
 
     fn act(&mut self, action: Action) -> Result<()> {
         let is_turn =
-            matches!(action, Action::Play(_) | Action::Choose(_) | Action::AddTwo | Action::Hint);
+            matches!(action, Action::Point(_) | Action::Take(_) | Action::Choose(_) | Action::Hint);
         ensure!(
             !is_turn || !self.is_engines(&self.state),
             "it is fivefold's turn; go makes it move now"
         );
         match action {
-            Action::Play(cell) => self.advance(|state| state.play(cell))?,
-            Action::Choose(colour) => self.advance(|state| state.choose(Some(colour)))?,
-            Action::AddTwo => self.advance(|state| state.choose(None))?,
+            Action::Point(cell) => self.advance(&[self.state.seated.choice_at(cell)])?,
+            Action::Take(colour) => self.advance(&[self.state.taking(colour)])?,
+            Action::Choose(choice) => self.advance(&[choice])?,
+            Action::Swap if self.state.is_choosing() => self.act(Action::Choose(Choice::Swap))?,
             Action::Undo => {
                 let last = self.earlier.iter().rposition(|state| !self.is_engines(state));
                 let last = last.context("there is nothing to undo")?;
@@ -155,7 +146,7 @@ impl Session {
                 self.begin_turn();
             }
             Action::Hint => {
-                ensure!(self.state.game.ending().is_none(), "the game is over");
+                ensure!(self.state.game().ending().is_none(), "the game is over");
                 self.think(Level::FULL, HINT_TIME);
             }
             Action::MoveNow => {
@@ -164,9 +155,9 @@ impl Session {
             }
             Action::New => {
                 self.messages.push("A new game; undo brings the last one back.".to_owned());
-                self.restart(Vec::new(), self.options.first_state());
+                self.restart(Vec::new(), self.options.first_state()?);
             }
-            Action::SwapSides => {
+            Action::Swap | Action::SwapSides => {
                 self.options.engine_seat =
                     Some(self.options.engine_seat.context("both sides are yours")? ^ 1);
                 self.begin_turn();
@@ -184,9 +175,9 @@ impl Session {
         Ok(())
     }
 
-    fn advance(&mut self, step: impl FnOnce(&mut State) -> Result<()>) -> Result<()> {
+    fn advance(&mut self, choices: &[Choice]) -> Result<()> {
         let mut next = self.state.clone();
-        step(&mut next)?;
+        choices.iter().try_for_each(|&choice| next.choose(choice))?;
         self.earlier.push(std::mem::replace(&mut self.state, next));
         self.begin_turn();
         Ok(())
@@ -201,9 +192,10 @@ impl Session {
     }
 
     fn begin_turn(&mut self) {
-        let position = self.state.game.position();
+        let position = self.state.game().position();
         (self.options.rule, self.options.size) = (position.rule, position.size());
-        let is_unsaved = self.state.game.len() > 0 && self.saved.as_ref() != Some(&self.state.game);
+        let is_unsaved =
+            self.state.game().len() > 0 && self.saved.as_ref() != Some(&self.state.seated);
         files::set_unsaved(is_unsaved.then(|| self.scoresheet()));
         self.thinker.abandon();
         (self.is_thinking, self.hint) = (false, None);
@@ -213,46 +205,26 @@ impl Session {
     }
 
     fn think(&mut self, level: Level, time: Duration) {
-        let position = self.state.game.position().clone();
-        let opens = self.is_engines(&self.state)
-            && position.stones().is_empty()
-            && self.state.stage == Stage::Opening;
-        self.thinker.begin(Task { position, level, time, opens });
+        self.thinker.begin(Task { seated: self.state.seated.clone(), level, time });
         self.is_thinking = true;
     }
 
     /// Takes in what the engine has to say within `wait`, and returns whether there was anything.
     pub fn listen(&mut self, wait: Duration) -> Result<bool> {
-        let colour = self.state.game.position().to_move;
+        let colour = self.state.game().position().to_move;
         match self.thinker.news(wait) {
             None => return Ok(false),
             Some(News::Progress(report)) => self.opinion = Some((colour, report)),
-            Some(News::Opening(cells)) => {
-                self.messages.push(format!("fivefold opens with {}.", format_cells(&cells, " ")));
-                self.advance(|state| cells.iter().try_for_each(|&cell| state.play(cell)))?;
+            Some(News::Done(choices)) if self.is_engines(&self.state) => {
+                self.messages.push(format!("fivefold {}.", self.state.in_words(&choices, "s")));
+                self.advance(&choices)?;
             }
-            Some(News::Done(report)) => {
-                let (cell, preferred) =
-                    (report.pv[0], if report.score.0 < 0 { !colour } else { colour });
-                self.is_thinking = false;
-                if report.depth > 0 {
-                    self.opinion = Some((colour, report));
-                }
-                match (self.is_engines(&self.state), self.state.is_choosing()) {
-                    (true, true) => {
-                        self.messages.push(format!("fivefold takes {preferred}."));
-                        self.advance(|state| state.choose(Some(preferred)))?;
-                    }
-                    (true, false) => {
-                        self.messages.push(format!("fivefold plays {cell}."));
-                        self.advance(|state| state.play(cell))?;
-                    }
-                    (false, true) => self.messages.push(format!("Hint: take {preferred}.")),
-                    (false, false) => {
-                        self.messages.push(format!("Hint: {cell}."));
-                        self.hint = Some(cell);
-                    }
-                }
+            Some(News::Done(choices)) => {
+                self.messages.push(format!(
+                    "Hint: {}.",
+                    self.state.in_words(&choices, "").trim_start_matches("play ")
+                ));
+                (self.is_thinking, self.hint) = (false, choices.into_iter().find_map(Choice::cell));
             }
         }
         Ok(true)
@@ -272,16 +244,14 @@ impl Session {
     }
 
     fn scoresheet(&self) -> Scoresheet {
-        let State { game, source, black_seat, .. } = self.state.clone();
-        let player = |colour: usize| {
-            let seat = black_seat ^ colour;
-            (self.name(seat), self.options.engine_seat != Some(seat))
-        };
-        Scoresheet { game, source, players: [0, 1].map(player) }
+        let State { seated, source } = self.state.clone();
+        let seats = Colour::BOTH.map(|colour| seated.seat_of(colour));
+        let players = seats.map(|seat| (self.name(seat), self.options.engine_seat != Some(seat)));
+        Scoresheet { seated, source, players }
     }
 
     fn mark_saved(&mut self) {
-        self.saved = Some(self.state.game.clone());
+        self.saved = Some(self.state.seated.clone());
         files::set_unsaved(None);
     }
 
@@ -290,17 +260,15 @@ impl Session {
         let (mut game, source, notes) =
             files::load(name, choices, self.options.rule, self.options.size)?;
         self.options.flipped |= source.record().rows() == Rows::Bottom;
-        let source = Some(Arc::new(source));
+        let source = Arc::new(source);
         let state = |game: &Game| State {
-            game: game.clone(),
-            stage: Stage::Playing,
-            black_seat: 0,
-            source: source.clone(),
+            seated: source.record().seated(game).unwrap_or_else(|| game.clone().into()),
+            source: Some(Arc::clone(&source)),
         };
         let last = state(&game);
         let mut earlier = Vec::from_iter(std::iter::from_fn(|| game.undo().map(|_| state(&game))));
         earlier.reverse();
-        self.options.engine_seat = self.options.engine_seat.map(|_| last.seat() ^ 1);
+        self.options.engine_seat = self.options.engine_seat.map(|_| last.seated.seat() ^ 1);
         self.messages.push(format!("Loaded {name}."));
         self.messages.extend(notes.iter().map(|note| format!("{note}.")));
         self.restart(earlier, last);

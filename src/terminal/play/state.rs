@@ -1,72 +1,83 @@
-//! A game between two seats, with Swap2's steps. Seat 0 places the first stone.
+//! The game at one moment, and how a person is told of its opening.
 
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
 use super::files::Source;
-use crate::game::{Cell, Colour, Game};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
-    /// Swap2: seat 0 places three stones.
-    Opening,
-    /// Seat 1 takes a colour, or adds two.
-    FirstChoice,
-    Adding,
-    /// Seat 0 takes a colour.
-    SecondChoice,
-    Playing,
-}
+use crate::game::{Cell, Choice, Colour, Game, SeatedGame, Step, format_cells};
 
 #[derive(Clone)]
 pub struct State {
-    pub game: Game,
-    pub stage: Stage,
-    pub black_seat: usize,
+    pub seated: SeatedGame,
     pub source: Option<Arc<Source>>,
 }
 
 impl State {
-    /// Whose turn it is.
-    pub fn seat(&self) -> usize {
-        match self.stage {
-            Stage::Opening | Stage::SecondChoice => 0,
-            Stage::FirstChoice | Stage::Adding => 1,
-            Stage::Playing => self.black_seat ^ self.game.position().to_move.index(),
-        }
+    pub fn game(&self) -> &Game {
+        self.seated.game()
     }
 
     pub fn is_choosing(&self) -> bool {
-        matches!(self.stage, Stage::FirstChoice | Stage::SecondChoice)
+        matches!(self.seated.step(), Step::MaySwap { .. })
+    }
+
+    /// The offers that are waiting for White to keep one.
+    pub fn open_offers(&self) -> Vec<Cell> {
+        if self.seated.step() == Step::Play { Vec::new() } else { self.seated.offers() }
+    }
+
+    /// What taking `colour` means now.
+    pub fn taking(&self, colour: Colour) -> Choice {
+        if colour == self.seated.acting_colour() { Choice::Stay } else { Choice::Swap }
     }
 
     /// An error leaves the state as it was.
-    pub fn play(&mut self, cell: Cell) -> Result<()> {
-        ensure!(self.game.ending().is_none(), "the game is over: type new, or undo");
-        ensure!(!self.is_choosing(), "first type black or white to take a colour");
-        if self.game.forbidden_moves().contains(&cell) {
+    pub fn choose(&mut self, choice: Choice) -> Result<()> {
+        ensure!(self.game().ending().is_none(), "the game is over: type new, or undo");
+        if let Choice::Place(cell) = choice {
+            ensure!(!self.is_choosing(), "first type black or white to take a colour");
             // With nothing else left, Black must play one and lose.
-            ensure!(self.game.legal_moves().is_empty(), "{cell} is forbidden for Black");
+            if let Some(foul) = self.game().position().foul(cell)
+                && self.game().forbidden_moves().contains(&cell)
+                && !self.game().legal_moves().is_empty()
+            {
+                bail!("{cell} is forbidden for Black: it makes {foul}");
+            }
         }
-        self.game.play(cell)?;
-        self.stage = match (self.stage, self.game.len()) {
-            (Stage::Opening, 3) => Stage::FirstChoice,
-            (Stage::Adding, 5) => Stage::SecondChoice,
-            (stage, _) => stage,
-        };
-        Ok(())
+        Ok(self.seated.choose(choice)?)
     }
 
-    /// `None` adds two stones instead.
-    pub fn choose(&mut self, colour: Option<Colour>) -> Result<()> {
-        match colour {
-            Some(colour) if self.is_choosing() => {
-                (self.black_seat, self.stage) = (self.seat() ^ colour.index(), Stage::Playing);
+    /// What the seat to act may do, and the words for it.
+    pub fn prompt(&self) -> String {
+        let words = match self.seated.step() {
+            Step::Play => return format!("{} to move.", self.seated.acting_colour()),
+            Step::MaySwap { or: Some(other) } => format!(" Type black, white or {other}."),
+            Step::MaySwap { or: None } => " Type black or white.".to_owned(),
+            Step::Declare { .. } => " Type the number.".to_owned(),
+            _ => String::new(),
+        };
+        format!("{}.{words}", self.seated.task())
+    }
+
+    /// Such as `take White, and play h8`. `ending` is `s` for the third person.
+    pub fn in_words(&self, choices: &[Choice], ending: &str) -> String {
+        let held = self.seated.acting_colour();
+        let phrase = |alike: &[Choice]| {
+            let cells =
+                format_cells(&Vec::from_iter(alike.iter().filter_map(|choice| choice.cell())), " ");
+            match alike[0] {
+                Choice::Place(_) if alike.len() > 1 => format!("open{ending} with {cells}"),
+                Choice::Place(_) => format!("play{ending} {cells}"),
+                Choice::Swap => format!("take{ending} {}", !held),
+                Choice::Stay => format!("take{ending} {held}"),
+                Choice::AddTwo => format!("add{ending} two stones"),
+                Choice::Declare(count) => format!("declare{ending} {count}"),
+                Choice::Offer(_) => format!("offer{ending} {cells}"),
+                Choice::Keep(_) => format!("keep{ending} {cells}"),
             }
-            None if self.stage == Stage::FirstChoice => self.stage = Stage::Adding,
-            _ => bail!("there is no such choice to make now"),
-        }
-        Ok(())
+        };
+        let runs = choices.chunk_by(|a, b| std::mem::discriminant(a) == std::mem::discriminant(b));
+        Vec::from_iter(runs.map(phrase)).join(", and ")
     }
 }

@@ -5,27 +5,22 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::engine::{
-    Engine, Level, Limits, RootMoves, STACK_BYTES, SearchInfo, SearchListener, cores,
-};
-use crate::game::{Cell, Position};
+use crate::engine::{Engine, Level, Limits, STACK_BYTES, SearchInfo, SearchListener, cores};
+use crate::game::{Choice, SeatedGame};
 
 const APPRAISAL_NODES: u64 = 2000;
 
 pub struct Task {
-    pub position: Position,
+    pub seated: SeatedGame,
     pub level: Level,
     pub time: Duration,
-    /// Find three balanced stones for Swap2, in place of a move.
-    pub opens: bool,
 }
 
 pub enum News {
     Progress(SearchInfo),
-    Done(SearchInfo),
-    Opening(Vec<Cell>),
+    Done(Vec<Choice>),
 }
 
 /// Tasks are numbered, so that news of an abandoned one is never taken for the latest's.
@@ -65,38 +60,29 @@ impl Thinker {
         let ((tasks, queue), (sender, news)) = (channel(), channel());
         let thinker = Thinker { tasks, news, latest: 0, hurried: Arc::default() };
         let hurried = Arc::clone(&thinker.hurried);
-        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            let mut engine = Engine::new();
-            engine.set_threads(cores());
-            for (task, Task { position, level, time, opens }) in queue {
-                engine.set_level(level);
-                let mut reporter = Reporter { task, news: &sender, hurried: &hurried };
-                let limits = Limits::time(time);
-                if !level.searches() && !opens {
-                    // Only for the evaluation on the screen.
-                    Engine::new().search(&position, Limits::nodes(APPRAISAL_NODES), &mut reporter);
-                }
-                let news = if opens {
-                    Some(News::Opening(engine.balanced_opening(
-                        position.rule,
-                        position.size(),
-                        rand::random(),
-                        limits,
-                        &mut reporter,
-                    )))
-                } else {
-                    engine
-                        .search_or_fall_back(
-                            &position,
-                            limits,
-                            &RootMoves::BEST_MOVE,
+        std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(move || {
+                let mut engine = Engine::new();
+                engine.set_threads(cores());
+                for (task, Task { seated, level, time }) in queue {
+                    engine.set_level(level);
+                    let mut reporter = Reporter { task, news: &sender, hurried: &hurried };
+                    if !level.searches() {
+                        // Only for the evaluation on the screen.
+                        Engine::new().search(
+                            seated.game().position(),
+                            Limits::nodes(APPRAISAL_NODES),
                             &mut reporter,
-                        )
-                        .map(News::Done)
-                };
-                news.into_iter().for_each(|news| reporter.send(news));
-            }
-        })?;
+                        );
+                    }
+                    let choices =
+                        engine.choose(&seated, Limits::time(time), rand::random(), &mut reporter);
+                    reporter
+                        .send(News::Done(choices.expect("no task is set in a game that is over")));
+                }
+            })
+            .context("the system refuses a thread for the engine")?;
         Ok(thinker)
     }
 

@@ -1,48 +1,31 @@
-//! Yixin-Board's own commands. Their output would forfeit a game elsewhere, so none is unasked.
+//! Answers to Yixin-Board's own commands. Their output would forfeit a game elsewhere, so none is unasked.
 
-use anyhow::{Result, ensure};
+mod command;
+mod database;
 
+use anyhow::Result;
+
+pub use self::command::{AtPosition, Yixin};
 use super::brain::Brain;
-use super::command::{Owner, Point, Yixin};
+use super::command::{Owner, Point};
 use super::output::format_moves;
 use super::stones::{Stones, point_of};
 use crate::engine::{MAX_TABLE, RootMoves, max_threads};
-use crate::game::{Cell, Size};
+use crate::game::{Cell, Likeness, Size};
 
 impl Brain<'_> {
     pub fn reply_to_yixin(&mut self, command: Yixin) -> Result<Option<String>> {
-        // c-gomoku-cli sends this one too.
-        self.settings.for_yixin |= command != Yixin::Stop;
         let reply = match command {
             Yixin::ShowInfo => {
                 self.say(&format!("INFO MAX_THREAD_NUM {}", max_threads()));
                 format!("MESSAGE INFO MAX_HASH_SIZE {}", (MAX_TABLE >> 10).ilog2())
             }
             Yixin::ShowForbid => self.forbidden_cells()?,
-            Yixin::Best(lines) => self.analyse(RootMoves { lines, ..RootMoves::BEST_MOVE })?,
-            Yixin::Defences => self.analyse(RootMoves {
-                lines: Size::MAX_AREA,
-                until_lost: true,
-                banned: Vec::new(),
-            })?,
+            Yixin::Best(lines) => self.analyse(RootMoves::best(lines).shortening_wins())?,
+            Yixin::Defences => {
+                self.analyse(RootMoves { until_lost: true, ..RootMoves::best(Size::MAX_AREA) })?
+            }
             Yixin::Balance { moves, lead } => self.balance(moves, lead)?,
-            Yixin::OpenSwap2 => {
-                let size = self.stones()?.size;
-                for (number, cell) in (1..).zip(self.balanced_opening(size)) {
-                    self.say(&format!("SWAP2 MOVE{number} {} {}", cell.x, cell.y));
-                }
-                return Ok(None);
-            }
-            Yixin::ChooseColour(choice) => {
-                let stones = self.stones()?;
-                ensure!(
-                    stones.len() == 1 + 2 * choice,
-                    "this step needs {} stones",
-                    1 + 2 * choice
-                );
-                let takes_black = self.think(&stones, RootMoves::BEST_MOVE)?.score.0 < 0;
-                format!("MESSAGE SWAP2 SWAP{choice} {}", if takes_black { "YES" } else { "NO" })
-            }
             Yixin::HashUsage => {
                 let (bytes, percent) = self.engine.table_usage();
                 format!("MESSAGE the table of {} KiB is {percent}% full", bytes >> 10)
@@ -55,7 +38,18 @@ impl Brain<'_> {
 
     fn obey(&mut self, command: Yixin) -> Result<()> {
         match command {
-            Yixin::Board(list) => self.stones = Some(Stones::listed(self.stones()?.size, list)?),
+            Yixin::Board(list) => {
+                let stones = Stones::listed(self.stones()?.size, list)?;
+                self.shown = Some(stones.position(self.settings.rule())?);
+                self.stones = Some(stones);
+            }
+            Yixin::Swap2(step) => self.swap2_step(step)?,
+            Yixin::Soosorv { step, declared, moves } => {
+                self.soosorv_step(step, declared, &moves)?
+            }
+            Yixin::AtPosition(command, moves) => self.at_position(command, &moves)?,
+            Yixin::WithFile(command, path) => self.with_file(command, &path)?,
+            Yixin::SaveDatabase => self.save_database()?,
             Yixin::Stop => self.ponders_left = 0,
             Yixin::Ban(points) => {
                 let cells = self.cells(points)?;
@@ -86,7 +80,12 @@ impl Brain<'_> {
     }
 
     fn analyse(&mut self, root_moves: RootMoves) -> Result<String> {
-        self.play(self.stones()?.for_side_to_move(), root_moves)
+        let stones = self.stones()?.for_side_to_move();
+        let likeness = if stones.len() == 4 { Likeness::IgnoringEdges } else { Likeness::Exact };
+        let root_moves =
+            RootMoves { likeness: self.settings.hides_twins.then_some(likeness), ..root_moves };
+        let cell = self.think(&stones, root_moves)?.pv[0];
+        self.commit(stones, point_of(cell))
     }
 
     fn balance(&mut self, count: usize, lead: i32) -> Result<String> {
@@ -95,7 +94,7 @@ impl Brain<'_> {
         let banned = Vec::from_iter(self.banned.iter().copied());
         let found =
             self.engine.balancing_moves(&position, count, lead, &banned, limits, &mut self.link);
-        let Some(moves) = found else { return self.play(stones, RootMoves::BEST_MOVE) };
+        let Some(moves) = found else { return self.play(stones) };
         for (&cell, owner) in moves.iter().zip([Owner::Brain, Owner::Opponent]) {
             stones.add(point_of(cell), owner)?;
         }
