@@ -26,6 +26,7 @@ impl Mock {
     fn start(&mut self, size: &str) -> Option<String> {
         match self.behaviour.as_str() {
             "slow-start" => sleep(Duration::from_secs(3)),
+            "banner" => println!("Mock 1.0"),
             "chatty" => println!("ERROR no book, playing without one"),
             "refuse" => {
                 println!("ERROR unsupported size");
@@ -41,7 +42,13 @@ impl Mock {
     fn play(&mut self) -> std::io::Result<String> {
         self.moves += 1;
         match (self.behaviour.as_str(), self.moves) {
-            ("crash", 2) => std::process::exit(1),
+            ("crash", 2) => {
+                eprintln!("out of ideas");
+                std::process::exit(3);
+            }
+            ("semicolon", 2) => return Ok("7;7".to_owned()),
+            ("winning", _) => println!("MESSAGE eval +M9"),
+            ("losing", _) => println!("MESSAGE eval -2000"),
             ("hang", 2) => hang(),
             ("occupied", 2) => return Ok(self.taken.iter().next().cloned().unwrap_or_default()),
             ("off-board", 2) => return Ok("-1,-1".to_owned()),
@@ -63,10 +70,15 @@ impl Mock {
             }
             _ => {}
         }
-        let mut cells = (0..).map(|index| format!("{},{}", index % self.width, index / self.width));
-        let cell = cells.find(|cell| !self.taken.contains(cell)).unwrap_or_default();
+        let cells = (0..).map(|index| format!("{},{}", index % self.width, index / self.width));
+        let favourite = (self.behaviour == "centre").then(|| "7,7".to_owned());
+        let cell = favourite
+            .into_iter()
+            .chain(cells)
+            .find(|cell| !self.taken.contains(cell))
+            .unwrap_or_default();
         self.taken.insert(cell.clone());
-        Ok(cell)
+        Ok(if self.behaviour == "suggest" { format!("SUGGEST {cell}") } else { cell })
     }
 
     /// `swap`, `stay` and `defer` are the three choices of Swap2; `defer` swaps when it must choose.
@@ -114,16 +126,21 @@ fn main() -> std::io::Result<()> {
                 Some(mock.play()?)
             }
             "END" => break,
-            stone => {
-                mock.taken.extend(
-                    stone
-                        .contains(',')
-                        .then(|| stone.split(',').take(2).collect::<Vec<_>>().join(",")),
-                );
+            "PLAY" => Some(rest.to_owned()),
+            "RESTART" if mock.behaviour == "keeps-stones" => Some("OK".to_owned()),
+            "RESTART" if mock.behaviour != "no-restart" => mock.start(&mock.width.to_string()),
+            "INFO" => (mock.behaviour == "pedant" && rest.starts_with("evaluate"))
+                .then(|| "UNKNOWN key".to_owned()),
+            stone if stone.contains(',') => {
+                mock.taken.insert(stone.split(',').take(2).collect::<Vec<_>>().join(","));
                 None
             }
+            _ => Some("UNKNOWN command".to_owned()),
         };
-        reply.iter().for_each(|reply| println!("{reply}"));
+        if let Some(reply) = reply {
+            print!("{reply}{}", if mock.behaviour == "carriage-return" { '\r' } else { '\n' });
+            stdout().flush()?;
+        }
     }
     if mock.behaviour == "stubborn" {
         hang();

@@ -10,8 +10,8 @@ use crate::solver::Proof;
 use crate::terminal::database::Query;
 use crate::terminal::show::Place;
 use crate::text::decode;
+use crate::train::positions;
 use crate::train::table_sample::TableSample;
-use crate::train::{games, positions};
 
 fn rule_for(bytes: &[u8]) -> Rule {
     Rule::ALL[bytes.len() % Rule::ALL.len()]
@@ -67,6 +67,11 @@ pub fn database(bytes: &[u8]) -> bool {
     })
 }
 
+pub fn board(bytes: &[u8]) -> bool {
+    let request = format!(r#"{{"ask":"view","steps":{}}}"#, decode(bytes));
+    crate::desk::Desk::default().answer(&request).contains(r#""stones":"#)
+}
+
 pub fn openings(bytes: &[u8]) -> bool {
     crate::record::openings::parse(&decode(bytes), rule_for(bytes), Size::DEFAULT).is_ok()
 }
@@ -89,7 +94,7 @@ pub fn weights(bytes: &[u8]) -> bool {
 }
 
 pub fn training(bytes: &[u8]) -> bool {
-    games::parse(bytes).is_ok_and(|(settings, games, _)| {
+    crate::self_play::parse(bytes).is_ok_and(|(settings, games, _)| {
         let evaluator = Evaluator::new(Weights::seed(settings.rule));
         !games.is_empty()
             && games.iter().all(|game| {
@@ -112,9 +117,12 @@ mod tests {
     #[test]
     fn every_sample_is_accepted_and_damage_to_it_causes_no_panic() {
         let mut rng = StdRng::seed_from_u64(10);
-        let targets: [fn(&[u8]) -> bool; 9] =
-            [database, protocol, positions, records, openings, journal, training, proofs, weights];
+        let targets: [fn(&[u8]) -> bool; 10] = [
+            board, database, protocol, positions, records, openings, journal, training, proofs,
+            weights,
+        ];
         let names = [
+            "board",
             "database",
             "protocol",
             "positions",

@@ -18,6 +18,7 @@
 //! | Prove a win, and check the proof | [`solve`], [`Proof`] |
 //! | Find the mistakes of a game | [`Review`] |
 //! | Read and write game records | [`Collection`], [`Record`] |
+//! | Make a Gomocup brain of your own function | [`run_brain`] |
 //!
 //! The library never prints and never exits, and all that it refuses is an [`Error`]. The default
 //! feature `tools` adds the two programs. Without it, the library needs no terminal, process or
@@ -54,13 +55,19 @@ mod database;
 
 mod study;
 
+mod self_play;
+
+// The browser board's own protocol, which ships with its page and may change with it.
+#[cfg(feature = "desk")]
+#[doc(hidden)]
+pub mod desk;
+
 #[cfg(feature = "tools")]
 mod output;
 
 #[cfg(feature = "tools")]
 mod store;
 
-#[cfg(feature = "tools")]
 mod protocol;
 
 #[cfg(feature = "tools")]
@@ -79,6 +86,9 @@ mod tournament;
 mod train;
 
 #[cfg(feature = "tools")]
+mod server;
+
+#[cfg(feature = "tools")]
 mod cli;
 
 #[cfg(all(feature = "tools", any(test, fuzzing)))]
@@ -93,9 +103,11 @@ pub use game::{
     Cell, Choice, Colour, Ending, Foul, FoulKind, Game, NamedOpening, OpeningRule, Position, Rule,
     SeatedGame, Size, Step, Zone, format_cells, parse_cells,
 };
+pub use protocol::run_brain;
 pub use record::{
     Collection, Format, Mark, Move, NodeId, Outcome, ReadOptions, Record, Rows, Written,
 };
 pub use search::{Limits, RootMoves, Score, SearchInfo, SearchListener};
+pub use self_play::{SelfPlay, SelfPlayPosition};
 pub use solver::{Goal, Proof, Solution, solve};
-pub use study::{Fault, Review, ReviewedMove};
+pub use study::{Cause, Explanation, Fault, Review, ReviewedMove};

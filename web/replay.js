@@ -1,190 +1,125 @@
-// A board that steps through one game. Text only ever reaches the page as text nodes.
-/* exported Replay */
-"use strict";
+// A board that steps through one finished game, or through a line that leaves it.
+import { Board, inTurn } from "./board.js";
+import { byId, copy, element, onKey, onSteps, refill, scrollWithin } from "./dom.js";
+import { drawGraph } from "./graph.js";
 
-/**
- * `lead` is Black's, from -1 to 1. The graph joins the moves that have the same `curve`.
- * @typedef {{name: string, columns: (string | number)[], lead?: number, curve: number, fault?: string | null}} Move
- */
+/** @typedef {import("./graph.js").GraphPoint & {name: string, columns: (string | number)[]}} ReplayMove */
 
-/** @param {string} id */
-function byId(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-/**
- * @param {Element} parent
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- */
-function draw(parent, tag, attributes, text = "") {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.textContent = text;
-  return parent.appendChild(element);
-}
-
-/**
- * @param {Element} body
- * @param {(string | number)[]} cells
- * @param {number[]} textColumns
- * @param {() => void} onClick
- */
-function addRow(body, cells, textColumns, onClick) {
-  const row = body.appendChild(document.createElement("tr"));
-  cells.forEach((text, column) => {
-    const cell = row.insertCell();
-    cell.textContent = String(text);
-    cell.classList.toggle("text", textColumns.includes(column));
-  });
-  row.addEventListener("click", onClick);
-  return row;
-}
-
-/** @param {string} pos */
-function cellNames(pos) {
-  return pos.match(/[a-z]\d+/g) ?? [];
-}
-
-class Replay {
-  static GRAPH = { width: 500, height: 110 };
-
-  /**
-   * @param {number} width
-   * @param {number} height
-   */
-  constructor(width, height, flipped = false) {
-    this.row = (/** @type {number} */ y) => (flipped ? height - 1 - y : y);
-    /** @type {Move[]} */
-    this.moves = [];
+export class Replay {
+  /** @param {{width: number, height: number, flipped?: boolean}} size */
+  constructor(size) {
+    this.size = size;
+    /** @type {{moves: ReplayMove[], five: string[], link: string}} */
+    this.game = { moves: [], five: [], link: "" };
     this.shown = 0;
-    const board = byId("board");
-    board.setAttribute("viewBox", `-1.3 -1.3 ${width + 1} ${height + 1}`);
-    for (let x = 0; x < width; x++) {
-      draw(board, "line", { x1: x, x2: x, y1: 0, y2: height - 1 });
-      draw(board, "text", { x, y: -0.85 }, String.fromCharCode(97 + x));
-    }
-    for (let y = 0; y < height; y++) {
-      draw(board, "line", { x1: 0, x2: width - 1, y1: y, y2: y });
-      draw(board, "text", { x: -0.85, y: this.row(y) }, String(y + 1));
-    }
-    this.stones = draw(board, "g", {});
+    /** @type {{cells: string[], ringed: string[], shown: number} | null} */
+    this.line = null;
+    const stoneAt = (/** @type {string} */ cell) =>
+      this.game.moves.slice(0, this.shown).findIndex(({ name }) => name === cell) + 1;
+    this.board = new Board(byId("board"), { point: (cell) => stoneAt(cell) && this.show(stoneAt(cell)) });
 
-    /** @type {[string, string, () => number][]} */
-    const steps = [
-      ["first", "Home", () => 0],
-      ["back", "ArrowLeft", () => this.shown - 1],
-      ["forward", "ArrowRight", () => this.shown + 1],
-      ["last", "End", () => this.moves.length],
-    ];
-    for (const [button, key, target] of steps) {
-      byId(button).addEventListener("click", () => this.show(target()));
-      Replay.onKey(key, () => this.show(target()));
-    }
-    const graph = byId("graph");
-    graph.setAttribute("viewBox", `0 0 ${Replay.GRAPH.width} ${Replay.GRAPH.height}`);
-    graph.addEventListener("click", (event) => {
-      const box = graph.getBoundingClientRect();
-      this.show(Math.round(((event.clientX - box.left) / box.width) * (this.moves.length + 1)));
+    onSteps((by) => {
+      this.step(by);
+      this.reveal();
     });
+    byId("leave").addEventListener("click", () => this.show(this.shown + 1));
+    onKey("Escape", () => this.line && this.show(this.shown + 1));
+    this.copies("copy-moves", () => this.game.moves.map(({ name }) => name).join(""));
+    this.copies("copy-link", () => `${location.href.split("#")[0]}#${this.game.link}move=${this.shown}`);
   }
 
   /**
-   * @param {string} key
-   * @param {() => void} action
+   * @param {string} button
+   * @param {() => string} text
    */
-  static onKey(key, action) {
-    document.addEventListener("keydown", (event) => {
-      const modified = event.altKey || event.ctrlKey || event.metaKey;
-      if (event.key !== key || modified || event.target instanceof HTMLSelectElement) return;
-      event.preventDefault();
-      byId("board").scrollIntoView({ block: "nearest" });
-      action();
+  copies(button, text) {
+    byId(button).addEventListener("click", async () => {
+      if (await copy(text())) byId("status").textContent = "Copied.";
     });
   }
 
-  /** @param {number} index */
-  static side(index) {
-    return index % 2 ? "white" : "black";
+  /**
+   * Calls `open` with the address's numbers, now and whenever they change.
+   * @param {(number: (name: string) => number | undefined) => void} open
+   */
+  static onLink(open) {
+    const follow = () => {
+      const parameters = new URLSearchParams(location.hash.slice(1));
+      open((name) => (/^\d+$/.test(parameters.get(name) ?? "") ? Number(parameters.get(name)) : undefined));
+    };
+    addEventListener("hashchange", follow);
+    follow();
+  }
+
+  reveal() {
+    byId("board").scrollIntoView({ block: "nearest" });
   }
 
   /**
-   * @param {Move[]} moves
+   * @param {Replay["game"]} game
    * @param {string} caption
    */
-  load(moves, caption) {
-    this.moves = moves;
+  load(game, caption) {
+    this.game = game;
     byId("caption").textContent = caption;
-    byId("moves").replaceChildren();
-    moves.forEach(({ name, columns, fault }, index) => {
-      const cells = [index + 1, `${"BW"[index % 2]} ${name}${fault ? " ?" : ""}`, ...columns];
-      addRow(byId("moves"), cells, [1], () => this.show(index + 1)).classList.toggle("faulty", Boolean(fault));
-    });
-    this.show(moves.length);
+    const row = (/** @type {ReplayMove} */ { name, columns, fault }, /** @type {number} */ index) => {
+      const pick = () => {
+        this.show(index + 1);
+        this.reveal();
+      };
+      const move = element(
+        "td",
+        { class: "text" },
+        element("span", { class: `dot ${index % 2 ? "white" : "black"}` }),
+        name,
+        fault && " ?",
+      );
+      return element(
+        "tr",
+        { class: fault ? "faulty" : null, click: pick },
+        element("td", {}, index + 1),
+        move,
+        ...columns.map((text) => element("td", {}, text)),
+      );
+    };
+    refill(byId("moves"), ...game.moves.map(row));
+    this.show(game.moves.length);
   }
 
-  /**
-   * @param {string} name
-   * @param {string} style
-   * @param {string} label
-   */
-  drawStone(name, style, label) {
-    const [x, y] = [name.charCodeAt(0) - 97, this.row(Number(name.slice(1)) - 1)];
-    const stone = draw(this.stones, "g", { class: `stone ${style}` });
-    draw(stone, "circle", { cx: x, cy: y, r: 0.45 });
-    draw(stone, "text", { x, y }, label);
-    return stone;
+  /** @param {number} by */
+  step(by) {
+    if (!this.line) return this.show(this.shown + by);
+    this.show(this.shown, { ...this.line, shown: Math.max(0, Math.min(this.line.shown + by, this.line.cells.length)) });
   }
 
   /**
    * @param {number} count The game's stones to have on the board.
-   * @param {string} line Other moves to draw after them.
+   * @param {Replay["line"]} line Other moves to draw after them.
    */
-  show(count, line = "") {
-    this.shown = Math.max(0, Math.min(count, this.moves.length));
-    this.stones.replaceChildren();
-    this.moves.slice(0, this.shown).forEach(({ name }, index) => {
-      const style = Replay.side(index) + (index + 1 === this.shown ? " latest" : "");
-      this.drawStone(name, style, line ? "" : String(index + 1)).addEventListener("click", () => this.show(index + 1));
-    });
-    cellNames(line).forEach((name, index) => {
-      this.drawStone(name, `${Replay.side(this.shown + index)} imagined`, String(index + 1));
-    });
-    const fault = this.moves[this.shown - 1]?.fault;
+  show(count, line = null) {
+    const { moves, five } = this.game;
+    const shown = Math.max(0, Math.min(count, moves.length));
+    [this.shown, this.line] = [shown, line];
+    const stones = inTurn(moves.slice(0, shown).map(({ name }) => name));
+    if (line) {
+      const imagined = inTurn(line.cells.slice(0, line.shown), shown % 2 ? "white" : "black", true);
+      this.board.show({
+        ...this.size,
+        stones: [...stones.map((stone) => ({ ...stone, number: null })), ...imagined],
+        ringed: line.ringed,
+      });
+    } else {
+      this.board.show({ ...this.size, stones, last: stones.at(-1)?.cell, five: shown === moves.length ? five : [] });
+    }
+    const fault = moves[shown - 1]?.fault;
     byId("status").textContent = line
-      ? `Instead of move ${this.shown + 1}`
-      : `Move ${this.shown} of ${this.moves.length}${fault ? `: ${fault}` : ""}`;
+      ? `A line after move ${shown}: ${line.shown} of ${line.cells.length} moves. ‹ and › step through it.`
+      : `Move ${shown} of ${moves.length}${fault ? `: ${fault}` : ""}`;
+    byId("leave").hidden = !line;
 
-    const list = byId("move-list");
-    byId("moves").querySelectorAll("tr").forEach((row, index) => {
-      if (row.classList.toggle("chosen", index + 1 === this.shown)) {
-        list.scrollTop = row.offsetTop - list.clientHeight / 2;
-      }
-    });
-    this.drawGraph();
-  }
-
-  drawGraph() {
-    const { width, height } = Replay.GRAPH;
-    const graph = byId("graph");
-    const across = (/** @type {number} */ move) => (width * move) / (this.moves.length + 1);
-    const down = (/** @type {number} */ lead) => height / 2 - lead * (height / 2 - 6);
-    graph.replaceChildren();
-    for (const lead of [-1, 0, 1]) {
-      draw(graph, "line", { class: lead ? "grid" : "zero", x1: 0, x2: width, y1: down(lead), y2: down(lead) });
-    }
-    draw(graph, "text", { x: 2, y: down(1) + 13 }, "Black wins");
-    draw(graph, "text", { x: 2, y: down(-1) - 4 }, "White wins");
-    draw(graph, "line", { class: "range", x1: across(this.shown), x2: across(this.shown), y1: 0, y2: height });
-    const points = this.moves.flatMap(({ lead, curve, fault }, index) =>
-      lead === undefined ? [] : [{ cx: across(index + 1), cy: down(lead), curve, fault, side: Replay.side(index) }],
-    );
-    for (const curve of [0, 1]) {
-      const joined = points.filter((point) => point.curve === curve);
-      draw(graph, "polyline", { points: joined.map(({ cx, cy }) => `${cx},${cy}`).join(" ") });
-    }
-    for (const { cx, cy, fault, side } of points) {
-      draw(graph, "circle", { class: fault ? `${side} faulty` : side, cx, cy, r: fault ? 4.5 : 3 });
-    }
+    const rows = [...byId("moves").children];
+    rows.forEach((row, index) => row.classList.toggle("chosen", !line && index + 1 === shown));
+    scrollWithin(byId("move-list"), rows[Math.max(0, shown - 1)]);
+    drawGraph(byId("graph"), moves, shown, (picked) => this.show(picked));
   }
 }

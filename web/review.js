@@ -1,34 +1,29 @@
 // Joins a review's list of mistakes to its board.
-/* global Replay, byId */
-"use strict";
+import { byId, percent, refill } from "./dom.js";
+import { mistakeList, reviewPoints } from "./mistakes.js";
+import { Replay } from "./replay.js";
 
-/** @typedef {{colour: string, move: string, win_chance: number, verdict: string | null, best: string}} Reviewed */
+/** @type {Review & {board: {width: number, height: number, flipped: boolean, five: string[]}}} */
+const review = JSON.parse(byId("data").textContent ?? "");
+const { five, ...size } = review.board;
+const replay = new Replay(size);
+const moves = reviewPoints(review).map((point, index) => ({
+  ...point,
+  name: review.moves[index].move,
+  columns: [percent((point.lead + 1) / 2)],
+}));
+replay.load({ moves, five, link: "" }, "");
 
-(() => {
-  /** @type {Reviewed[]} */
-  const moves = JSON.parse(byId("data").textContent ?? "").moves;
-  const { width, height, flipped } = byId("review").dataset;
-  const replay = new Replay(Number(width), Number(height), flipped !== undefined);
-  replay.load(
-    moves.map(({ colour, move, win_chance, verdict }) => {
-      const chance = colour === "black" ? win_chance : 1 - win_chance;
-      return { name: move, columns: [`${Math.round(100 * chance)}%`], lead: 2 * chance - 1, curve: 0, fault: verdict };
-    }),
-    "",
-  );
-
-  for (const fault of byId("faults").querySelectorAll(".fault")) {
-    const number = Number(fault.getAttribute("data-move"));
-    /** @type {[string, () => void][]} */
-    const actions = [
-      [".played", () => replay.show(number)],
-      [".better", () => replay.show(number - 1, moves[number - 1].best)],
-    ];
-    for (const [button, action] of actions) {
-      fault.querySelector(button)?.addEventListener("click", () => {
-        action();
-        byId("board").scrollIntoView({ block: "nearest" });
-      });
-    }
-  }
-})();
+/** @type {Replay["show"]} */
+const reveal = (count, line) => {
+  replay.show(count, line);
+  replay.reveal();
+};
+refill(
+  byId("mistakes"),
+  ...mistakeList(review, {
+    show: reveal,
+    line: (number, cells, ringed, shown) => reveal(number - 1, { cells, ringed, shown }),
+  }),
+);
+Replay.onLink((number) => replay.show(number("move") ?? moves.length));

@@ -33,22 +33,47 @@ jobs:
 
   checks:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 75
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
       - run: PATH=$RUNNER_TEMP/bin:$PATH .ci/run
+      - run: cd dist && zip -r fivefold-site.zip site
       - uses: actions/upload-artifact@v4
         with:
           name: archives
           path: dist/*.zip
           if-no-files-found: error
 
+  wheels:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-latest, target: x86_64, extra: --sdist }
+          - { os: ubuntu-24.04-arm, target: aarch64 }
+          - { os: windows-latest, target: x64 }
+          - { os: macos-latest, target: universal2-apple-darwin }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: auto
+          args: --release --out dist ${{ matrix.extra }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheels-${{ matrix.os }}
+          path: dist/*
+          if-no-files-found: error
+
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, oldest-rust, checks]
+    needs: [test, oldest-rust, checks, wheels]
     runs-on: ubuntu-latest
     timeout-minutes: 10
     permissions:
@@ -56,11 +81,11 @@ jobs:
     steps:
       - uses: actions/download-artifact@v4
         with:
-          name: archives
+          merge-multiple: true
       - env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
           gh release view "$GITHUB_REF_NAME" >/dev/null 2>&1 ||
             gh release create "$GITHUB_REF_NAME" --generate-notes
-          gh release upload "$GITHUB_REF_NAME" ./*.zip --clobber
+          gh release upload "$GITHUB_REF_NAME" ./*.zip ./*.whl ./*.tar.gz --clobber

@@ -4,12 +4,12 @@ use std::io::{Write, stdout};
 
 use anyhow::Result;
 
-use crate::engine::bench;
+use crate::engine::{Limits, bench};
 use crate::simd::Backend;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Use the portable code even where AVX2 is available
+    /// Use the portable code even where AVX2 or NEON is available
     #[arg(long)]
     scalar: bool,
     /// Search threads; the signature is only repeatable with one
@@ -26,13 +26,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let backend = if self.scalar { Backend::Scalar } else { Backend::fastest() };
-        let bench = bench::run(backend, self.threads, self.nodes);
+        let bench = bench::run(backend, self.threads, Limits::nodes(self.nodes));
         let figures = [
             ("signature", serde_json::json!(bench.signature)),
             ("simd", backend.name().into()),
             ("nodes", bench.nodes.into()),
             ("nodes_per_second", bench.nodes_per_second.into()),
-            ("make_undo_per_second", bench.make_undo_per_second.into()),
+            ("make_undo_per_second", bench::make_undo_per_second(backend).into()),
         ];
         if self.json {
             writeln!(stdout(), "{}", serde_json::Value::from_iter(figures))?;

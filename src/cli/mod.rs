@@ -3,9 +3,11 @@
 mod bench;
 mod book;
 mod brain;
+mod check;
 mod convert;
 mod database;
 mod play;
+mod serve;
 mod solve;
 mod study;
 mod subject;
@@ -33,6 +35,8 @@ struct Tools {
 
 #[derive(Subcommand)]
 enum Tool {
+    /// Play, analyse and watch tournaments in your browser
+    Serve(serve::Arguments),
     /// Play against the engine, or against a friend
     Play(play::Arguments),
     /// Draw a game or a position, with its comment and variations, and say how it stands
@@ -55,6 +59,8 @@ enum Tool {
     Bench(bench::Arguments),
     /// Play brains against each other; the same command again resumes
     Tournament(Box<tournament::Arguments>),
+    /// Find out whether a brain will survive Piskvork and Gomocup
+    Check(check::Arguments),
     /// Merge tournament folders, or rebuild one from its journal
     Report(tournament::ReportArguments),
     /// Make a book of varied, balanced openings
@@ -82,6 +88,8 @@ pub fn brain_main() -> ExitCode {
 /// Runs `fivefold` with the process's arguments.
 pub fn tools_main() -> ExitCode {
     run(|| match parse::<Tools>().tool {
+        Tool::Serve(arguments) => arguments.run(),
+        Tool::Check(arguments) => arguments.run(),
         Tool::Play(arguments) => arguments.run(),
         Tool::Show(subject) => study::show(&subject),
         Tool::Analyze(arguments) => arguments.run(),

@@ -15,7 +15,7 @@ pub struct Arguments {
     /// The board, as 15 or 20x15
     #[arg(long, default_value_t = Size::DEFAULT)]
     size: Size,
-    /// From 1, which a beginner can beat, to 10, which is full strength
+    /// From 1, which a beginner can beat, to 10, which is full strength, in steps of 0.25
     #[arg(long, value_name = "N", default_value = "4")]
     level: Level,
     /// Your side: black or white. Under an opening rule, black is the seat that starts

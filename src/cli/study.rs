@@ -158,7 +158,7 @@ impl ReviewArguments {
             text += &format!("\nRecord: {}\n", printable(&annotated.0.path().to_string_lossy()));
         }
         if self.subject.json {
-            text = format!("{}\n", review::json(&review, rule));
+            text = format!("{}\n", review.json(rule));
         }
         Ok(stdout().write_all(text.as_bytes())?)
     }

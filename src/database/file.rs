@@ -14,7 +14,7 @@ pub const MAX_BYTES: usize = 1 << 30;
 const MAX_RECORDS: u32 = 30_000_000;
 
 /// The records as a file has them, which is also the smallest way to hold them.
-#[derive(Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Packed {
     bytes: Vec<u8>,
     /// Where each record begins, in the order of the keys.

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::key::children;
 use super::{Appraisal, Database, Key};
-use crate::engine::{Engine, Limits, RootMoves, Score, SearchInfo, SearchListener};
+use crate::engine::{Engine, Limits, RootMoves, Score, SearchInfo, Until};
 use crate::game::{Cell, Game, Position};
 
 /// A position's first search finds so many moves, and each later one so many more.
@@ -41,14 +41,6 @@ struct Known {
     cells: Vec<Cell>,
     /// One for each different position that they lead to, best first, with its depth.
     moves: Vec<(Score, i16, Key)>,
-}
-
-struct Until<'a>(&'a (dyn Fn() -> bool + Sync));
-
-impl SearchListener for Until<'_> {
-    fn should_stop(&mut self) -> bool {
-        self.0()
-    }
 }
 
 impl Database {

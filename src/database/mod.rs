@@ -38,6 +38,7 @@ use crate::game::{Cell, Position, Rule, Size};
 const CHARSET_KEY: [u8; 3] = [0; 3];
 const CHARSET: &[u8] = b"charset=\"";
 
+#[derive(Clone)]
 pub struct Database {
     /// As the file was last read or written.
     packed: Packed,

@@ -21,42 +21,44 @@ pub struct Bench {
     pub signature: u32,
     pub nodes: u64,
     pub nodes_per_second: u64,
-    pub make_undo_per_second: u64,
 }
 
-pub fn run(backend: Backend, threads: usize, nodes_each: u64) -> Bench {
-    let mut engine = Engine { backend, thread_count: threads, ..Engine::new() };
-    let mut signature = crc32fast::Hasher::new();
-    let (mut nodes, mut search_time) = (0, Duration::ZERO);
-    let (mut pairs, mut board_time) = (0, Duration::ZERO);
-    for rule in Rule::ALL {
-        let evaluator = Evaluator::new(Weights::embedded(rule));
-        for (side, moves) in POSITIONS {
-            let game = Size::new(side, side)
-                .and_then(|size| Game::from_opening(rule, size, &parse_cells(moves)?))
-                .expect("the bench positions are legal");
-            let report = engine
-                .search(game.position(), Limits::nodes(nodes_each), &mut ())
-                .expect("and not full");
-            signature.update(
-                format!("{} {} {} {:?}", report.depth, report.score, report.nodes, report.pv)
-                    .as_bytes(),
-            );
-            nodes += report.nodes;
-            search_time += report.time;
+fn positions() -> impl Iterator<Item = Position> {
+    let position = |rule, (side, moves)| {
+        let size = Size::new(side, side)?;
+        Game::from_opening(rule, size, &parse_cells(moves)?).map(|game| game.position().clone())
+    };
+    let all =
+        Rule::ALL.into_iter().flat_map(move |rule| POSITIONS.map(|each| position(rule, each)));
+    all.map(|position| position.expect("the bench positions are legal"))
+}
 
-            let started = Instant::now();
-            pairs += with_simd!(backend, simd => make_and_undo(game.position(), &evaluator, simd));
-            board_time += started.elapsed();
-        }
+fn rate(count: u64, time: Duration) -> u64 {
+    (count as f64 / time.as_secs_f64()) as u64
+}
+
+/// `limits` are for each position.
+pub fn run(backend: Backend, threads: usize, limits: Limits) -> Bench {
+    let mut engine = Engine { backend, thread_count: threads, ..Engine::new() };
+    let (mut signature, mut nodes, mut time) = (crc32fast::Hasher::new(), 0, Duration::ZERO);
+    for position in positions() {
+        let line = engine.search(&position, limits, &mut ()).expect("the board is not full");
+        let found = format!("{} {} {} {:?}", line.depth, line.score, line.nodes, line.pv);
+        signature.update(found.as_bytes());
+        (nodes, time) = (nodes + line.nodes, time + line.time);
     }
-    let rate = |count: u64, time: Duration| (count as f64 / time.as_secs_f64()) as u64;
-    Bench {
-        signature: signature.finalize(),
-        nodes,
-        nodes_per_second: rate(nodes, search_time),
-        make_undo_per_second: rate(pairs, board_time),
+    Bench { signature: signature.finalize(), nodes, nodes_per_second: rate(nodes, time) }
+}
+
+pub fn make_undo_per_second(backend: Backend) -> u64 {
+    let (mut pairs, mut time) = (0, Duration::ZERO);
+    for position in positions() {
+        let evaluator = Evaluator::new(Weights::embedded(position.rule));
+        let started = Instant::now();
+        pairs += with_simd!(backend, simd => make_and_undo(&position, &evaluator, simd));
+        time += started.elapsed();
     }
+    rate(pairs, time)
 }
 
 fn make_and_undo(position: &Position, evaluator: &Evaluator, simd: impl Simd) -> u64 {

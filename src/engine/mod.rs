@@ -1,11 +1,12 @@
 //! The one door to the search: a position and limits in, progress and lines out.
 
 pub mod balance;
-#[cfg(feature = "tools")]
+#[cfg(feature = "desk")]
 pub mod bench;
 mod deliberation;
 mod extend_pv;
 mod fall_back;
+mod handicap;
 mod level;
 mod memory;
 mod opening;
@@ -25,7 +26,7 @@ use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Position, Rule};
 use crate::search::{Job, TranspositionTable};
 pub use crate::search::{
-    Limits, Params, RootMoves, Score, SearchInfo, SearchListener, Tunable, logistic,
+    Limits, Params, RootMoves, Score, SearchInfo, SearchListener, Tunable, Until, logistic,
 };
 use crate::simd::Backend;
 
@@ -60,6 +61,7 @@ pub struct Engine {
     /// same game. Results then depend on what was searched before.
     pub(crate) keeps_table: bool,
     pub(crate) level: Level,
+    pub(crate) seed: u64,
     pub(crate) params: Params,
     pub(crate) backend: Backend,
     evaluators: [Option<Arc<Evaluator>>; Rule::ALL.len()],
@@ -83,6 +85,7 @@ impl Engine {
             memory: MemoryLimits::default(),
             keeps_table: false,
             level: Level::FULL,
+            seed: 0,
             params: Params::default(),
             backend: Backend::fastest(),
             evaluators: Default::default(),
@@ -108,6 +111,11 @@ impl Engine {
         if std::mem::replace(&mut self.level, level) != level {
             self.new_game();
         }
+    }
+
+    /// Below full strength, the same seed gives the same moves, and another seed gives other games.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
     }
 
     /// Uses the contents of a weight file in place of the embedded weights, for the rule that it
@@ -193,18 +201,22 @@ impl Engine {
         if position.is_full() {
             return Vec::new();
         }
-        let stopwatch = limits.start();
-        let evaluator = Arc::clone(
-            self.evaluators[position.rule as usize]
-                .get_or_insert_with(|| Arc::new(Evaluator::new(Weights::embedded(position.rule)))),
-        );
-        let Some(limits) = self.level.restrain(limits) else {
-            return Vec::from_iter(self.level.static_choice(
-                position,
-                &evaluator,
-                &root_moves.banned,
-            ));
-        };
+        self.lines_at_level(position, limits, root_moves, listener)
+    }
+
+    fn evaluator(&mut self, rule: Rule) -> Arc<Evaluator> {
+        let embedded = || Arc::new(Evaluator::new(Weights::embedded(rule)));
+        Arc::clone(self.evaluators[rule as usize].get_or_insert_with(embedded))
+    }
+
+    fn search_within(
+        &mut self,
+        position: &Position,
+        limits: Limits,
+        root_moves: &RootMoves,
+        listener: &mut dyn SearchListener,
+    ) -> Vec<SearchInfo> {
+        let (stopwatch, evaluator) = (limits.start(), self.evaluator(position.rule));
         let continues = self.previous.replace(position.clone()).is_some_and(|previous| {
             (previous.rule, previous.size()) == (position.rule, position.size())
                 && (self.keeps_table || leads_to(&previous, position))

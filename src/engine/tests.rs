@@ -121,8 +121,8 @@ fn a_lost_side_resists_longest() {
 fn the_signature_is_the_pinned_one_on_both_paths() {
     /// Of `fivefold bench --nodes 5000`.
     const SIGNATURE: u32 = 1_396_433_492;
-    let [scalar, fastest] =
-        [Backend::Scalar, Backend::fastest()].map(|backend| bench::run(backend, 1, 5000));
+    let [scalar, fastest] = [Backend::Scalar, Backend::fastest()]
+        .map(|backend| bench::run(backend, 1, Limits::nodes(5000)));
     // A change that is meant to alter the search puts its new signature here.
     assert_eq!([scalar.signature, fastest.signature], [SIGNATURE; 2]);
 }
@@ -198,12 +198,30 @@ fn a_finished_line_ends_with_the_five() {
 
 #[test]
 fn every_level_takes_a_five_blocks_a_four_and_avoids_forbidden_cells() {
-    for level in 1..=10 {
-        let mut engine = Engine { level: level.to_string().parse().unwrap(), ..Engine::new() };
+    for (seed, level) in (0..).zip(Level::all()) {
+        assert_eq!(level.to_string().parse(), Ok(level));
+        let mut engine = Engine { level, seed, ..Engine::new() };
         let mut choice = |moves| think(&mut engine, &played(Rule::Renju, moves), 2000).pv[0];
         assert_eq!(choice("h8a1i8a2j8a3k8g8b9a4"), cell("l8"));
         assert_eq!(choice("a1o15a2m13a3c9a4"), cell("a5"));
         assert_ne!(choice("f8l12g8k11h6j10h7i9m13a1"), cell("h8"));
+    }
+}
+
+#[test]
+fn a_level_plays_another_game_with_another_seed_and_the_same_with_the_same() {
+    for level in ["1", "2", "3", "4.5", "6"] {
+        let game = |seed| {
+            let mut engine = Engine { level: level.parse().unwrap(), seed, ..Engine::new() };
+            let mut position = played(Rule::Freestyle, "h8");
+            for _ in 0..7 {
+                let cell = think(&mut engine, &position, 2000).pv[0];
+                position.play(cell).unwrap();
+            }
+            Vec::from_iter(position.stones().iter().map(|&(cell, _)| cell))
+        };
+        let games = std::collections::HashSet::<_>::from_iter((0..6).map(game));
+        assert!(games.len() >= 4 && games.contains(&game(0)), "{level}: {games:?}");
     }
 }
 

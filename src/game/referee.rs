@@ -20,10 +20,14 @@ impl Position {
         Trial { position: self, colour, added: None }.verdict((cell.x.into(), cell.y.into()))
     }
 
+    /// Whether the rule forbids the side to move anything.
+    pub(super) fn has_fouls(&self) -> bool {
+        (self.rule, self.to_move) == (Rule::Renju, Colour::Black)
+    }
+
     /// For the side to move.
     pub(crate) fn is_forbidden(&self, cell: Cell) -> bool {
-        (self.rule, self.to_move) == (Rule::Renju, Colour::Black)
-            && self.verdict(cell, Colour::Black) == Verdict::Forbidden
+        self.has_fouls() && self.verdict(cell, Colour::Black) == Verdict::Forbidden
     }
 
     /// What a black stone on `cell` makes that is forbidden, whether or not it is there yet.
@@ -40,6 +44,11 @@ impl Position {
     pub(crate) fn makes_five(&self, cell: Cell, colour: Colour) -> bool {
         let trial = Trial { position: self, colour, added: None };
         DIRECTIONS.iter().any(|&direction| trial.wins((cell.x.into(), cell.y.into()), direction))
+    }
+
+    /// The empty cells on which `colour` would make five.
+    pub(crate) fn fives(&self, colour: Colour) -> impl Iterator<Item = Cell> {
+        self.empty_cells().filter(move |&cell| self.makes_five(cell, colour))
     }
 
     /// The cells of the run that would win with a stone of `colour` on `cell`, if one would.

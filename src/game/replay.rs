@@ -136,6 +136,9 @@ impl Game {
 
     /// The other empty cells. Only Black in renju has any.
     pub fn forbidden_moves(&self) -> Vec<Cell> {
+        if !self.position.has_fouls() {
+            return Vec::new();
+        }
         self.open_cells().filter(|&cell| self.position.is_forbidden(cell)).collect()
     }
 
@@ -166,6 +169,24 @@ impl Game {
     pub(crate) fn ending_in_words(&self) -> Option<String> {
         let foul = self.foul().map_or_else(String::new, |foul| format!(", which makes {foul}"));
         self.ending.map(|ending| format!("{ending}{foul}"))
+    }
+
+    /// Keeps a person from a foul. With nothing else left, Black must play one and lose.
+    pub(crate) fn ensure_allowed(&self, cell: Cell) -> anyhow::Result<()> {
+        if let Some(foul) = self.position.foul(cell)
+            && self.forbidden_moves().contains(&cell)
+            && !self.legal_moves().is_empty()
+        {
+            anyhow::bail!("{cell} is forbidden for Black: it makes {foul}");
+        }
+        Ok(())
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> Position {
+        let mut start = self.clone();
+        while start.undo().is_some() {}
+        start.position
     }
 
     /// Plays for the side to move. An error leaves the game as it was. A forbidden move is no error: it loses.

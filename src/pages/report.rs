@@ -17,22 +17,26 @@ pub struct Report<'a> {
     pub standings: &'a TextTable,
     pub crosstable: &'a TextTable,
     pub pairings: &'a TextTable,
+    pub usage: &'a TextTable,
     pub notes: &'a [String],
 }
 
 pub fn before_games(report: &Report) -> String {
     let body = html! {
         h1 { "Tournament: " (report.title) }
-        section { h2 { "Standings" } (report.standings.html()) @for note in report.notes { p.note { (note) } } }
+        section { h2 { "Standings" } (report.standings.html()) @for note in report.notes { p { (note) } } }
         div.columns {
-            section { h2 { "Ratings, with 95% intervals" } (interval_plot(&report.ratings)) }
-            section { h2 { "Crosstable" } (report.crosstable.html()) }
+            @if !report.ratings.is_empty() {
+                section { h2 { "Ratings, with 95% intervals" } (interval_plot(&report.ratings)) }
+            }
+            section { h2 { "Crosstable" } (report.crosstable.grid()) }
         }
         section { h2 { "Pairings" } (report.pairings.html()) }
+        section { h2 { "Builds, time and memory" } (report.usage.html()) }
         section data-width=(report.size.width()) data-height=(report.size.height()) #games {
             h2 { "Games" }
-            div.columns {
-                div {
+            div.beside {
+                div #picker {
                     div.controls {
                         label { "Engine " select #engine {
                             option value="" { "any" }
@@ -42,21 +46,17 @@ pub fn before_games(report: &Report) -> String {
                             option value="" { "any" }
                             @for outcome in ["won", "lost", "drawn", "forfeit"] { option { (outcome) } }
                         } }
-                    }
-                    div.controls {
                         button #previous-page aria-label="Previous page" { "‹" }
                         span #page {}
                         button #next-page aria-label="Next page" { "›" }
                     }
-                    div.scroll { table #list {
-                        thead { tr { th { "#" } th.text { "Black" } th.text { "White" } th.text { "Result" } th { "Moves" } } }
-                        tbody #rows {}
-                    } }
+                    ol #list {}
                 }
-                (page::replay_board(
+                (page::replay_board())
+                div #record { (page::move_list(
                     &["Eval", "ms"],
                     "↑ ↓ change game. Evaluations are each engine's own, for the side that moved. In the graph, up favours Black.",
-                ))
+                )) }
             }
         }
     };

@@ -1,11 +1,11 @@
 //! A review as one page that works offline.
 
 use maud::html;
+use serde_json::json;
 
 use super::page;
 use crate::terminal::show::Place;
-use crate::terminal::{self, percent};
-use crate::{Colour, Review, ReviewedMove, format_cells};
+use crate::{Colour, Review, terminal};
 
 pub fn page(review: &Review, place: &Place) -> String {
     let Place { collection, replay, flipped, .. } = place;
@@ -22,28 +22,24 @@ pub fn page(review: &Review, place: &Place) -> String {
         h1 { (title) }
         p { (rule) " " (size) ", " (review.moves.len()) " moves. " (outcome) "." }
         @for note in collection.notes.iter().chain(&replay.notes) { p.note { "Note: " (note) "." } }
-        div.columns #review data-width=(size.width()) data-height=(size.height()) data-flipped[*flipped] {
-            (page::replay_board(
-                &["Black wins"],
-                "The graph and the list give Black's chance of winning after each move, with a draw as half.",
-            ))
-            section #faults {
-                h2 { "Mistakes and missed wins" }
-                @if let Some(note) = terminal::review::given_note(review) { p.note { (note) } }
-                @if review.faults().next().is_none() { p { "The engine found none." } }
-                @for (number, fault, ReviewedMove { colour, played, best, score, .. }) in review.faults() {
-                    div.fault data-move=(number) {
-                        button.played { (number) ". " (colour) " " (played) }
-                        " " strong { (fault) } ": " (colour) "'s chance goes from "
-                        (percent(best.score.win_chance(rule))) " to " (percent(score.win_chance(rule))) "."
-                        br;
-                        button.better { "Show better" } " " span.line { (format_cells(&best.pv, " ")) }
-                    }
+        div.beside #review {
+            (page::replay_board())
+            div {
+                section #faults {
+                    h2 { "Mistakes and missed wins" }
+                    @if let Some(note) = terminal::review::given_note(review) { p.note { (note) } }
+                    div #mistakes {}
                 }
+                (page::move_list(
+                    &["Black wins"],
+                    "The graph and the list give Black's chance of winning after each move, with a draw as half.",
+                ))
             }
         }
     };
-    let data = page::script_safe(&terminal::review::json(review, rule));
+    let mut data = review.json(rule);
+    data["board"] = json!({ "width": size.width(), "height": size.height(), "flipped": flipped, "five": replay.game.five() });
+    let data = page::script_safe(&data);
     page::open(&title, &body)
         + &format!(r#"<script type="application/json" id="data">{data}</script>"#)
         + &page::close(include_str!("../../web/review.js"))

@@ -256,7 +256,10 @@ impl<'a> Brain<'a> {
             shows_win_rates: settings.for_yixin && settings.detail & 2 != 0,
         };
         self.mention_idle_weights();
-        self.limits()
+        let limits = self.limits();
+        // A limit of nodes or depth promises the same move every time.
+        self.engine.seed = if limits.counts_work() { 0 } else { rand::random() };
+        limits
     }
 
     /// What is left of the current request's limits.

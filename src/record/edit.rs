@@ -26,6 +26,11 @@ impl Record {
         }
     }
 
+    pub(crate) fn set_win_on_time(&mut self, winner: Colour) {
+        self.result = Some(Outcome::Win(winner));
+        self.result_words = ["B+T", "W+T"][winner.index()].to_owned();
+    }
+
     /// The child of `node` that makes this move, which is added as the last variation if there is
     /// none. It fails only for a cell off the board.
     pub fn play(&mut self, node: NodeId, played: Move) -> Result<NodeId> {

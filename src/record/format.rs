@@ -26,7 +26,7 @@ pub enum Format {
     Bdt,
     /// RenjuNet's database, `.rif`.
     Rif,
-    /// A link to gomocalc, Renju Portal or PlayOK that holds the moves.
+    /// A link to our own board, gomocalc, Renju Portal or PlayOK that holds the moves.
     Link,
 }
 

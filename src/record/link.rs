@@ -7,14 +7,19 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use super::reading::Reading;
 use super::words::{Word, words};
 use super::{Record, Rows, move_list};
-use crate::game::{Cell, Rule, Size, parse_cells};
+use crate::game::{Cell, Colour, Game, Position, Rule, Size, format_cells, parse_cells};
 use crate::text::excerpt;
+
+/// How the fragment of a link to our own board begins, wherever that is served.
+const OURS: &str = "#rule=";
 
 /// The word of a line that is an address, without the punctuation or the Markdown around it.
 fn address(line: &str) -> Option<&str> {
     let is_known = |word: &&str| {
         let word = word.to_ascii_lowercase();
-        ["gomocalc.com", "renjuportal.com", "playok.com/p/"].iter().any(|site| word.contains(site))
+        ["gomocalc.com", "renjuportal.com", "playok.com/p/", OURS]
+            .iter()
+            .any(|site| word.contains(site))
     };
     let is_alone = !line.contains(char::is_whitespace) && line.contains("://");
     let mut words = line.split(|c: char| c.is_whitespace() || "<>()[]\"'".contains(c));
@@ -45,6 +50,10 @@ fn read_address(address: &str, reading: &mut Reading) -> Result<()> {
         parts.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     };
     let no_moves = || format!("the link {} holds no moves", excerpt(address));
+    if site.contains(OURS) {
+        let record = our_record(&|name| parameter(name).unwrap_or(""))?;
+        return reading.add(record);
+    }
     let (size, rule, cells) = if site.contains("gomocalc.com") {
         let (_, moves) = address.rsplit_once("#/").with_context(no_moves)?;
         (
@@ -78,7 +87,7 @@ fn read_address(address: &str, reading: &mut Reading) -> Result<()> {
         (Size::DEFAULT, None, parse_cells(moves)?)
     } else {
         bail!(
-            "only links to gomocalc, Renju Portal and PlayOK hold their moves, not {}",
+            "only links to our board, gomocalc, Renju Portal and PlayOK hold their moves, not {}",
             excerpt(address)
         )
     };
@@ -86,6 +95,32 @@ fn read_address(address: &str, reading: &mut Reading) -> Result<()> {
     let mut record = Record { rows: Rows::Bottom, rule, ..Record::new(size) };
     record.push_line(cells.into_iter().map(Some))?;
     reading.add(record)
+}
+
+/// The end of an address that opens `game` on our board.
+pub fn fragment(game: &Game, rows: Rows) -> String {
+    let start = game.start();
+    let mut fragment = format!("{OURS}{}&size={}", start.rule, start.size());
+    if start != Position::new(start.rule, start.size()) {
+        let [black, white] = Colour::BOTH.map(|colour| format_cells(&start.cells_of(colour), ""));
+        fragment +=
+            &format!("&black={black}&white={white}&to-move={}", start.to_move).to_lowercase();
+    }
+    let rows = if rows == Rows::Bottom { "&rows=bottom" } else { "" };
+    format!("{fragment}{rows}&moves={}", format_cells(&game.moves(), ""))
+}
+
+fn our_record<'a>(parameter: &dyn Fn(&str) -> &'a str) -> Result<Record> {
+    let or = |name, usual| Some(parameter(name)).filter(|text| !text.is_empty()).unwrap_or(usual);
+    let (rule, size) = (parameter("rule").parse()?, or("size", "15").parse()?);
+    let (black, white) = (parse_cells(parameter("black"))?, parse_cells(parameter("white"))?);
+    let start = Position::set_up(rule, size, [&black, &white], or("to-move", "black").parse()?)?;
+    let mut game = Game::set_up(start);
+    for (number, cell) in (1..).zip(parse_cells(parameter("moves"))?) {
+        game.play(cell).map_err(|error| error.at_move(number))?;
+    }
+    let rows = if parameter("rows") == "bottom" { Rows::Bottom } else { Rows::Top };
+    Ok(Record { rows, ..Record::of_game(&game) })
 }
 
 /// Two hex digits a move, each from 0: the column, and the row from the top.

@@ -26,6 +26,7 @@ mod words;
 
 pub use collection::{Collection, MAX_FILE_BYTES, ReadOptions, Written, encoding_called};
 pub use format::Format;
+pub use link::fragment as link_fragment;
 pub use psq::PEOPLE as PSQ_PEOPLE;
 pub use reading::undecoded_note;
 pub use replay::Replay;

@@ -100,7 +100,7 @@ impl Record {
     }
 
     /// Plays towards `end`, and stops before a move that cannot be played, with the cause.
-    pub(super) fn play_through(&self, end: NodeId, rule: Rule) -> Result<(Replay, Option<Error>)> {
+    pub(crate) fn play_through(&self, end: NodeId, rule: Rule) -> Result<(Replay, Option<Error>)> {
         let game = Game::new(self.rule.unwrap_or(rule), self.size);
         let mut replay =
             Replay { game, node: NodeId::ROOT, count: 0, ruling: None, notes: Vec::new() };

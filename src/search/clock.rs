@@ -39,7 +39,7 @@ impl Stopwatch {
     }
 }
 
-fn system_clock() -> Duration {
+pub fn system_clock() -> Duration {
     static FIRST_READ: LazyLock<Instant> = LazyLock::new(Instant::now);
     // There the standard library panics when it is asked the time.
     if cfg!(all(target_family = "wasm", target_os = "unknown")) {

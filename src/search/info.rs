@@ -80,6 +80,15 @@ impl SearchListener for &AtomicBool {
     }
 }
 
+/// Listens to nothing but an order to stop.
+pub struct Until<'a>(pub &'a (dyn Fn() -> bool + Sync));
+
+impl SearchListener for Until<'_> {
+    fn should_stop(&mut self) -> bool {
+        self.0()
+    }
+}
+
 /// Which first moves a search looks at, and how many of them it reports.
 #[derive(Clone, Debug)]
 pub struct RootMoves {

@@ -24,9 +24,9 @@ mod table;
 mod threads;
 mod worker;
 
-pub use clock::{Limits, Stopwatch};
+pub use clock::{Limits, Stopwatch, system_clock};
 pub use history::History;
-pub use info::{RootMoves, SearchInfo, SearchListener};
+pub use info::{RootMoves, SearchInfo, SearchListener, Until};
 pub use params::{Params, Tunable};
 pub use score::{Score, logistic};
 pub use table::TranspositionTable;

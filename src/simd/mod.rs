@@ -3,6 +3,15 @@
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
+#[cfg(any(target_feature = "simd128", all(target_arch = "aarch64", target_feature = "neon")))]
+mod halves;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+#[allow(unsafe_code)]
+#[path = "neon.rs"]
+mod register;
+#[cfg(target_feature = "simd128")]
+#[path = "simd128.rs"]
+mod register;
 mod vectors;
 
 #[cfg(target_arch = "x86_64")]
@@ -56,7 +65,11 @@ impl Simd for Scalar {
 /// The instruction set chosen at run time.
 #[derive(Clone, Copy)]
 pub enum Backend {
+    /// A page would only be slower to load with a second search in it.
+    #[cfg(not(target_feature = "simd128"))]
     Scalar,
+    #[cfg(any(target_feature = "simd128", all(target_arch = "aarch64", target_feature = "neon")))]
+    Halves(halves::Halves),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
 }
@@ -67,12 +80,27 @@ impl Backend {
         if let Some(avx2) = Avx2::detect() {
             return Backend::Avx2(avx2);
         }
+        #[cfg(any(
+            target_feature = "simd128",
+            all(target_arch = "aarch64", target_feature = "neon")
+        ))]
+        return Backend::Halves(halves::Halves);
+        #[cfg(not(any(
+            target_feature = "simd128",
+            all(target_arch = "aarch64", target_feature = "neon")
+        )))]
         Backend::Scalar
     }
 
     pub fn name(self) -> &'static str {
         match self {
+            #[cfg(not(target_feature = "simd128"))]
             Backend::Scalar => "scalar",
+            #[cfg(any(
+                target_feature = "simd128",
+                all(target_arch = "aarch64", target_feature = "neon")
+            ))]
+            Backend::Halves(_) => register::NAME,
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(_) => "avx2",
         }
@@ -83,6 +111,12 @@ impl Backend {
 macro_rules! with_simd {
     ($backend:expr, $simd:ident => $body:expr) => {
         match $backend {
+            #[cfg(any(
+                target_feature = "simd128",
+                all(target_arch = "aarch64", target_feature = "neon")
+            ))]
+            $crate::simd::Backend::Halves($simd) => $body,
+            #[cfg(not(target_feature = "simd128"))]
             $crate::simd::Backend::Scalar => {
                 let $simd = $crate::simd::Scalar;
                 $body

@@ -4,6 +4,7 @@
 //! VCT each attacking move is a four, a forced block, or threatens a VCF.
 
 mod check;
+mod explore;
 mod guide;
 mod plan;
 mod proof;

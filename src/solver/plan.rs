@@ -36,9 +36,7 @@ impl Plan {
     pub fn main_line(&self, start: &Position) -> Vec<Cell> {
         let mut position = start.clone();
         let (attacker, defender) = (start.to_move, !start.to_move);
-        let fives = |position: &Position, colour| -> Vec<Cell> {
-            position.empty_cells().filter(|&cell| position.makes_five(cell, colour)).collect()
-        };
+        let fives = |position: &Position, colour| Vec::from_iter(position.fives(colour));
         let mut plan = Some(self);
         loop {
             let five = fives(&position, attacker).first().copied();

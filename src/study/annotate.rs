@@ -18,7 +18,8 @@ impl Review {
         if !played.eq(nodes.iter().map(|&node| record.move_at(node))) {
             return Err(Error::Record("the review is of another game".to_owned()));
         }
-        for (number, fault, ReviewedMove { colour, best, score, .. }) in self.faults() {
+        for (number, fault, ReviewedMove { colour, best, score, explanation, .. }) in self.faults()
+        {
             let node = nodes[number - 1];
             let [before, after] = [best.score, *score].map(|score| 100.0 * score.win_chance(rule));
             let better = best.pv[0];
@@ -26,6 +27,7 @@ impl Review {
                 "fivefold: {fault}. {colour}'s chance goes from {before:.0}% to {after:.0}%"
             );
             record.add_comment(node, &format!("{verdict}; {better} is better."));
+            record.add_comment(node, explanation.as_ref().map_or("", |why| &why.sentence));
 
             let mut place = record.parent(node).unwrap_or(record.root());
             for (&cell, mover) in best.pv.iter().zip([*colour, !*colour].into_iter().cycle()) {

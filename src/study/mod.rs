@@ -1,6 +1,11 @@
 //! What the engine has to say about a whole game, as data. Nothing here draws or prints.
 
 mod annotate;
+mod explain;
+mod json;
 mod review;
+#[cfg(test)]
+mod tests;
 
+pub use explain::{Cause, Explanation};
 pub use review::{Fault, Review, ReviewedMove};

@@ -6,13 +6,16 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::engine::{Engine, Limits, RootMoves, Score, SearchInfo};
+use super::explain::{Explanation, explain};
+use crate::engine::{Engine, Limits, RootMoves, Score, SearchInfo, Until};
 use crate::error::{Error, Result};
-use crate::game::{Cell, Colour, Game, Position, Verdict};
+use crate::game::{Cell, Colour, Game, Position, Rule, Verdict};
 
 /// The drop in win chance that makes a move a mistake, and a blunder.
 const MISTAKE: f64 = 0.1;
 const BLUNDER: f64 = 0.25;
+/// To allow so quick a win is a mistake, however bad the position was.
+const SUDDEN_PLIES: u32 = 8;
 /// A move is only blamed after its position has had this many times the usual search.
 const SECOND_LOOK: u32 = 4;
 /// The far end of a line that proves nothing is little more than a guess.
@@ -56,6 +59,8 @@ pub struct ReviewedMove {
     pub score: Score,
     /// What was wrong with it, if anything.
     pub fault: Option<Fault>,
+    /// Why, if it has a fault.
+    pub explanation: Option<Explanation>,
 }
 
 /// What was wrong with a move. It prints as the words that a review uses.
@@ -101,6 +106,17 @@ impl Review {
         limits: Limits,
         progress: &(dyn Fn(usize, usize) -> ControlFlow<()> + Sync),
     ) -> Result<Review> {
+        Review::until(game, given, limits, progress, &|| false)
+    }
+
+    /// As [`after_opening`](Review::after_opening), but `should_stop` ends it even in the middle of a search.
+    pub fn until(
+        game: &Game,
+        given: usize,
+        limits: Limits,
+        progress: &(dyn Fn(usize, usize) -> ControlFlow<()> + Sync),
+        should_stop: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Review> {
         let (moves, positions) = (game.moves(), open_positions(game));
         let (done, mut planned) = (AtomicUsize::new(0), 0);
         let mut search_all = |looks: &[Look], effort: u32| -> Result<Vec<SearchInfo>> {
@@ -111,9 +127,9 @@ impl Review {
                 ..limits
             };
             let search = |engine: &mut Engine, &(place, banned): &Look| {
-                let best = best_line(engine, &positions[place], limits, banned);
+                let best = best_line(engine, &positions[place], limits, banned, Until(should_stop));
                 let goes_on = progress(done.fetch_add(1, Relaxed) + 1, planned).is_continue();
-                goes_on.then_some(best).ok_or(Error::Stopped)
+                (goes_on && !should_stop()).then_some(best).ok_or(Error::Stopped)
             };
             looks.par_iter().map_init(Engine::new, search).collect()
         };
@@ -126,6 +142,7 @@ impl Review {
             let mut looks = second_looks(&reviewed, &lines);
             looks.retain(|&look| look.0 >= given && taken.insert(look));
             if looks.is_empty() {
+                explain_faults(&positions, &mut reviewed, &lines);
                 return Ok(Review { given: given.min(reviewed.len()), moves: reviewed });
             }
             for (line, &(place, _)) in search_all(&looks, SECOND_LOOK)?.into_iter().zip(&looks) {
@@ -134,12 +151,28 @@ impl Review {
         }
     }
 
+    /// The number of the move that cost the most win chance, or of the first such.
+    pub(crate) fn worst(&self, rule: Rule) -> Option<usize> {
+        let kept =
+            |one: &ReviewedMove| one.score.win_chance(rule) - one.best.score.win_chance(rule);
+        self.faults().min_by(|a, b| kept(a.2).total_cmp(&kept(b.2))).map(|(number, ..)| number)
+    }
+
     /// Each with its move's number.
     pub(crate) fn faults(&self) -> impl Iterator<Item = (usize, Fault, &ReviewedMove)> {
         (1..)
             .zip(&self.moves)
             .filter_map(|(number, reviewed)| Some((number, reviewed.fault?, reviewed)))
     }
+}
+
+fn explain_faults(positions: &[Position], reviewed: &mut [ReviewedMove], lines: &[SearchInfo]) {
+    let why = |(place, one): (usize, &ReviewedMove)| {
+        let reply = reviewed.get(place + 1).map(|next| &next.best).or(lines.get(place + 1));
+        one.fault.map(|_| explain(&positions[place], one, reply.map_or(&[], |reply| &reply.pv)))
+    };
+    let explanations: Vec<_> = reviewed.par_iter().enumerate().map(why).collect();
+    reviewed.iter_mut().zip(explanations).for_each(|(one, why)| one.explanation = why);
 }
 
 /// The position before each move, and the last one if the game goes on.
@@ -158,10 +191,11 @@ fn best_line(
     position: &Position,
     limits: Limits,
     banned: Option<Cell>,
+    mut until: Until,
 ) -> SearchInfo {
     engine.new_game();
     let root_moves = RootMoves::best(1).excluding(banned);
-    let best = engine.search_or_fall_back(position, limits, &root_moves, &mut ());
+    let best = engine.search_or_fall_back(position, limits, &root_moves, &mut until);
     let mut best = best.expect("the game is open");
     engine.extend_pv(position, &mut best);
     best
@@ -197,9 +231,11 @@ fn compare(positions: &[Position], moves: &[Cell], lines: &[SearchInfo]) -> Vec<
             (best.score, best.pv) = (score, [&[played], &reply.pv[..]].concat());
         }
         let [before, after] = [best.score, score].map(|score| score.win_chance(position.rule));
+        let is_sudden = score.is_loss() && score.plies_to_end() <= Some(SUDDEN_PLIES);
         let fault = match () {
             _ if verdict == Verdict::Forbidden => Some(Fault::Forbidden),
             _ if best.score.is_win() && !score.is_win() => Some(Fault::MissedWin),
+            _ if is_sudden && !best.score.is_loss() => Some(Fault::AllowsWin),
             _ if before - after < MISTAKE => None,
             _ if score.is_loss() => Some(Fault::AllowsWin),
             _ if before - after < BLUNDER => Some(Fault::Mistake),
@@ -209,7 +245,14 @@ fn compare(positions: &[Position], moves: &[Cell], lines: &[SearchInfo]) -> Vec<
             best.pv.truncate(SHOWN_PLIES);
         }
         reply = best.clone();
-        reviewed.push(ReviewedMove { colour: position.to_move, played, best, score, fault });
+        reviewed.push(ReviewedMove {
+            colour: position.to_move,
+            played,
+            best,
+            score,
+            fault,
+            explanation: None,
+        });
     }
     reviewed.reverse();
     reviewed
@@ -218,7 +261,6 @@ fn compare(positions: &[Position], moves: &[Cell], lines: &[SearchInfo]) -> Vec<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Rule;
     use crate::game::samples::{cell, played};
 
     #[test]

@@ -2,12 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use serde_json::{Value, json};
-
 use super::percent;
 use super::progress::progress_bar;
 use super::table::TextTable;
-use crate::{Error, Game, Limits, Review, ReviewedMove, Rule, Score, format_cells};
+use crate::{Error, Game, Limits, Review, ReviewedMove, Rule, format_cells};
 
 pub fn run(game: &Game, given: usize, limits: Limits) -> Result<Review, Error> {
     let bar = progress_bar(0, game.moves().len() as u64);
@@ -41,20 +39,12 @@ pub fn text(review: &Review, rule: Rule) -> String {
             format_cells(&best.pv, " "),
         ]);
     }
-    given + &table.text()
-}
-
-pub fn json(review: &Review, rule: Rule) -> Value {
-    let rounded = |score: Score| (score.win_chance(rule) * 1e5).round() / 1e5;
-    let reviewed = |ReviewedMove { colour, played, best, score, fault }: &ReviewedMove| {
-        json!({
-            "colour": colour,
-            "move": played,
-            "win_chance": rounded(*score),
-            "verdict": fault.map(|fault| fault.to_string()),
-            "best": format_cells(&best.pv, ""),
-            "best_win_chance": rounded(best.score),
-        })
+    let sentence = |(number, _, one): (usize, _, &ReviewedMove)| {
+        let why = one.explanation.as_ref().map_or("", |why| &why.sentence);
+        format!("{number}. {} {}: {why}\n", one.colour, one.played)
     };
-    json!({ "moves": Vec::from_iter(review.moves.iter().map(reviewed)), "given": review.given })
+    let worst = review
+        .worst(rule)
+        .map_or_else(String::new, |number| format!("The worst was move {number}.\n"));
+    format!("{given}{}\n{}{worst}", table.text(), String::from_iter(review.faults().map(sentence)))
 }

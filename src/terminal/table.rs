@@ -47,13 +47,22 @@ impl TextTable {
             .collect()
     }
 
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::json!({ "rows": self.rows, "text_columns": self.text_columns })
+    }
+
+    /// On a narrow screen, each row becomes a card.
     pub fn html(&self) -> Markup {
+        html! { div.cards { (self.grid()) } }
+    }
+
+    pub fn grid(&self) -> Markup {
         let is_text = |column: usize| self.text_columns.contains(&column);
         html! {
             div.scroll { table {
                 thead { tr { @for (column, cell) in self.rows[0].iter().enumerate() { th.text[is_text(column)] { (cell) } } } }
                 tbody { @for row in &self.rows[1..] {
-                    tr { @for (column, cell) in row.iter().enumerate() { td.text[is_text(column)] { (cell) } } }
+                    tr { @for (column, cell) in row.iter().enumerate() { td.text[is_text(column)] data-heading=(self.rows[0][column]) { (cell) } } }
                 } }
             } }
         }

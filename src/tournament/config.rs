@@ -1,13 +1,13 @@
 //! What the user asked for: a tournament file, flags, or flags over a file.
 
 use std::collections::BTreeMap;
-use std::convert::Infallible;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use super::adjudication::Adjudication;
+use super::engine_flags::Engines;
 use super::stats::Sprt;
 use super::units::{Bytes, Time};
 use crate::game::{Rule, Size};
@@ -29,9 +29,8 @@ pub enum Format {
 #[derive(Default, Deserialize, clap::Args)]
 #[serde(deny_unknown_fields, default)]
 pub struct Config {
-    /// A brain's executable, or `fivefold` for the built-in one; give two or more
-    #[arg(long, value_name = "PROGRAM")]
-    pub engine: Vec<EngineConfig>,
+    #[command(flatten)]
+    pub engine: Engines,
     /// freestyle, standard, renju, caro, caro-overline, or a protocol number [default: freestyle]
     #[arg(long)]
     pub rule: Option<Rule>,
@@ -44,6 +43,9 @@ pub struct Config {
     /// Time for all of one side's moves
     #[arg(long, value_name = "TIME")]
     pub r#match: Option<Time>,
+    /// Added to the match clock after each move
+    #[arg(long, value_name = "TIME")]
+    pub increment: Option<Time>,
     /// How late a move may be [default: 1s]
     #[arg(long, value_name = "TIME")]
     pub tolerance: Option<Time>,
@@ -53,13 +55,13 @@ pub struct Config {
     /// Nodes for a move, sent as INFO max_node
     #[arg(long, value_name = "N")]
     pub nodes: Option<u64>,
-    /// A file of openings in offset or pos notation [default: the empty board]
+    /// A file of openings in offset or pos notation, or `built-in` [default: the empty board, or built-in for --sprt alone]
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
     /// Let the engines open by Swap2
     #[arg(long)]
     pub swap2: bool,
-    /// Openings for each pairing, each played with both colours [default: all, or 1]
+    /// Openings for each pairing, each played with both colours [default: the whole book, or as many as --sprt needs]
     #[arg(long, value_name = "N")]
     pub pairs: Option<u64>,
     /// Who plays whom [default: round-robin]
@@ -68,6 +70,9 @@ pub struct Config {
     /// Call a game drawn at this many stones
     #[arg(long, value_name = "STONES")]
     pub draw_after: Option<usize>,
+    /// End a game once both engines have given one side this win chance for so many moves each
+    #[arg(long, value_name = "95%,MOVES")]
+    pub adjudicate: Option<Adjudication>,
     /// Stop when a test of the first engine against the second is decided
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     pub sprt: Option<Sprt>,
@@ -95,22 +100,13 @@ pub struct EngineConfig {
     pub info: BTreeMap<String, toml::Value>,
     pub turn: Option<Time>,
     pub r#match: Option<Time>,
+    pub increment: Option<Time>,
     pub memory: Option<Bytes>,
     pub nodes: Option<u64>,
 }
 
 pub const BUILT_IN: &str = "fivefold";
-
-impl FromStr for EngineConfig {
-    type Err = Infallible;
-
-    fn from_str(program: &str) -> Result<EngineConfig, Infallible> {
-        Ok(EngineConfig {
-            command: (program != BUILT_IN).then(|| program.to_owned()),
-            ..EngineConfig::default()
-        })
-    }
-}
+pub const BUILT_IN_BOOK: &str = "built-in";
 
 impl Config {
     /// The file at `path`, with whatever `self` sets in place of what it says.
@@ -120,7 +116,9 @@ impl Config {
         let file: Config =
             toml::from_str(&text).with_context(|| format!("cannot use {}", path.display()))?;
         let folder = path.with_file_name("");
-        let (engine, base) = if self.engine.is_empty() {
+        let beside_file =
+            |book: PathBuf| if book == Path::new(BUILT_IN_BOOK) { book } else { folder.join(book) };
+        let (engine, base) = if self.engine.0.is_empty() {
             (file.engine, folder.clone())
         } else {
             (self.engine, self.base)
@@ -132,10 +130,12 @@ impl Config {
             size: self.size.or(file.size),
             turn: self.turn.or(file.turn),
             r#match: self.r#match.or(file.r#match),
+            increment: self.increment.or(file.increment),
+            adjudicate: self.adjudicate.or(file.adjudicate),
             tolerance: self.tolerance.or(file.tolerance),
             memory: self.memory.or(file.memory),
             nodes: self.nodes.or(file.nodes),
-            openings: self.openings.or(file.openings.map(|openings| folder.join(openings))),
+            openings: self.openings.or(file.openings.map(beside_file)),
             swap2: self.swap2 || file.swap2,
             pairs: self.pairs.or(file.pairs),
             format: self.format.or(file.format),

@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::adjudication::Adjudication;
 use super::config::Format;
 use super::stats::Sprt;
 use super::units::{Bytes, Time};
@@ -13,6 +14,7 @@ use crate::game::{Colour, Moves, Rule, Size};
 
 pub const JOURNAL_VERSION: u32 = 1;
 pub const MAX_ENGINES: usize = 200;
+pub const MAX_PAIRS: u64 = 1_000_000;
 
 /// What all games of one tournament have in common.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -24,6 +26,44 @@ pub struct Terms {
     pub tolerance: Time,
     pub swap2: bool,
     pub draw_after: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjudicate: Option<Adjudication>,
+    /// How the tournament stood each time that engines were added to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stages: Vec<Stage>,
+}
+
+/// So many of the first engines, with so many pairs for each pairing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub struct Stage {
+    pub engines: usize,
+    pub pairs: u64,
+}
+
+impl Terms {
+    /// An error unless `played` are these terms, as they are now or were at an earlier stage.
+    pub fn recognise(&self, played: &Terms) -> Result<()> {
+        let mut then = self.clone();
+        if let Some(stage) =
+            self.stages.iter().position(|stage| stage.engines == played.engines.len())
+        {
+            then.engines.truncate(played.engines.len());
+            then.stages.truncate(stage);
+        }
+        ensure!(
+            played.engines != then.engines || played.stages == then.stages,
+            "engines were added to one at another point than to the other, so their games have other numbers"
+        );
+        ensure_same(played, &then)
+    }
+
+    /// Becomes `played`, if that is a later stage. An error if it is no stage of the same tournament.
+    pub fn absorb(&mut self, played: &Terms) -> Result<()> {
+        if played.engines.len() <= self.engines.len() {
+            return self.recognise(played);
+        }
+        played.recognise(self).map(|()| self.clone_from(played))
+    }
 }
 
 /// What decides how one engine plays. Paths are as the user wrote them, so that shards agree.
@@ -40,6 +80,8 @@ pub struct Conditions {
     pub turn: Option<Time>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#match: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub increment: Option<Time>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory: Option<Bytes>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,6 +112,7 @@ pub enum Reason {
     Five,
     Full,
     Limit,
+    Adjudicated,
     Forbidden,
     Illegal,
     Timeout,
@@ -79,8 +122,17 @@ pub enum Reason {
 
 impl Reason {
     pub fn name(self) -> &'static str {
-        ["five", "full", "limit", "forbidden", "illegal", "timeout", "crash", "memory"]
-            [self as usize]
+        [
+            "five",
+            "full",
+            "limit",
+            "adjudicated",
+            "forbidden",
+            "illegal",
+            "timeout",
+            "crash",
+            "memory",
+        ][self as usize]
     }
 
     /// The loser broke a rule, rather than being outplayed.
@@ -110,6 +162,11 @@ pub struct Entry {
     pub tournament: Terms,
     /// Black's, then White's.
     pub conditions: [Conditions; 2],
+    /// Black's and White's: a checksum of the program and its files, and its peak memory in bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub builds: Option<[String; 2]>,
+    #[serde(default)]
+    pub memory: [u64; 2],
     /// A checksum of all the openings.
     pub book: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -119,6 +176,28 @@ pub struct Entry {
 impl Entry {
     pub fn names(&self) -> [&str; 2] {
         [&self.black, &self.white]
+    }
+
+    /// Who won, and why.
+    pub fn verdict(&self) -> String {
+        let Some(winner) = self.result.winner() else {
+            let why = if self.reason == Reason::Full {
+                "the board is full"
+            } else {
+                "the limit of moves was reached"
+            };
+            return format!("A draw: {why}");
+        };
+        let fault = match self.reason {
+            Reason::Forbidden => "played a forbidden move",
+            Reason::Illegal => "played an illegal move",
+            Reason::Timeout => "ran out of time",
+            Reason::Crash => "crashed",
+            Reason::Memory => "took too much memory",
+            Reason::Adjudicated => return format!("{winner} won by adjudication"),
+            _ => return format!("{winner} won with five in a row"),
+        };
+        format!("{winner} won: {} {fault}", !winner)
     }
 
     /// Black's and White's places among the tournament's engines.
@@ -140,6 +219,12 @@ impl Entry {
         ensure!(self.game > 0, "games are numbered from 1");
         ensure!(self.tournament.engines.len() <= MAX_ENGINES, "it has over {MAX_ENGINES} engines");
         self.sprt.map_or(Ok(()), |sprt| sprt.check())?;
+        let last = Stage { engines: self.tournament.engines.len(), pairs: MAX_PAIRS };
+        let stages = [Stage { engines: 1, pairs: 0 }]
+            .into_iter()
+            .chain(self.tournament.stages.iter().copied());
+        let grows = |a: &Stage, b: &Stage| a.engines < b.engines && a.pairs <= b.pairs;
+        ensure!(stages.chain([last]).is_sorted_by(grows), "its stages do not grow");
         ensure!(
             self.moves.0.starts_with(&self.opening.0),
             "the moves do not start with the opening"

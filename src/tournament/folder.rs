@@ -1,6 +1,7 @@
 //! A tournament's folder: merging journals into it, and rebuilding everything else from its own.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
@@ -12,7 +13,7 @@ use super::page;
 use super::standings::Standings;
 use super::stats::Sprt;
 use super::summary::Summary;
-use crate::output::Draft;
+use crate::output::{self, Draft};
 use crate::terminal::progress::note;
 use crate::text::printable_lines;
 
@@ -23,22 +24,36 @@ pub fn publish(journal: &Journal, standings: &Standings) -> Result<()> {
     let write = || {
         let [pgn, sgf, html] = [PGN, SGF, REPORT].map(|name| Draft::begin(&folder.join(name)));
         let (mut pgn, mut sgf, mut html) = (pgn?, sgf?, html?);
-        std::fs::create_dir_all(folder.join(PSQ))?;
         html.write_all(page::before_games(&summary, &standings.terms).as_bytes())?;
         journal::read(&journal.path, |entry| {
             pgn.write_all(entry.pgn().as_bytes())?;
             sgf.write_all(&entry.sgf()?)?;
-            html.write_all(page::game(&entry)?.as_bytes())?;
-            let mut psq = Draft::begin(&folder.join(PSQ).join(format!("{:06}.psq", entry.game)))?;
-            psq.write_all(&entry.psq()?)?;
-            psq.finish()
+            Ok(html.write_all(page::game(&entry)?.as_bytes())?)
         })?;
         html.write_all(page::after_games().as_bytes())?;
         [pgn, sgf, html].into_iter().try_for_each(Draft::finish)
     };
-    write().with_context(|| format!("cannot write the results to {}", folder.display()))?;
+    let written = std::thread::scope(|scope| {
+        let psq = scope.spawn(|| write_psq(&journal.path, &folder.join(PSQ)));
+        write().and(psq.join().expect("writing does not panic"))
+    });
+    written.with_context(|| format!("cannot write the results to {}", folder.display()))?;
     let results = format!("{}\nReport: {}", summary.text(), folder.join(REPORT).display());
     Ok(writeln!(stdout(), "{}", printable_lines(&results))?)
+}
+
+fn write_psq(journal: &Path, folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let write = |entry: Entry| {
+        let (path, psq) = (folder.join(format!("{:06}.psq", entry.game)), entry.psq()?);
+        // Thousands of drafts would take as long as the games. Only an old file has anything to lose.
+        match File::create_new(&path) {
+            Ok(mut file) => Ok(file.write_all(&psq)?),
+            Err(_) if std::fs::read(&path).is_ok_and(|old| old == psq) => Ok(()),
+            Err(_) => output::replace(&path, &psq),
+        }
+    };
+    journal::read(journal, write).map(drop)
 }
 
 /// What the games seen so far say about their tournament.
@@ -57,11 +72,8 @@ impl Identity {
         let mut books = HashSet::new();
         let foreign = || format!("{} is of a different tournament", journal.display());
         journal::read(journal, |entry| {
-            ensure_same(
-                &entry.tournament,
-                self.terms.get_or_insert_with(|| entry.tournament.clone()),
-            )
-            .with_context(foreign)?;
+            let terms = self.terms.get_or_insert_with(|| entry.tournament.clone());
+            terms.absorb(&entry.tournament).with_context(foreign)?;
             for (name, conditions) in entry.names().into_iter().zip(&entry.conditions) {
                 let known =
                     self.conditions.entry(name.to_owned()).or_insert_with(|| conditions.clone());
@@ -124,10 +136,9 @@ pub fn render_journal(bytes: &[u8]) -> Result<String> {
     journal::read_from(bytes, Path::new(journal::FILE_NAME), |entry| {
         let fresh = || Standings::new(entry.tournament.clone(), entry.sprt, entry.planned);
         let standings = standings.get_or_insert_with(fresh);
-        ensure_same(&entry.tournament, &standings.terms)?;
         let [sgf, psq] = [entry.sgf()?, entry.psq()?].map(|bytes| crate::text::decode(&bytes));
         text.extend([entry.pgn(), sgf, psq, page::game(&entry)?]);
-        standings.add(&entry)
+        standings.follow(&entry)
     })?;
     let standings = standings.context("there are no games")?;
     let summary = Summary::new(&standings);

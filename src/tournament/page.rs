@@ -5,14 +5,15 @@ use serde_json::json;
 
 use super::entry::{Entry, Terms};
 use super::summary::Summary;
+use crate::Game;
 use crate::pages::Interval;
 pub use crate::pages::report::after_games;
 use crate::pages::report::{self, Report};
 
 pub fn before_games(summary: &Summary, terms: &Terms) -> String {
-    let Summary { title, ranking, standings, crosstable, pairings, notes } = summary;
+    let Summary { title, ranking, standings, crosstable, pairings, usage, notes } = summary;
     let ratings = ranking.iter().filter_map(|(label, rating)| {
-        rating.map(|rating| Interval {
+        rating.filter(|rating| rating.elo.is_finite()).map(|rating| Interval {
             label,
             value: rating.elo,
             low: rating.low,
@@ -28,16 +29,21 @@ pub fn before_games(summary: &Summary, terms: &Terms) -> String {
         standings,
         crosstable,
         pairings,
+        usage,
         notes,
     })
 }
 
 pub fn game(entry: &Entry) -> Result<String> {
+    let Terms { rule, size, .. } = entry.tournament;
+    let five = Game::from_moves(rule, size, &entry.moves.0)
+        .map_or_else(|_| Vec::new(), |game| game.five());
     Ok(report::game(&json!({
         "number": entry.game,
         "players": entry.players()?,
         "result": entry.result,
-        "reason": entry.reason,
+        "verdict": entry.verdict(),
+    "five": five,
         "forfeit": entry.reason.is_forfeit(),
         "detail": entry.detail,
         "moves": entry.moves,

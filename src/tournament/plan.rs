@@ -1,19 +1,23 @@
 //! A checked configuration: the engines, and a number for every game.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::config::{BUILT_IN, Config, EngineConfig, Format};
-use super::entry::{Conditions, Entry, MAX_ENGINES, Terms, ensure_same};
+use super::books;
+use super::build::Build;
+use super::config::{BUILT_IN, BUILT_IN_BOOK, Config, EngineConfig};
+use super::entry::{Conditions, Entry, MAX_ENGINES, MAX_PAIRS, Terms, ensure_same};
+use super::history::History;
+use super::schedule::Schedule;
 use super::stats::Sprt;
 use super::units::Time;
+use super::wire::Launch;
 use crate::game::{Moves, Size};
 use crate::record::openings;
 use crate::terminal::progress::note;
 
-const MAX_PAIRS: u64 = 1_000_000;
 const MAX_CONCURRENCY: usize = 1024;
 const MAX_NAME_CHARS: usize = 100;
 const DEFAULT_TOLERANCE: Time = Time(Duration::from_secs(1));
@@ -23,9 +27,8 @@ const TURN_UNDER_NODE_LIMIT: Time = Time(Duration::from_secs(60));
 
 pub struct Player {
     pub conditions: Conditions,
-    pub program: PathBuf,
-    pub args: Vec<String>,
-    pub directory: PathBuf,
+    pub launch: Launch,
+    pub build: Build,
 }
 
 pub struct Plan {
@@ -39,37 +42,50 @@ pub struct Plan {
     pub concurrency: usize,
     pub reuse: bool,
     pub log: bool,
-    pairings: Vec<[usize; 2]>,
+    /// `pairs` is only a ceiling, for a test that runs to its verdict.
+    pub is_open_ended: bool,
+    schedule: Schedule,
 }
 
 impl Plan {
-    pub fn new(config: Config) -> Result<Plan> {
-        let count = config.engine.len();
+    pub fn new(config: Config, history: &History) -> Result<Plan> {
+        let (engines, count) = (&config.engine.0, config.engine.0.len());
         ensure!(
             (2..=MAX_ENGINES).contains(&count),
             "a tournament needs from 2 to {MAX_ENGINES} engines, not {count}"
         );
-        let terms = Terms {
+        config.adjudicate.iter().try_for_each(|adjudication| adjudication.check())?;
+        let mut terms = Terms {
             rule: config.rule.unwrap_or_default(),
             size: config.size.unwrap_or(Size::DEFAULT),
             format: config.format.unwrap_or_default(),
-            engines: names(&config.engine)?,
+            engines: names(engines)?,
             tolerance: config.tolerance.unwrap_or(DEFAULT_TOLERANCE),
             swap2: config.swap2,
             draw_after: config.draw_after.filter(|&stones| stones > 0),
+            adjudicate: config.adjudicate,
+            stages: Vec::new(),
         };
-        let players = config.engine.iter().zip(&terms.engines).map(|(engine, name)| {
+        let players = engines.iter().zip(&terms.engines).map(|(engine, name)| {
             Player::new(engine, &config).with_context(|| format!("the engine {name:?}"))
         });
-        let players = players.collect::<Result<_>>()?;
+        let players: Vec<Player> = players.collect::<Result<_>>()?;
 
         ensure!(
             !config.swap2 || config.openings.is_none(),
             "with swap2 the engines make the openings: leave out one or the other"
         );
-        let read = |path| openings::read(path, terms.rule, terms.size);
-        let (openings, warning) =
-            config.openings.as_deref().map_or(Ok((vec![Vec::new()], None)), read)?;
+        let is_built_in = config.openings.as_deref() == Some(Path::new(BUILT_IN_BOOK));
+        let is_open_ended = config.sprt.is_some()
+            && config.pairs.is_none()
+            && (is_built_in || config.openings.is_none());
+        let (openings, warning) = match &config.openings {
+            Some(path) if !is_built_in => openings::read(path, terms.rule, terms.size)?,
+            None if !is_open_ended || config.swap2 || history.has_empty_openings => {
+                (vec![Vec::new()], None)
+            }
+            _ => (books::built_in(terms.rule, terms.size)?, None),
+        };
         warning.iter().for_each(|warning| note(&format!("note: {warning}")));
         let openings: Vec<Moves> = openings.into_iter().map(Moves).collect();
         let longest = openings.iter().map(|opening| opening.0.len()).max().unwrap_or(0);
@@ -77,7 +93,14 @@ impl Plan {
             terms.draw_after.is_none_or(|stones| stones > longest),
             "draw_after must be more than the {longest} stones of the longest opening"
         );
-        let pairs = config.pairs.unwrap_or(openings.len() as u64);
+        // Without a clock, an opening that came again would only repeat its games.
+        let varies = config.swap2
+            || openings.len() > 1 && players.iter().any(|player| player.conditions.nodes.is_none());
+        let pairs = config.pairs.unwrap_or(if is_open_ended && varies {
+            MAX_PAIRS
+        } else {
+            openings.len() as u64
+        });
         ensure!(
             (1..=MAX_PAIRS).contains(&pairs),
             "pairs must be from 1 to {MAX_PAIRS}, not {pairs}"
@@ -92,11 +115,13 @@ impl Plan {
             sprt.check()?;
         }
 
-        let firsts = if terms.format == Format::Gauntlet { 1 } else { count };
+        terms.stages = history.stages(&terms.engines, pairs);
+        // With fewer engines than the journal has, `recognise` will say so.
+        terms.stages.retain(|stage| stage.engines < count);
+        let pairs = terms.stages.last().map_or(pairs, |stage| stage.pairs.max(pairs));
         Ok(Plan {
-            pairings: (0..firsts)
-                .flat_map(|first| (first + 1..count).map(move |second| [first, second]))
-                .collect(),
+            schedule: Schedule::new(&terms),
+            is_open_ended,
             book: crc32fast::hash(&serde_json::to_vec(&openings)?),
             terms,
             players,
@@ -110,23 +135,18 @@ impl Plan {
     }
 
     pub fn games(&self) -> u64 {
-        2 * self.pairs * self.pairings.len() as u64
+        2 * self.pairs * self.schedule.pairings()
     }
 
-    /// Black and White, and the opening. All pairings play one opening before any plays the next,
-    /// so that raising `pairs` only adds games.
+    /// Black and White, and the opening.
     pub fn fixture(&self, game: u64) -> ([usize; 2], &Moves) {
-        let (pair, pairings) = (pair_of(game), self.pairings.len() as u64);
-        let round = pair / pairings;
-        // The order turns each round, so that no shard gets the same pairing every time.
-        let mut players = self.pairings[((pair + round) % pairings) as usize];
-        players.rotate_left(usize::from(game.is_multiple_of(2)));
+        let (players, round) = self.schedule.fixture(game);
         (players, &self.openings[(round % self.openings.len() as u64) as usize])
     }
 
     /// An error unless this plan would have set the game up in the same way.
     pub fn recognise(&self, entry: &Entry) -> Result<()> {
-        ensure_same(&entry.tournament, &self.terms)?;
+        self.terms.recognise(&entry.tournament)?;
         for (player, played) in entry.players()?.into_iter().zip(&entry.conditions) {
             ensure_same(played, &self.players[player].conditions)
                 .with_context(|| format!("for {:?}", self.terms.engines[player]))?;
@@ -140,11 +160,6 @@ impl Plan {
         );
         Ok(())
     }
-}
-
-/// Counted from 0 over all pairings.
-pub fn pair_of(game: u64) -> u64 {
-    (game - 1) / 2
 }
 
 /// An engine without a name takes its program's, with a number if that is taken.
@@ -177,6 +192,11 @@ impl Player {
     fn new(engine: &EngineConfig, config: &Config) -> Result<Player> {
         let r#match = engine.r#match.or(config.r#match).filter(|time| !time.0.is_zero());
         let nodes = engine.nodes.or(config.nodes).filter(|&nodes| nodes > 0);
+        let increment = engine.increment.or(config.increment).filter(|time| !time.0.is_zero());
+        ensure!(
+            increment.is_none() || r#match.is_some(),
+            "increment is added to the match clock: give match too"
+        );
         let default_turn = if nodes.is_some() { TURN_UNDER_NODE_LIMIT } else { DEFAULT_TURN };
         let conditions = Conditions {
             command: engine.command.clone(),
@@ -188,34 +208,18 @@ impl Player {
                 .collect::<Result<_>>()?,
             turn: engine.turn.or(config.turn).or(r#match.is_none().then_some(default_turn)),
             r#match,
+            increment,
             memory: engine.memory.or(config.memory).filter(|bytes| bytes.0 > 0),
             nodes,
         };
 
-        let base = std::path::absolute(Path::new(".").join(&config.base))?;
-        let Some(command) = &engine.command else {
-            let args =
-                ["brain".to_owned()].into_iter().chain(engine.args.iter().cloned()).collect();
-            return Ok(Player {
-                conditions,
-                program: std::env::current_exe()?,
-                args,
-                directory: base,
-            });
-        };
-        let beside = which::which(base.join(command)).ok();
-        // Brains look for their data where they start, but arguments are relative to the file.
-        let home = beside.as_deref().and_then(Path::parent).filter(|_| engine.args.is_empty());
-        let directory = home.unwrap_or(&base).to_owned();
-        let program =
-            beside.or_else(|| which::which_in(command, std::env::var_os("PATH"), &base).ok());
-        let program = program.with_context(|| {
-            format!(
-                "cannot start {command:?}: it is missing or not executable, both in {} and on the PATH",
-                base.display()
-            )
-        })?;
-        Ok(Player { conditions, program, args: engine.args.clone(), directory })
+        // A brain must not answer `INFO`, so ours could not say that it ignores a bad level.
+        if let (None, Some(level)) = (&engine.command, conditions.info.get("level")) {
+            level.parse::<crate::Level>()?;
+        }
+        let launch = Launch::find(engine.command.as_deref(), &engine.args, &config.base)?;
+        let build = Build::of(&launch, engine.args.iter().chain(conditions.info.values()));
+        Ok(Player { conditions, launch, build })
     }
 }
 

@@ -1,27 +1,22 @@
-//! An engine's process. A thread drains all that it prints, and passes on only what answers.
+//! An engine in a tournament. Only what answers is passed on, and a little is kept to explain a fault.
 
+use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufReader, Write};
-use std::process::{ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex};
+use std::io::{self, Write};
+use std::process::ExitStatus;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use super::os::ProcessGroup;
-use super::plan::Player;
-use crate::text::{excerpt, read_line};
+use super::answer::{Answer, is_refusal, is_remark, parse_answer, parse_eval};
+use super::wire::{LAST_WORDS, Launch, Wire};
+use crate::text::{Line, excerpt};
 
-const MAX_LINE_BYTES: usize = 4096;
 const QUEUE_LENGTH: usize = 64;
 /// As long as the Gomocup Judge waits after `END`.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum Answer {
-    Ok,
-    Swap,
-    Moves(Vec<(i64, i64)>),
-}
+const KEPT_STDERR_LINES: usize = 5;
+const KEPT_STDERR_CHARS: usize = 200;
 
 pub struct Reply {
     pub answer: Answer,
@@ -31,95 +26,130 @@ pub struct Reply {
 }
 
 pub struct Process {
-    group: ProcessGroup,
-    stdin: Option<ChildStdin>,
+    /// A checksum of what it was started from.
+    pub build: String,
+    wire: Wire,
     replies: Receiver<Reply>,
-    complaint: Arc<Complaint>,
-    log: Option<Log>,
+    transcript: Arc<Transcript>,
 }
 
-/// The latest `ERROR` or `UNKNOWN` line since an answer. It is no offence, but may explain one.
-type Complaint = Mutex<Option<String>>;
-
-#[derive(Clone)]
-struct Log {
-    file: Arc<File>,
+struct Transcript {
+    log: Option<File>,
     opened: Instant,
+    kept: Mutex<Kept>,
 }
 
-impl Log {
-    fn write(&self, arrow: char, line: &str) {
-        let line = format!("{:9.3} {arrow} {line}\n", self.opened.elapsed().as_secs_f64());
-        // A full disk shows in the journal, where it matters.
-        let _ = self.file.as_ref().write_all(line.as_bytes());
+/// None of it is an offence, but it may explain one.
+#[derive(Default)]
+struct Kept {
+    /// Since the last answer: the latest `ERROR` or `UNKNOWN`, and the latest line that meant nothing.
+    refusal: Option<String>,
+    stray: Option<String>,
+    /// An answer may be stuck to the end of one.
+    remark: Option<String>,
+    stderr: VecDeque<String>,
+}
+
+impl Kept {
+    fn answered(&mut self) {
+        (self.refusal, self.stray, self.remark) = (None, None, None);
+    }
+}
+
+impl Transcript {
+    fn log(&self, arrow: char, line: &str) {
+        if let Some(mut file) = self.log.as_ref() {
+            let line = format!("{:9.3} {arrow} {line}\n", self.opened.elapsed().as_secs_f64());
+            // A full disk shows in the journal, where it matters.
+            let _ = file.write_all(line.as_bytes());
+        }
+    }
+
+    fn kept(&self) -> MutexGuard<'_, Kept> {
+        self.kept.lock().expect("keeping a line does not panic")
+    }
+
+    fn hear_stderr(&self, line: &str) {
+        self.log('!', line);
+        let stderr = &mut self.kept().stderr;
+        stderr.push_back(line.chars().take(KEPT_STDERR_CHARS).collect());
+        stderr.drain(..stderr.len().saturating_sub(KEPT_STDERR_LINES));
     }
 }
 
 impl Process {
-    pub fn spawn(player: &Player, log: Option<File>) -> io::Result<Process> {
-        let stderr =
-            log.as_ref().map(File::try_clone).transpose()?.map_or_else(Stdio::null, Stdio::from);
-        let mut command = Command::new(&player.program);
-        command
-            .args(&player.args)
-            .current_dir(&player.directory)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(stderr);
-        let mut group = ProcessGroup::spawn(&mut command)?;
-
-        let log = log.map(|file| Log { file: Arc::new(file), opened: Instant::now() });
-        let (sender, replies) = sync_channel(QUEUE_LENGTH);
-        let stdout = group.child.stdout.take().expect("stdout is piped");
-        let complaint = Arc::new(Complaint::default());
-        let process = Process {
-            complaint: Arc::clone(&complaint),
-            stdin: group.child.stdin.take(),
-            group,
-            replies,
-            log: log.clone(),
+    pub fn spawn(launch: &Launch, build: String, log: Option<File>) -> io::Result<Process> {
+        let transcript =
+            Arc::new(Transcript { log, opened: Instant::now(), kept: Mutex::default() });
+        let ((sender, replies), mut eval) = (sync_channel(QUEUE_LENGTH), None);
+        let [of_stdout, of_stderr] = [(); 2].map(|()| Arc::clone(&transcript));
+        let hear_stdout = move |Line { text, too_long }| {
+            of_stdout.log('<', &text);
+            match parse_answer(&text).filter(|_| !too_long) {
+                Some(answer) => {
+                    of_stdout.kept().answered();
+                    return sender
+                        .send(Reply { answer, arrived: Instant::now(), eval: eval.take() })
+                        .is_ok();
+                }
+                None if is_refusal(&text) => of_stdout.kept().refusal = Some(excerpt(&text)),
+                None if is_remark(&text) => of_stdout.kept().remark = Some(excerpt(&text)),
+                None => of_stdout.kept().stray = Some(excerpt(&text)),
+            }
+            eval = parse_eval(&text).or(eval.take());
+            true
         };
-        std::thread::Builder::new()
-            .spawn(move || drain(stdout, &sender, &complaint, log.as_ref()))?;
-        Ok(process)
+        let wire = Wire::spawn(launch, hear_stdout, move |line| {
+            of_stderr.hear_stderr(&line.text);
+            true
+        })?;
+        Ok(Process { build, wire, replies, transcript })
     }
 
-    /// A failed write shows later, as a crash or a silence.
     pub fn send(&mut self, lines: &str) {
-        if let Some(log) = &self.log {
-            lines.lines().for_each(|line| log.write('>', line));
-        }
-        self.stdin.take_if(|stdin| stdin.write_all(lines.as_bytes()).is_err());
+        lines.lines().for_each(|line| self.transcript.log('>', line));
+        self.wire.send(lines);
     }
 
     /// `Disconnected` once the process has ended or closed its output.
     pub fn receive(&mut self, wait: Duration) -> Result<Reply, RecvTimeoutError> {
         match self.replies.recv_timeout(wait) {
-            // Its last words may still be on their way through the pipe.
-            Err(RecvTimeoutError::Timeout) if self.group.has_ended() => self
-                .replies
-                .recv_timeout(Duration::from_millis(50))
-                .map_err(|_| RecvTimeoutError::Disconnected),
+            Err(RecvTimeoutError::Timeout) if self.wire.group.exit().is_some() => {
+                self.replies.recv_timeout(LAST_WORDS).map_err(|_| RecvTimeoutError::Disconnected)
+            }
             other => other,
         }
     }
 
-    pub fn complaint(&self) -> Option<String> {
-        self.complaint.lock().ok()?.clone()
+    pub fn has_refused(&self) -> bool {
+        self.transcript.kept().refusal.is_some()
     }
 
-    pub fn if_alive(mut self) -> Option<Process> {
-        (!self.group.has_ended()).then_some(self)
+    /// What it has said in place of an answer, in quotes.
+    pub fn said(&self) -> Option<String> {
+        let kept = self.transcript.kept();
+        [&kept.refusal, &kept.stray, &kept.remark].into_iter().find_map(Option::clone)
+    }
+
+    /// For a process that has closed its output.
+    pub fn exit(&mut self) -> Option<ExitStatus> {
+        self.wire.exit_within(4 * LAST_WORDS)
+    }
+
+    pub fn last_of_stderr(&self) -> Option<String> {
+        let lines =
+            Vec::from_iter(self.transcript.kept().stderr.iter().map(|line| format!("{line:?}")));
+        (!lines.is_empty()).then(|| lines.join(", "))
     }
 
     pub fn peak_memory(&self) -> u64 {
-        self.group.peak_memory()
+        self.wire.group.peak_memory()
     }
 
     /// Says `END`, and gives the engine a moment to leave by itself.
     pub fn dismiss(mut self) {
         self.send("END\n");
-        self.stdin = None;
+        self.wire.close_input();
         let deadline = Instant::now() + EXIT_GRACE;
         while let Some(wait) = deadline.checked_duration_since(Instant::now()) {
             if self.replies.recv_timeout(wait).is_err() {
@@ -127,104 +157,19 @@ impl Process {
             }
         }
     }
-}
 
-fn drain(
-    stdout: ChildStdout,
-    replies: &SyncSender<Reply>,
-    complaint: &Complaint,
-    log: Option<&Log>,
-) {
-    let mut input = BufReader::new(stdout);
-    let mut eval = None;
-    let complain = |line: Option<String>| *complaint.lock().expect("cloning does not panic") = line;
-    while let Ok(Some(line)) = read_line(&mut input, MAX_LINE_BYTES) {
-        if let Some(log) = log {
-            log.write('<', &line.text);
-        }
-        match parse_answer(&line.text).filter(|_| !line.too_long) {
-            Some(answer) => {
-                complain(None);
-                if replies
-                    .send(Reply { answer, arrived: Instant::now(), eval: eval.take() })
-                    .is_err()
-                {
-                    return;
-                }
+    /// Whether it says `OK` to `RESTART`.
+    pub fn restarts(&mut self, patience: Duration) -> bool {
+        self.replies.try_iter().take(QUEUE_LENGTH).for_each(drop);
+        self.transcript.kept().answered();
+        self.send("RESTART\n");
+        let asked = Instant::now();
+        while asked.elapsed() < patience && !self.has_refused() {
+            match self.receive(Duration::from_millis(5)) {
+                Err(RecvTimeoutError::Timeout) => {}
+                reply => return reply.is_ok_and(|reply| reply.answer == Answer::Ok),
             }
-            None if ["ERROR", "UNKNOWN"].iter().any(|word| line.text.starts_with(word)) => {
-                complain(Some(excerpt(&line.text)))
-            }
-            None => eval = parse_eval(&line.text).or(eval),
         }
-    }
-}
-
-/// Anything else is chatter, which the Gomocup Judge skips too.
-fn parse_answer(line: &str) -> Option<Answer> {
-    for (word, answer) in [("OK", Answer::Ok), ("SWAP", Answer::Swap)] {
-        if line.eq_ignore_ascii_case(word) {
-            return Some(answer);
-        }
-    }
-    let numbers: Vec<i64> = line
-        .split([',', ' ', '\t'])
-        .filter(|field| !field.is_empty())
-        .map(|field| field.parse().ok())
-        .collect::<Option<_>>()?;
-    let (points, rest) = numbers.as_chunks();
-    let is_moves =
-        !points.is_empty() && rest.is_empty() && line.matches(',').count() == points.len();
-    is_moves.then(|| Answer::Moves(points.iter().map(|&[x, y]| (x, y)).collect()))
-}
-
-/// The number or mate score after a word such as `eval`, however the engine punctuates its line.
-fn parse_eval(line: &str) -> Option<String> {
-    let mut words = line.split([' ', '\t', '|', ':', '=', ',']).filter(|word| !word.is_empty());
-    words.find(|word| {
-        ["eval", "ev", "evaluation", "score", "val", "value"]
-            .iter()
-            .any(|key| word.eq_ignore_ascii_case(key))
-    })?;
-    let value = words.next()?;
-    let number = value.trim_start_matches(['+', '-']).trim_start_matches(['M', 'm']);
-    (value.len() <= 12 && number.parse::<f64>().is_ok_and(f64::is_finite))
-        .then(|| value.to_ascii_uppercase())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_answers_are_answers() {
-        assert_eq!(parse_answer("ok"), Some(Answer::Ok));
-        assert_eq!(parse_answer("7 , -1"), Some(Answer::Moves(vec![(7, -1)])));
-        assert_eq!(parse_answer("7,7 8,7"), Some(Answer::Moves(vec![(7, 7), (8, 7)])));
-        for chatter in [
-            "",
-            ",",
-            "12 345",
-            "7,7,1",
-            "1,2,3,4",
-            "MESSAGE 7,7",
-            "OK then",
-            "7,7 is best",
-            "\u{fffd}",
-        ] {
-            assert_eq!(parse_answer(chatter), None, "{chatter}");
-        }
-    }
-
-    #[test]
-    fn evaluations_are_found_in_any_engines_style() {
-        for (line, eval) in [
-            ("MESSAGE depth 14 eval +M7 nodes 812345", Some("+M7")),
-            ("MESSAGE Depth 9-14 | Eval -35 | Time 12ms", Some("-35")),
-            ("DEBUG score=0.25", Some("0.25")),
-            ("MESSAGE eval <b>", None),
-        ] {
-            assert_eq!(parse_eval(line).as_deref(), eval);
-        }
+        false
     }
 }

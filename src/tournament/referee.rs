@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::answer::Answer;
 use super::entry::{Reason, Terms};
-use super::process::Answer;
 use super::seat::{Seat, Stop};
 use crate::game::{Cell, Choice, Colour, Ending, Game, OpeningRule, SeatedGame, Step};
 
@@ -45,11 +45,13 @@ impl<'a> Match<'a> {
     }
 
     /// `folders` are where each engine may keep files. `None` if the run was interrupted.
-    pub fn play(&mut self, folders: [&PathBuf; 2]) -> Option<Verdict> {
-        match self.play_out(folders) {
+    /// `watch` sees the game before each move, off the clock.
+    pub fn play(&mut self, folders: [&PathBuf; 2], watch: &dyn Fn(&Match)) -> Option<Verdict> {
+        match self.play_out(folders, watch) {
             Ok((winner, reason)) => {
-                let detail =
-                    self.game.foul().map_or_else(String::new, |foul| format!("it made {foul}"));
+                let agreed = self.terms.adjudicate.filter(|_| reason == Reason::Adjudicated);
+                let foul = self.game.foul().map(|foul| format!("it made {foul}"));
+                let detail = foul.or(agreed.map(|agreed| agreed.detail())).unwrap_or_default();
                 Some(Verdict { winner, reason, detail })
             }
             Err(Stop::Fault(reason, detail)) => {
@@ -61,7 +63,11 @@ impl<'a> Match<'a> {
         }
     }
 
-    fn play_out(&mut self, folders: [&PathBuf; 2]) -> Result<(Option<Colour>, Reason), Stop> {
+    fn play_out(
+        &mut self,
+        folders: [&PathBuf; 2],
+        watch: &dyn Fn(&Match),
+    ) -> Result<(Option<Colour>, Reason), Stop> {
         for (seat, folder) in folders.into_iter().enumerate() {
             self.acting = seat;
             self.seats[seat].brief(folder)?;
@@ -79,8 +85,16 @@ impl<'a> Match<'a> {
                 None if self.terms.draw_after.is_some_and(|limit| self.game.len() >= limit) => {
                     return Ok((None, Reason::Limit));
                 }
-                None => self.take_turn()?,
+                None => {}
             }
+            let (mover, rule) = (!self.game.position().to_move, self.terms.rule);
+            if let Some(wins) =
+                self.terms.adjudicate.and_then(|agreed| agreed.mover_wins(&self.evals, rule))
+            {
+                return Ok((Some(if wins { mover } else { !mover }), Reason::Adjudicated));
+            }
+            watch(self);
+            self.take_turn()?;
         }
     }
 

@@ -1,6 +1,7 @@
 //! The results as tables and sentences, shared by the terminal and the report.
 
-use super::standings::Standings;
+use super::entry::MAX_PAIRS;
+use super::standings::{Standings, Usage};
 use super::stats::{Decision, Estimate, Ratings, Results};
 use crate::terminal::table::TextTable;
 
@@ -13,6 +14,7 @@ pub struct Summary {
     pub standings: TextTable,
     pub crosstable: TextTable,
     pub pairings: TextTable,
+    pub usage: TextTable,
     pub notes: Vec<String>,
 }
 
@@ -40,16 +42,55 @@ pub fn running_score(standings: &Standings) -> String {
     let names = &standings.terms.engines;
     if let [first, _] = &names[..] {
         let results = &standings.results[0][1];
-        let test = sprt_state(standings).unwrap_or_default();
-        return format!("{first} {}  Elo {}  {test}", record(results), elo(Estimate::of(results)))
-            .trim_end()
-            .to_owned();
+        let test = sprt_state(standings).map_or_else(String::new, |state| state + "  ");
+        return format!("{test}{first} {}  Elo {}", record(results), elo(Estimate::of(results)));
     }
     let scores = names
         .iter()
         .enumerate()
         .map(|(engine, name)| format!("{name} {}", percent(&standings.total(engine))));
     scores.collect::<Vec<_>>().join("  ")
+}
+
+/// Says in words whether the games between the first two tell them apart.
+fn lead(standings: &Standings, first: usize, second: usize) -> Option<String> {
+    let estimate = Estimate::of(&standings.results[first][second])?;
+    let [first, second] = [first, second].map(|engine| &standings.terms.engines[engine]);
+    Some(match estimate.low > 0.0 {
+        true => format!("{first} is stronger than {second}, with 95% confidence."),
+        false => format!(
+            "It is not certain that {first} is stronger than {second}: their games so far could be chance."
+        ),
+    })
+}
+
+fn usage(standings: &Standings) -> TextTable {
+    let mut table =
+        TextTable::new(["Engine", "Build", "Time", "A move", "Longest", "Memory"], &[0, 1]);
+    for (name, Usage { builds, moves, millis, longest, memory }) in
+        standings.terms.engines.iter().zip(&standings.usage)
+    {
+        let builds = match &builds[..] {
+            [] => "-".to_owned(),
+            [(build, _)] => build.clone(),
+            [(first, _), _, _, .., (last, _)] => {
+                format!("{} builds, from {first} to {last}", builds.len())
+            }
+            _ => Vec::from_iter(
+                builds.iter().map(|(build, games)| format!("{build} ({games} games)")),
+            )
+            .join(", "),
+        };
+        table.push([
+            name.clone(),
+            builds,
+            format!("{:.1} s", *millis as f64 / 1000.0),
+            format!("{} ms", millis / moves.max(&1)),
+            format!("{longest} ms"),
+            if *memory == 0 { "-".to_owned() } else { format!("{} MB", memory.div_ceil(1 << 20)) },
+        ]);
+    }
+    table
 }
 
 impl Summary {
@@ -130,9 +171,17 @@ impl Summary {
         }
 
         let [black, white, drawn] = standings.outcomes;
-        let mut notes = vec![format!(
-            "Black won {black}, White won {white}, and {drawn} were drawn. Ratings are relative to the engines' mean."
-        )];
+        let basis = if results.len() == 2 { "each other" } else { "the engines' mean" };
+        let mut notes = Vec::from_iter(lead(standings, order[0], order[1]));
+        notes.push(format!("Black won {black}, White won {white}, and {drawn} were drawn. Ratings are relative to {basis}."));
+        let mixed =
+            terms.engines.iter().zip(&standings.usage).filter(|(_, usage)| usage.builds.len() > 1);
+        notes.extend(mixed.map(|(name, usage)| {
+            format!(
+                "Warning: the games of {name} are from {} different builds.",
+                usage.builds.len()
+            )
+        }));
         if ratings.padded {
             notes.push("No finite ratings fit a clean sweep, so these count one more drawn game in each pairing.".to_owned());
         }
@@ -140,6 +189,9 @@ impl Summary {
             let verdict = match standings.decision() {
                 Some(Decision::H1) => "H1 accepted",
                 Some(Decision::H0) => "H0 accepted",
+                None if standings.games() >= standings.planned => {
+                    "undecided, and it needs more pairs or a larger book"
+                }
                 None => "undecided",
             };
             notes.push(format!(
@@ -150,8 +202,8 @@ impl Summary {
             ));
         }
         let (games, planned) = (standings.games(), standings.planned);
-        let played =
-            if games < planned { format!("{games} of {planned}") } else { games.to_string() };
+        let is_short = games < planned && standings.decision().is_none() && planned < 2 * MAX_PAIRS;
+        let played = if is_short { format!("{games} of {planned}") } else { games.to_string() };
         Summary {
             title: format!(
                 "{} {}{}, {played} games",
@@ -163,12 +215,14 @@ impl Summary {
             standings: table,
             crosstable,
             pairings,
+            usage: usage(standings),
             notes,
         }
     }
 
     pub fn text(&self) -> String {
-        let tables = [&self.standings, &self.crosstable, &self.pairings].map(TextTable::text);
+        let tables =
+            [&self.standings, &self.crosstable, &self.pairings, &self.usage].map(TextTable::text);
         format!("{}\n\n{}\n{}\n", self.title, tables.join("\n"), self.notes.join("\n"))
     }
 }

@@ -9,11 +9,11 @@ use anyhow::{Context, Result, ensure};
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use super::games::{self, PlayedGame, SelfPlaySettings};
 use super::loss::Loss;
 use super::positions::{Sample, extract};
 use crate::eval::Evaluator;
 use crate::game::Rule;
+use crate::self_play::{self, PlayedGame, SelfPlaySettings};
 
 /// Every game with a number divisible by this is held out.
 const HELD_OUT_EVERY: u64 = 16;
@@ -47,7 +47,7 @@ impl<T: Sample> Dataset<T> {
     ) -> Result<Dataset<T>> {
         let mut loaded = None;
         for path in files {
-            let (settings @ SelfPlaySettings { rule, .. }, games) = games::read(path)?;
+            let (settings @ SelfPlaySettings { rule, .. }, games) = self_play::read(path)?;
             let data = loaded.get_or_insert_with(|| {
                 let (held_out, resident, games) = Default::default();
                 Dataset {

@@ -1,8 +1,8 @@
 //! The value that a position is taught: its search's score, revised by the later ones as in TD(λ).
 
-use super::games::Turn;
 use crate::engine::{Score, logistic};
 use crate::eval::POINTS_PER_LOGIT;
+use crate::self_play::Turn;
 
 /// How much of a change in the search's opinion is laid to the move before.
 const LAMBDA: f32 = 0.9;

@@ -7,7 +7,6 @@ pub mod calibrate;
 pub mod dataset;
 pub mod fit;
 pub mod game_pair;
-pub mod games;
 mod labels;
 mod loss;
 pub mod network;

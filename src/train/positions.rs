@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::games::{PlayedGame, SelfPlaySettings, Turn};
 use super::labels::{chance, td_corrections};
 use crate::board::{Board, MAX_PLY, Rules, Square, Threat, with_rules};
 use crate::eval::{Evaluator, ThreatState};
 use crate::game::{Game, Position};
+use crate::self_play::{PlayedGame, SelfPlaySettings, Turn};
 use crate::simd::Scalar;
 use crate::tactics::{Effort, Vcf, defences, evident_win};
 

@@ -9,10 +9,10 @@ use rand::prelude::*;
 use rayon::prelude::*;
 
 use super::book::Balance;
-use super::games::{PlayedGame, SelfPlaySettings, Turn, Writer};
 use crate::engine::{Engine, Limits, SearchInfo};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Size};
+use crate::self_play::{PlayedGame, SelfPlaySettings, Turn, Writer};
 use crate::shard::Shard;
 use crate::terminal::progress::progress_bar;
 

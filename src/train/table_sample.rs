@@ -52,8 +52,8 @@ mod tests {
     use crate::eval::{Evaluator, WEIGHTS_PER_POINT};
     use crate::game::samples::played;
     use crate::game::{Colour, Rule, Size, parse_cells};
+    use crate::self_play::{PlayedGame, SelfPlaySettings, Turn};
     use crate::simd::Scalar;
-    use crate::train::games::{PlayedGame, SelfPlaySettings, Turn};
     use crate::train::positions::extract;
 
     fn samples_of(rule: Rule, moves: &str, winner: Colour) -> Vec<TableSample> {

@@ -4,6 +4,7 @@ mod database;
 mod openings;
 mod play;
 mod records;
+mod serve;
 #[cfg(target_os = "linux")]
 mod terminal;
 

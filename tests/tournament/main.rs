@@ -1,8 +1,12 @@
 //! `fivefold tournament` and `fivefold report`, mostly against `examples/mock-brain.rs`.
 
+mod check;
+mod daily;
 mod faults;
 mod playing;
 mod resuming;
+#[cfg(target_os = "linux")]
+mod signals;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

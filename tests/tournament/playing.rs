@@ -63,10 +63,12 @@ fn each_engine_hears_its_own_limits_and_the_board_from_its_own_side() {
 
 #[test]
 fn processes_are_new_for_each_game_unless_reused() {
-    for (reuse, processes) in [(false, 6), (true, 1)] {
+    for (reuse, behaviour, processes, restarts) in
+        [(false, "plain", 6, 0), (true, "plain", 1, 5), (true, "no-restart", 6, 5)]
+    {
         let folder = Folder::with(&format!(
             "pairs = 3\nreuse = {reuse}\nlog = true\n{}",
-            two_mocks("plain")
+            two_mocks(behaviour)
         ));
         folder.play();
         let log = folder.read("a.log");
@@ -74,6 +76,7 @@ fn processes_are_new_for_each_game_unless_reused() {
             (log.matches("PROCESS").count(), log.matches("INFO rule 0").count()),
             (processes, 6)
         );
+        assert_eq!(log.matches("RESTART").count(), restarts);
         assert!(folder.read("out/logs/game-000001-engine-1.log").contains("< 0,0"));
     }
 }
@@ -154,6 +157,12 @@ fn a_bad_file_is_refused_with_the_cause_before_any_game() {
         (format!("{engines}speed = 1"), "unknown field `speed`"),
         (format!("turn = 200\n{engines}"), "with its unit"),
         (format!("rule = 'go'\n{engines}"), "unknown rule \"go\""),
+        (format!("increment = '1s'\n{engines}"), "give match too"),
+        (format!("adjudicate = {{ win = '40%', moves = 2 }}\n{engines}"), "over 50%"),
+        (
+            format!("size = 13\nsprt = {{ elo0 = 0, elo1 = 9 }}\n{engines}"),
+            "give --openings a file",
+        ),
         (format!("pairs = 0\n{engines}"), "pairs must be"),
         (format!("openings = 'none.txt'\n{engines}"), "none.txt"),
         (format!("size = 7\nopenings = 'book.txt'\n{engines}"), "line 1: move 1: h8 is off"),

@@ -101,7 +101,7 @@ fn shards_merge_into_the_whole_tournament() {
         folder.succeed(&format!("tournament t.toml --out s{shard} --shard {shard}/4"));
     }
     let merged = folder.succeed("report s4 s3 s2 s1 s1 --out all");
-    assert_eq!(merged.split("Report:").next(), whole.split("Report:").next());
+    assert_eq!(merged.split("Build").next(), whole.split("Build").next());
     let fields = ["game", "black", "white", "moves"];
     assert_eq!(folder.games_in("all", &fields), folder.games(&fields));
     assert!(folder.path("all/psq/000018.psq").exists());

@@ -5,6 +5,7 @@ mod names;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub use self::choice::{Choice, Step, Zone};
 pub use self::names::NamedOpening;
@@ -82,6 +83,11 @@ impl SeatedGame {
     pub fn offers(&self) -> Vec<Cell> {
         let offer = |choice: &Choice| choice.cell().filter(|&cell| *choice == Choice::Offer(cell));
         self.choices.iter().filter_map(offer).collect()
+    }
+
+    /// The offers that are waiting for White to keep one.
+    pub(crate) fn open_offers(&self) -> Vec<Cell> {
+        if self.step() == Step::Play { Vec::new() } else { self.offers() }
     }
 
     /// How many fifth moves Black must offer, once that is known.
@@ -213,43 +219,6 @@ impl SeatedGame {
             _ => refuse(format!("there is no such choice now: {}", self.task())),
         }
     }
-
-    /// What the seat has to do, as an order to a person, such as `offer 2 more fifth moves`.
-    pub fn task(&self) -> String {
-        let (position, number) = (self.game.position(), self.game.len() + 1);
-        let (due, held) = (position.to_move, self.acting_colour());
-        let swap = format!("stay {held}, or swap and take {}", !held);
-        match self.step() {
-            Step::Play => format!("play a move for {due}"),
-            Step::Place(zone) => {
-                format!("place move {number}, {due}'s, {}", zone.in_words(position.size()))
-            }
-            Step::MaySwap { or: Some(Choice::Declare(count)) } => {
-                format!("{swap}, or declare {count} fifth moves")
-            }
-            Step::MaySwap { or: Some(_) } => format!("{swap}, or add two stones"),
-            Step::MaySwap { or: None } if self.declared > 0 => {
-                format!("{swap}; Black will offer {}", fifth_moves(self.declared, ""))
-            }
-            Step::MaySwap { or: None } => swap,
-            Step::Declare { most } => {
-                format!("declare how many fifth moves Black must offer, from 1 to {most}")
-            }
-            Step::Offer { left } => {
-                format!(
-                    "offer {}",
-                    fifth_moves(left, if left < self.declared { "more " } else { "" })
-                )
-            }
-            Step::Keep => {
-                format!("keep one fifth move of {}", super::format_cells(&self.offers(), " "))
-            }
-        }
-    }
-}
-
-fn fifth_moves(count: u8, more: &str) -> String {
-    format!("{count} {more}fifth move{}", if count == 1 { "" } else { "s" })
 }
 
 fn refuse<T>(why: String) -> Result<T> {

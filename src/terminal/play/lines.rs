@@ -15,7 +15,7 @@ const MAX_LINE_BYTES: usize = 4096;
 const INTERRUPTED: i32 = 130;
 
 pub fn run(mut session: Session) -> Result<()> {
-    ctrlc::set_handler(|| {
+    crate::terminal::interrupt::on_signal(|| {
         keep_unsaved();
         std::process::exit(INTERRUPTED);
     })?;

@@ -82,7 +82,7 @@ impl Session {
     pub fn drawing(&self, coloured: bool) -> Drawing<'_> {
         Drawing {
             hint: self.hint,
-            offers: self.state.open_offers(),
+            offers: self.state.seated.open_offers(),
             ..Drawing::new(self.state.game(), self.options.flipped, coloured)
         }
     }
@@ -216,13 +216,14 @@ impl Session {
             None => return Ok(false),
             Some(News::Progress(report)) => self.opinion = Some((colour, report)),
             Some(News::Done(choices)) if self.is_engines(&self.state) => {
-                self.messages.push(format!("fivefold {}.", self.state.in_words(&choices, "s")));
+                self.messages
+                    .push(format!("fivefold {}.", self.state.seated.in_words(&choices, "s")));
                 self.advance(&choices)?;
             }
             Some(News::Done(choices)) => {
                 self.messages.push(format!(
                     "Hint: {}.",
-                    self.state.in_words(&choices, "").trim_start_matches("play ")
+                    self.state.seated.in_words(&choices, "").trim_start_matches("play ")
                 ));
                 (self.is_thinking, self.hint) = (false, choices.into_iter().find_map(Choice::cell));
             }

@@ -67,6 +67,7 @@ impl Thinker {
                 engine.set_threads(cores());
                 for (task, Task { seated, level, time }) in queue {
                     engine.set_level(level);
+                    engine.set_seed(rand::random());
                     let mut reporter = Reporter { task, news: &sender, hurried: &hurried };
                     if !level.searches() {
                         // Only for the evaluation on the screen.

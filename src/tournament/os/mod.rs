@@ -10,8 +10,8 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-pub use unix::ProcessGroup;
+pub use unix::{Orphanage, ProcessGroup, was_told_to_end};
 #[cfg(windows)]
-pub use windows::ProcessGroup;
+pub use windows::{Orphanage, ProcessGroup, was_told_to_end};
 
 pub const MEASURES_MEMORY: bool = cfg!(any(target_os = "linux", windows));

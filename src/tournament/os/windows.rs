@@ -4,7 +4,7 @@
 use std::io;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
 use std::os::windows::process::CommandExt;
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use std::ptr::{from_mut, from_ref, null, null_mut};
 
 use windows_sys::Win32::System::JobObjects::{
@@ -57,12 +57,12 @@ impl ProcessGroup {
         };
         let error = io::Error::last_os_error();
         // A process that has already ended cannot join, and counts as a crash.
-        if joined || group.has_ended() { Ok(group) } else { Err(error) }
+        if joined || group.exit().is_some() { Ok(group) } else { Err(error) }
     }
 
     /// Of the engine's own process. Its pipes may live on in its children.
-    pub fn has_ended(&mut self) -> bool {
-        matches!(self.child.try_wait(), Ok(Some(_)))
+    pub fn exit(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().ok()?
     }
 
     /// The sum of each process's peak working set, which is what Piskvork holds to the limit.
@@ -88,6 +88,20 @@ impl Drop for ProcessGroup {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// Nothing leaves a job.
+pub struct Orphanage;
+
+impl Orphanage {
+    pub fn open() -> Orphanage {
+        Orphanage
+    }
+}
+
+/// There are no such signals.
+pub fn was_told_to_end(_: ExitStatus) -> bool {
+    false
 }
 
 fn peak_of(id: u32) -> Option<u64> {

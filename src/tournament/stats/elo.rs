@@ -4,9 +4,6 @@ use std::fmt;
 
 use super::{ELO_PER_LOGIT, Results, Z95};
 
-/// With fewer pairs, their observed spread is not to be trusted.
-const ENOUGH_PAIRS: f64 = 10.0;
-
 /// Elo with its 95% interval. A perfect score makes some of these infinite.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
@@ -21,8 +18,7 @@ impl Estimate {
         let score = results.score()?;
         let games = results.count() as f64;
         let margin = Z95 * results.squared_residuals(score).sqrt() / games;
-        let is_normal =
-            games / 2.0 >= ENOUGH_PAIRS && margin > 0.0 && margin < score.min(1.0 - score);
+        let is_normal = results.shows_spread() && margin < score.min(1.0 - score);
         let (low, high) = if is_normal {
             (score - margin, score + margin)
         } else {

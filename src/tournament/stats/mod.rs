@@ -11,6 +11,8 @@ pub use sprt::{Decision, Sprt};
 
 /// Standard deviations either side of a 95% interval.
 const Z95: f64 = 1.959_964;
+/// With fewer pairs, their observed spread is not to be trusted.
+const ENOUGH_PAIRS: f64 = 10.0;
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 fn expected_score(elo: f64) -> f64 {
@@ -50,6 +52,12 @@ impl Results {
 
     pub fn score(&self) -> Option<f64> {
         (self.count() > 0).then(|| self.points() / self.count() as f64)
+    }
+
+    /// Whether there are enough pairs, and differences among them, to go by their spread.
+    fn shows_spread(&self) -> bool {
+        self.count() as f64 / 2.0 >= ENOUGH_PAIRS
+            && self.score().is_some_and(|score| self.squared_residuals(score) > 0.0)
     }
 
     /// The sum of the squared surprises in points, if each game was expected to give `expected`.

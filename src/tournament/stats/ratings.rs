@@ -6,7 +6,7 @@ use super::{ELO_PER_LOGIT, Estimate, Results, Z95, expected_score};
 type Matrix = Vec<Vec<f64>>;
 
 pub struct Ratings {
-    /// Relative to the mean of the rated players. `None` for one whom no games link to the rest.
+    /// Relative to the mean of the rated players or, of two, to each other. `None` for one whom no games link to the rest.
     pub players: Vec<Option<Estimate>>,
     /// Some players never dropped a point to the rest, so no finite ratings fit, and one drawn game
     /// was added to each pairing.
@@ -38,6 +38,10 @@ impl Ratings {
             return ratings;
         };
         let rated = reachable(first, everyone, |a, b| results[a][b].count() > 0);
+        if let [_, _] = results {
+            ratings.players = vec![Estimate::of(&results[0][1]), Estimate::of(&results[1][0])];
+            return ratings;
+        }
         ratings.padded = reachable(first, everyone, |a, b| results[a][b].points() > 0.0) != rated
             || reachable(first, everyone, |a, b| results[b][a].points() > 0.0) != rated;
 
@@ -88,13 +92,16 @@ fn maximise(table: &[Vec<Results>]) -> Vec<Estimate> {
         }
     }
 
-    // The sandwich estimate, from the observed spread of each pairing's pairs. One more pair of the
-    // greatest spread keeps a short or level match from claiming certainty.
+    // The sandwich estimate, from the observed spread of each pairing's pairs, and one more pair of
+    // the greatest spread. As for a pairing's own interval, all have that where too little is observed.
     let spread = |a: usize, b: usize| {
-        let expected = expected_score(elos[a] - elos[b]);
-        let results = &table[a][b];
-        results.squared_residuals(expected)
-            + if results.count() > 0 { 4.0 * expected * (1.0 - expected) } else { 0.0 }
+        let (results, expected) = (&table[a][b], expected_score(elos[a] - elos[b]));
+        let (observed, greatest) =
+            (results.squared_residuals(expected), 4.0 * expected * (1.0 - expected));
+        match results.shows_spread() {
+            true => observed + greatest,
+            false => observed.max(greatest * results.count().div_ceil(2) as f64),
+        }
     };
     let pairings: Vec<_> = players
         .clone()

@@ -67,6 +67,14 @@ impl Sprt {
             - log_likelihood(counts, expected_score(self.elo0))
     }
 
+    /// How many pairs it takes in all, if the ratio goes on as it has so far.
+    pub fn expected_pairs(&self, pairs: [u64; 5]) -> f64 {
+        let (llr, [lower, upper]) = (self.llr(pairs), self.bounds());
+        // Near zero the drift says nothing, and would give no end.
+        let share = (llr / if llr < 0.0 { lower } else { upper }).max(0.2);
+        pairs.iter().sum::<u64>() as f64 / share
+    }
+
     pub fn decide(&self, pairs: [u64; 5]) -> Option<Decision> {
         let (llr, [lower, upper]) = (self.llr(pairs), self.bounds());
         (llr <= lower).then_some(Decision::H0).or((llr >= upper).then_some(Decision::H1))

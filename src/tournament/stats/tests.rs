@@ -123,6 +123,6 @@ fn ratings_are_exact_on_a_chain_and_finite_on_a_sweep() {
         chain.players.iter().map(|estimate| estimate.map(|e| e.elo.round())).collect();
     assert_eq!((elos, chain.padded), (vec![Some(191.0), Some(0.0), Some(-191.0), None], false));
 
-    let sweep = Ratings::fit(&table(2, &[(0, 1, vec![[2, 2]; 5000])]));
+    let sweep = Ratings::fit(&table(3, &[(0, 1, vec![[2, 2]; 5000])]));
     assert!(sweep.padded && sweep.players[0].is_some_and(|e| e.low > 400.0 && e.high.is_finite()));
 }

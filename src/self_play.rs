@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::binary::{Format, sealed, take, take_rule};
-use crate::game::{Cell, Colour, Rule, Size};
+use crate::game::{Cell, Colour, Game, Position, Rule, Size};
+use crate::{Error, Score};
 
 const FORMAT: Format = Format { magic: *b"5FSLFPLY", name: "self-play file", newest: 1 };
 /// Some twenty million games, which is far more than a fit can hold in memory.
@@ -126,6 +127,71 @@ pub fn parse(mut bytes: &[u8]) -> Result<(SelfPlaySettings, Vec<PlayedGame>, usi
             }
             None => return Ok((settings, games, whole)),
         }
+    }
+}
+
+/// The games of a file from `fivefold train selfplay`, for learning from.
+pub struct SelfPlay {
+    settings: SelfPlaySettings,
+    games: Vec<PlayedGame>,
+}
+
+/// One position of [`SelfPlay`] that was searched.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SelfPlayPosition {
+    /// The number of its game.
+    pub game: u64,
+    /// The stones, and the side to move.
+    pub position: Position,
+    /// The search's choice.
+    pub best: Cell,
+    /// Its score.
+    pub score: Score,
+    /// The move that was made, which may have been an exploration move.
+    pub played: Cell,
+    /// `None` for a draw.
+    pub winner: Option<Colour>,
+}
+
+impl SelfPlay {
+    /// A last game that was cut short is left out, and other damage is an error.
+    pub fn read(bytes: &[u8]) -> Result<SelfPlay, Error> {
+        let (settings, mut games, _) =
+            parse(bytes).map_err(|error| Error::Record(format!("{error:#}")))?;
+        games.sort_by_key(|game| game.number);
+        for PlayedGame { opening, moves, .. } in &games {
+            let cells =
+                Vec::from_iter(opening.iter().copied().chain(moves.iter().map(|turn| turn.played)));
+            Game::from_moves(settings.rule, settings.size, &cells)?;
+            moves.iter().try_for_each(|turn| settings.size.ensure_contains(turn.best))?;
+        }
+        Ok(SelfPlay { settings, games })
+    }
+
+    /// The rule and the board of all its games.
+    pub fn board(&self) -> (Rule, Size) {
+        (self.settings.rule, self.settings.size)
+    }
+
+    /// Game by game, and move by move.
+    pub fn positions(&self) -> impl Iterator<Item = SelfPlayPosition> {
+        self.games.iter().flat_map(|&PlayedGame { number, winner, ref opening, ref moves }| {
+            let mut next = Position::new(self.settings.rule, self.settings.size);
+            opening.iter().for_each(|&cell| next.play(cell).expect("it was checked"));
+            moves.iter().map(move |&Turn { played, best, score }| {
+                let position = next.clone();
+                next.play(played).expect("it was checked");
+                SelfPlayPosition {
+                    game: number,
+                    position,
+                    best,
+                    score: Score(score.into()),
+                    played,
+                    winner,
+                }
+            })
+        })
     }
 }
 

@@ -1,0 +1,115 @@
+//! The board on loopback. It serves what is embedded, reads only what it was given, and writes nothing.
+
+mod assets;
+mod guard;
+mod page;
+mod subject;
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use oxhttp::model::header::{CONNECTION, HeaderValue};
+use oxhttp::model::{Body, Method, Request, Response, StatusCode};
+use oxhttp::{ListeningServer, Server};
+use serde_json::json;
+
+use self::guard::Refusal;
+use self::page::Pages;
+pub use self::subject::Subject;
+use crate::terminal::progress::note;
+
+/// A browser keeps a page's games under its address, so that should stay the same.
+const USUAL_PORT: u16 = 5505;
+const MAX_CONNECTIONS: usize = 256;
+/// A file comes as Base64, so this is enough for one of 128 MB.
+const MAX_FILE_REQUEST_BYTES: u64 = 180 << 20;
+const MAX_REQUEST_BYTES: u64 = 1 << 20;
+const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+struct Site {
+    port: u16,
+    subject: Subject,
+    pages: Pages,
+}
+
+/// Returns the address too.
+pub fn start(subject: Subject, port: Option<u16>) -> Result<(ListeningServer, String)> {
+    let free = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr();
+    let address = match port {
+        Some(port) => free(port).with_context(|| format!("cannot listen on port {port}; choose another with --port"))?,
+        None => free(USUAL_PORT).or_else(|_| {
+            note(&format!("note: port {USUAL_PORT} is busy, so this board has another, and does not see the games kept there"));
+            free(0)
+        })?,
+    };
+    let site = Arc::new(Site { port: address.port(), subject, pages: Pages::default() });
+    let server = Server::new(move |request| site.respond(request));
+    let server = server.bind(address).with_max_concurrent_connections(MAX_CONNECTIONS).spawn();
+    Ok((
+        server.with_context(|| format!("cannot listen on {address}"))?,
+        format!("http://{address}/"),
+    ))
+}
+
+impl Site {
+    fn respond(&self, request: &mut Request<Body>) -> Response<Body> {
+        let mut response = Response::builder();
+        let (kind, body) = self.route(request).unwrap_or_else(|Refusal(status, why)| {
+            // The rest of the request is never read, so the connection cannot serve another.
+            *request.body_mut() = Body::empty();
+            request.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+            response = Response::builder().status(status).header(CONNECTION, "close");
+            (assets::JSON, json!({ "error": why }).to_string().into())
+        });
+        let headers = [
+            ("content-type", kind),
+            ("content-security-policy", POLICY),
+            ("x-content-type-options", "nosniff"),
+            ("cross-origin-resource-policy", "same-origin"),
+            ("cache-control", "no-cache"),
+        ];
+        let response = headers
+            .into_iter()
+            .fold(response, |response, (name, value)| response.header(name, value));
+        response.body(body).expect("the headers are valid")
+    }
+
+    fn route(&self, request: &mut Request<Body>) -> Result<(&'static str, Body), Refusal> {
+        guard::ensure_own(request, self.port)?;
+        let (path, is_post) = (request.uri().path().to_owned(), request.method() == Method::POST);
+        let not_found = || Refusal(StatusCode::NOT_FOUND, "there is no such page".to_owned());
+        let limit = if is_post && path.starts_with("/api/desk/") {
+            MAX_FILE_REQUEST_BYTES
+        } else {
+            MAX_REQUEST_BYTES
+        };
+        let body = guard::text(request, limit)?;
+        let Some(call) = path.strip_prefix("/api/").filter(|_| is_post) else {
+            let name = if path == "/" { self.subject.first_page() } else { &path[1..] };
+            let (kind, text) = assets::find(name)
+                .filter(|_| request.method() == Method::GET)
+                .ok_or_else(not_found)?;
+            return Ok((kind, text.into()));
+        };
+        let number = |text: &str| text.parse::<u64>().map_err(|_| not_found());
+        let reply = match Vec::from_iter(call.split('/'))[..] {
+            ["given"] => self.subject.file(None),
+            ["given", game] => self.subject.file(Some(number(game)?)),
+            ["tournament"] => self.subject.tournament(),
+            ["desk", page] => self.pages.get(number(page)?).map(|page| page.ask(&body)),
+            [verb @ ("think" | "news" | "stop"), page, job] => {
+                let job = number(job)?;
+                self.pages.get(number(page)?).map(|page| match verb {
+                    "think" => page.think(job, body),
+                    "news" => page.news(job),
+                    _ => page.stop(job),
+                })
+            }
+            _ => return Err(not_found()),
+        };
+        let reply =
+            reply.unwrap_or_else(|error| json!({ "error": format!("{error:#}") }).to_string());
+        Ok((assets::JSON, reply.into()))
+    }
+}

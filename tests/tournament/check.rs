@@ -1,0 +1,94 @@
+//! `fivefold check`.
+
+use std::io::Write;
+
+use super::*;
+
+/// The checks that failed, each with its detail. The exit status must agree.
+fn failures(folder: &Folder, program: &Path, arguments: &str) -> Vec<(String, String)> {
+    let output = folder
+        .command("check")
+        .arg(program)
+        .args(arguments.split_whitespace())
+        .arg("--json")
+        .output()
+        .unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let failed =
+        report["checks"].as_array().unwrap().iter().filter(|check| check["passed"] == false);
+    let failed =
+        Vec::from_iter(failed.map(|check| {
+            ["name", "detail"].map(|key| check[key].as_str().unwrap().to_owned()).into()
+        }));
+    assert_eq!(output.status.success(), failed.is_empty());
+    failed
+}
+
+#[test]
+fn our_brain_passes_in_every_rule() {
+    let brain = Path::new(env!("CARGO_BIN_EXE_pbrain-fivefold"));
+    assert_eq!(failures(&Folder::with(""), brain, "--rule freestyle,standard,renju,caro"), []);
+}
+
+#[test]
+fn one_fault_fails_its_own_check_with_the_dialogue_and_what_is_optional_fails_none() {
+    for (behaviour, expected) in [
+        ("no-restart", None),
+        ("refuse", Some(("start-up", "< ERROR unsupported size"))),
+        ("keeps-stones", Some(("RESTART", "> RESTART"))),
+        ("banner", Some(("stray output", "< Mock 1.0"))),
+        ("suggest", Some(("stray output", "only Piskvork"))),
+        ("pedant", Some(("unknown INFO keys", "> INFO evaluate 3,4"))),
+        ("carriage-return", Some(("its own line ends", "CR alone"))),
+        ("stubborn", Some(("END", "still running"))),
+    ] {
+        let failed = failures(&Folder::with(""), &mock_program(), behaviour);
+        let names = Vec::from_iter(failed.iter().map(|(name, _)| name.as_str()));
+        assert_eq!(names, Vec::from_iter(expected.map(|(name, _)| name)), "{failed:?}");
+        assert!(expected.is_none_or(|(_, part)| failed[0].1.contains(part)), "{failed:?}");
+    }
+}
+
+#[test]
+fn a_brain_that_hangs_or_ignores_the_rule_fails_and_leaves_no_process() {
+    let folder = Folder::with("");
+    let failed = failures(&folder, &mock_program(), "hang a.log");
+    assert!(
+        failed
+            .iter()
+            .any(|(name, detail)| name == "short turn" && detail.contains("due within 1200 ms"))
+    );
+    let log = folder.read("a.log");
+    let mut processes = log.lines().filter_map(|line| line.strip_prefix("PROCESS "));
+    assert!(processes.all(|process| !Path::new("/proc").join(process).exists()));
+
+    let failed = failures(&folder, &mock_program(), "centre --rule renju");
+    assert!(
+        failed
+            .iter()
+            .any(|(name, detail)| name == "rule renju" && detail.contains("h8 is forbidden")),
+        "{failed:?}"
+    );
+}
+
+#[test]
+fn a_zip_is_checked_for_its_name_and_layout_and_its_brain_is_run() {
+    let folder = Folder::with("");
+    for (inside, expected) in [
+        ("pbrain-mock.exe", &["start-up"][..]),
+        ("mock/pbrain-mock.exe", &["zip layout", "start-up"]),
+        ("mock.exe", &["program name", "start-up"]),
+    ] {
+        let mut archive = zip::ZipWriter::new(std::fs::File::create(folder.path("a.zip")).unwrap());
+        archive.start_file(inside, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(&std::fs::read(mock_program()).unwrap()).unwrap();
+        archive.finish().unwrap();
+        let failed = failures(&folder, Path::new("a.zip"), "refuse");
+        let mut names = Vec::from_iter(failed.iter().map(|(name, _)| name));
+        assert_eq!(
+            names.extract_if(.., |name| *name == "platform").count(),
+            usize::from(!cfg!(windows))
+        );
+        assert_eq!(names, expected);
+    }
+}

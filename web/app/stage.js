@@ -1,0 +1,119 @@
+// The board with the buttons below it, and any line that is being looked at in place of the game.
+import { Board, inTurn } from "../board.js";
+import { byId, control, onKey, onSteps } from "../dom.js";
+import { notify } from "./session.js";
+import { recall, remember } from "./storage.js";
+
+/**
+ * A line that is not pinned lasts only while it is pointed at.
+ * @typedef {{cells: string[], shown: number, isPinned: boolean, ringed?: string[]}} Preview
+ */
+
+export class Stage {
+  /**
+   * @param {import("./session.js").Session} session
+   * @param {() => Tab} tab
+   */
+  constructor(session, tab) {
+    this.session = session;
+    this.tab = tab;
+    /** @type {Preview | null} */
+    this.line = null;
+    /** @type {Record<string, FormDataEntryValue>} */
+    this.settings = {};
+    this.board = new Board(byId("board"), { point: (cell, isTouch) => this.point(cell, isTouch) });
+
+    onSteps((by) => this.step(by));
+    byId("keep-line").addEventListener("click", () =>
+      session.edit({ moves: this.line?.cells.slice(0, this.line.shown) }),
+    );
+    byId("leave-line").addEventListener("click", () => this.preview(null));
+    onKey("Escape", () => this.preview(null));
+    this.followSettings();
+  }
+
+  followSettings() {
+    const form = /** @type {HTMLFormElement} */ (byId("view-form"));
+    const apply = () => {
+      this.settings = Object.fromEntries(new FormData(form));
+      document.documentElement.dataset.theme = String(this.settings.theme);
+    };
+    const { theme = "", rows = "", numbers, confirms } = recall("view") ?? {};
+    [form.theme.value, form.numbers.checked, form.confirms.checked] = [theme, Boolean(numbers), Boolean(confirms)];
+    form.rows.value = rows;
+    apply();
+    form.addEventListener("change", () => {
+      apply();
+      remember("view", this.settings);
+      this.draw();
+    });
+  }
+
+  /**
+   * @param {string} cell
+   * @param {boolean} isTouch
+   */
+  point(cell, isTouch) {
+    if (this.line?.isPinned) return this.preview(null);
+    const isAimed = this.board.pointed === cell;
+    // A finger cannot hover, so a tap also shows the lines of a foul.
+    if (isTouch) this.board.aimAt(cell);
+    if (isTouch && this.settings.confirms && !isAimed) return notify(`tap ${cell} again to play it`);
+    this.tab().point(cell);
+  }
+
+  /** @param {number} by */
+  step(by) {
+    const within = (/** @type {number} */ count, /** @type {unknown[]} */ all) =>
+      Math.max(0, Math.min(count + by, all.length));
+    if (this.line?.isPinned) return this.preview({ ...this.line, shown: within(this.line.shown, this.line.cells) });
+    const { depth, path } = this.session.view.at;
+    if (this.tab().step?.(by) || within(depth, path) === depth) return;
+    this.session.go(({ depth, path }) => ({ depth: within(depth, path) }));
+  }
+
+  /** @param {Preview | null} line */
+  preview(line) {
+    this.line = line;
+    this.draw();
+    if (line?.isPinned) this.reveal();
+  }
+
+  /** On a phone the board may have scrolled away, and the words above it too. */
+  reveal() {
+    for (const id of ["stage", "messages"]) byId(id).scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * For pointing, which leaves a pinned line as it is.
+   * @param {string[] | null} cells
+   */
+  glimpse(cells) {
+    if (!this.line?.isPinned && (cells || this.line))
+      this.preview(cells && { cells, shown: cells.length, isPinned: false });
+  }
+
+  draw() {
+    const { line, session } = this;
+    const { width, height, flipped, stones, last, five, forbidden, foul_lines, to_move, at } = session.view;
+    const plain = stones.map((stone) => ({ ...stone, number: null }));
+    const board = { width, height, flipped: this.settings.rows ? this.settings.rows === "bottom" : flipped };
+    if (line) {
+      this.board.show({
+        ...board,
+        stones: [...plain, ...inTurn(line.cells.slice(0, line.shown), to_move, true)],
+        ringed: line.ringed,
+      });
+    } else {
+      const game = { stones: this.settings.numbers ? stones : plain, last, five, forbidden, foulLines: foul_lines };
+      this.board.show({ ...board, ...game, ...this.tab().scene(session.view) });
+    }
+
+    const pinned = line?.isPinned ? line : null;
+    const [shown, length] = pinned ? [pinned.shown, pinned.cells.length] : [at.depth, at.path.length];
+    byId("counter").textContent = `${pinned ? "Line" : "Move"} ${shown} of ${length}`;
+    control("first").disabled = control("back").disabled = shown === 0;
+    control("forward").disabled = control("last").disabled = shown === length;
+    byId("keep-line").hidden = byId("leave-line").hidden = !pinned;
+  }
+}
