@@ -70,6 +70,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         self.worker.stack.before(self.board.ply(), plies)?.value
     }
 
+    /// Whether our static value has risen since our last move. `value` stands in if this node has none.
+    #[inline(always)]
+    pub fn is_improving(&self, value: i32) -> bool {
+        let now = self.value_before(0).map_or(value, |own| own.adjusted);
+        self.value_before(2).is_none_or(|earlier| now > earlier.adjusted)
+    }
+
     #[inline(always)]
     pub fn correction_keys(&self) -> CorrectionKeys {
         let (board, colour) = (&self.board, self.board.to_move());

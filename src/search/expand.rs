@@ -15,6 +15,8 @@ use crate::board::{Rules, Square, SquareSet, Threat};
 use crate::eval::ThreatState;
 use crate::simd::Simd;
 
+/// From above this depth, the moves after one that raised alpha are searched less deeply.
+const RAISED_ALPHA_DEPTH: i32 = 3 * PLY;
 /// So many of the moves that fail before a cut-off are marked down in the history.
 const FAILURES_NOTED: usize = 16;
 /// The table's move may be singular if its entry is at most this much shallower than the node.
@@ -55,12 +57,12 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         first: Square,
         entry: Option<Entry>,
     ) -> i32 {
-        let NodeRequest { mut alpha, beta, depth, cut_node, excluded } = request;
+        let NodeRequest { mut alpha, beta, mut depth, cut_node, excluded } = request;
         let (ply, colour) = (self.board.ply(), self.board.to_move());
         let (on_pv, at_root) = (beta - alpha > 1, ply == 0);
         let enemy = self.board.threats(!colour);
         let static_value = self.value_before(0).map_or(value, |own| own.adjusted);
-        let improving = self.value_before(2).is_none_or(|earlier| static_value > earlier.adjusted);
+        let improving = self.is_improving(value);
 
         let mut extension = 0;
         if let Some(entry) = entry.filter(|entry| self.may_be_singular(entry, first, depth)) {
@@ -72,7 +74,11 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             if self.worker.stopped {
                 return 0;
             } else if others < bar {
-                extension = self.params.singular_extension;
+                // Only near the root, or a line could grow without end.
+                let is_double = others < bar - self.params.double_extension_margin
+                    && ply < self.worker.iteration as usize;
+                extension = self.params.singular_extension
+                    + self.params.double_extension * i32::from(is_double);
             } else if bar >= beta && !on_pv {
                 return bar;
             }
@@ -85,6 +91,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let has_first = self.board.empty().contains(first);
         debug_assert!(!has_first || !self.board.is_forbidden(first));
         let mut pending = has_first.then_some(Pick { square: first, surprise: 0 });
+        let was_pv = !on_pv && entry.is_some_and(|entry| entry.was_pv);
+        let first_attacks = has_first && self.board.shape(first, colour).at_least(Threat::Three);
         let mut unlisted = SquareSet::default();
         // What the moves that `tactics` left out would score at best.
         let mut floor = loss_in(ply as i32 + 2);
@@ -148,6 +156,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 threat_state,
                 deficit: alpha - value,
                 tried,
+                was_pv,
+                first_attacks,
             };
             let may_skip = tried > 0 && !at_root && !is_loss(best);
             if may_skip
@@ -187,6 +197,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                     self.update_histories(square, &failures[..tried.min(failures.len())], depth);
                     break;
                 }
+                if !at_root && depth > RAISED_ALPHA_DEPTH && !is_proven(score) {
+                    depth -= self.params.raised_alpha_reduction;
+                }
             }
             if let Some(slot) = failures.get_mut(tried) {
                 *slot = square;
@@ -218,11 +231,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
         self.make(square);
         let mut score = alpha + 1;
+        let mut second_look = depths.full;
         if depths.reduced.max(1) < depths.full {
             score = self.reply(alpha, alpha + 1, depths.reduced.max(1), true);
+            second_look = context.second_look(&self.params, depths.full, score - alpha);
         }
         if score > alpha && !leads_pv {
-            score = self.reply(alpha, alpha + 1, depths.full, !context.cut_node);
+            score = self.reply(alpha, alpha + 1, second_look, !context.cut_node);
         }
         if leads_pv || alpha < score && score < beta {
             score = self.reply(alpha, beta, depths.full, false);
@@ -238,7 +253,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             _ if score > request.alpha => Bound::Exact,
             _ => Bound::Upper,
         };
-        let entry = Entry { score, depth: request.depth, bound, best };
+        let entry = Entry {
+            score,
+            depth: request.depth,
+            bound,
+            best,
+            was_pv: request.beta - request.alpha > 1,
+        };
         if !is_proven(score) && entry.settles(static_value) {
             self.history.corrections.update(
                 self.correction_keys(),

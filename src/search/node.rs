@@ -9,6 +9,7 @@ use crate::tactics::{Effort, answers_to_four, evident_win};
 
 /// From this depth, a node with no move from the table is reduced.
 const INTERNAL_ITERATIVE_DEPTH: i32 = 4 * PLY;
+const FAIL_HIGH_DEPTH: i32 = 2 * PLY;
 
 /// What a node is asked: its window, its depth, and how it is expected to go.
 #[derive(Clone, Copy)]
@@ -108,6 +109,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let params = &self.params;
         let safe_lead = params.reverse_futility_margin
             + params.reverse_futility_per_ply * depth / PLY
+            + params.reverse_futility_curve * (depth / 8).pow(2) / (8 * PLY)
+            - params.reverse_futility_improving * i32::from(self.is_improving(value))
             + params.reverse_futility_four_three * i32::from(enemy.has(Threat::FourThree));
         if !on_pv
             && !is_proven(beta)
@@ -124,6 +127,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let mut first = entry.map_or(Square::NONE, |entry| entry.best);
         if first == Square::NONE && depth >= INTERNAL_ITERATIVE_DEPTH {
             request.depth -= params.internal_iterative_reduction;
+        }
+        if !on_pv && value - beta >= params.fail_high_margin && depth > FAIL_HIGH_DEPTH {
+            request.depth = (request.depth - params.fail_high_reduction).max(1);
         }
         // A node that is in the table has had its fours searched, though perhaps not this hard.
         if (entry.is_none() || on_pv || is_win(alpha))

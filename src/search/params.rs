@@ -80,73 +80,92 @@ tunables! {
     /// shortlist, nor put on it.
     network_gap = 384 in 0..=4000, step 64;
     /// The 128ths of a static value that come from the ply before, which damps the swing of tempo.
-    value_blend = 50 in 0..=128, step 25;
+    value_blend = 45 in 0..=128, step 25;
     /// How much of what searches have found wrong with similar static values is put right: for
     /// those after the same moves, and for those with the same threats.
-    move_correction_weight or correction_weight = 126 in 0..=256, step 30;
-    threat_correction_weight or standoff_weight = 100 in 0..=256, step 40;
+    move_correction_weight or correction_weight = 96 in 0..=256, step 30;
+    threat_correction_weight or standoff_weight = 112 in 0..=256, step 40;
 
     /// A node this far above beta, plus so much a ply, is not searched.
-    reverse_futility_margin or standing_margin = 40 in -200..=400, step 45;
-    reverse_futility_per_ply or standing_per_ply = 58 in 10..=400, step 25;
+    reverse_futility_margin or standing_margin = 19 in -200..=400, step 45;
+    reverse_futility_per_ply or standing_per_ply = 70 in 10..=400, step 25;
     /// The lead must be this much more if the opponent could make a four and a three at once.
-    reverse_futility_four_three or standing_menaced = 140 in 0..=800, step 70;
+    reverse_futility_four_three or standing_menaced = 14 in 0..=800, step 70;
+    /// It grows with the square of depth too, and may be less if our value has risen.
+    reverse_futility_curve = 14 in -40..=100, step 12;
+    reverse_futility_improving = 39 in -200..=200, step 40;
+    /// A node that is still this far above beta is reduced.
+    fail_high_margin = 163 in -100..=800, step 50;
+    fail_high_reduction = 27 in 0..=400, step 50;
     /// A node this far below alpha, plus so much a ply, only looks for a win by fours.
-    razor_margin = 52 in 0..=800, step 70;
-    razor_per_ply = 188 in 10..=800, step 45;
+    razor_margin = 51 in 0..=800, step 70;
+    razor_per_ply = 181 in 10..=800, step 45;
     /// A move that makes no threat is skipped this far below alpha, plus so much a ply.
-    futility_margin = 72 in -200..=800, step 50;
-    futility_per_ply = 76 in 10..=800, step 35;
+    futility_margin = 56 in -200..=800, step 50;
+    futility_per_ply = 60 in 10..=800, step 35;
 
     /// Below this depth a node tries a shortlist, drawn from the cells with an open two or better.
-    shortlist_depth or narrow_depth = 900 in 0..=2560, step 225;
+    shortlist_depth or narrow_depth = 725 in 0..=2560, step 225;
     /// Quarter moves tried at a node: a base, and so many a ply.
-    move_count_base or count_base = 13 in 0..=100, step 7;
-    move_count_per_ply or count_per_ply = 6 in 1..=60, step 3;
+    move_count_base or count_base = 14 in 0..=100, step 7;
+    move_count_per_ply or count_per_ply = 7 in 1..=60, step 3;
     /// More on the principal variation.
-    move_count_on_pv or count_on_pv = 5 in 0..=60, step 5;
+    move_count_on_pv or count_on_pv = 8 in 0..=60, step 5;
     /// A move more surprising than this, plus so much a ply, is skipped.
-    surprise_base = 345 in 0..=1200, step 70;
-    surprise_per_ply = 70 in 0..=300, step 20;
-    surprise_on_pv = 80 in 0..=600, step 70;
+    surprise_base = 389 in 0..=1200, step 70;
+    surprise_per_ply = 78 in 0..=300, step 20;
+    surprise_on_pv = 109 in 0..=600, step 70;
 
     /// What a four and its forced answer cost together, with support on another line and without.
-    four_cost = 24 in 8..=320, step 30;
-    lone_four_cost = 126 in 8..=320, step 35;
-    three_cost = 58 in 8..=256, step 30;
+    four_cost = 41 in 8..=320, step 30;
+    lone_four_cost = 119 in 8..=320, step 35;
+    three_cost = 100 in 8..=256, step 30;
     /// More for a move that takes away a three or four before it is made.
-    denial_cost = 22 in 0..=128, step 25;
+    denial_cost = 64 in 0..=128, step 25;
     /// What the answer to an open three, or to a threatened win by fours, costs.
-    three_defence_cost or checked_cost = 50 in 0..=192, step 35;
-    vcf_defence_cost or menaced_cost = 133 in 0..=192, step 35;
+    three_defence_cost or checked_cost = 57 in 0..=192, step 35;
+    vcf_defence_cost or menaced_cost = 134 in 0..=192, step 35;
 
     /// Reduction by the logarithms of depth and move number.
-    late_move_reduction or late_reduction = 34 in 0..=128, step 10;
+    late_move_reduction or late_reduction = 33 in 0..=128, step 10;
     /// Reduction for each bit of surprise, beyond a free allowance.
-    surprise_reduction = 78 in 0..=200, step 15;
-    surprise_allowance = 150 in 0..=500, step 50;
+    surprise_reduction = 97 in 0..=200, step 15;
+    surprise_allowance = 153 in 0..=500, step 50;
+    /// Less of that for each doubling of depth beyond three plies.
+    deep_surprise_relief = 8 in -60..=60, step 7;
     /// More when our value has fallen since our last move, and for each 256 points below alpha.
-    not_improving_reduction or worsening_reduction = 170 in -100..=400, step 50;
-    deficit_reduction = 76 in 0..=400, step 50;
-    cut_node_reduction or cut_reduction = 78 in 0..=400, step 50;
-    pv_relief = 153 in 0..=400, step 50;
+    not_improving_reduction or worsening_reduction = 188 in -100..=400, step 50;
+    deficit_reduction = 149 in 0..=400, step 50;
+    cut_node_reduction or cut_reduction = 4 in 0..=400, step 50;
+    pv_relief = 183 in 0..=400, step 50;
     root_relief = 120 in 0..=400, step 70;
+    /// Less at a node that was once on the principal variation.
+    former_pv_relief = 126 in -200..=400, step 70;
+    /// More for a quiet move where the table's move makes a threat.
+    quiet_reduction = 38 in -200..=400, step 60;
+    /// What the moves after one that raised alpha lose.
+    raised_alpha_reduction = 79 in 0..=256, step 60;
+    /// The second look at a reduced move is deeper by this for each 64 points that it beat alpha by.
+    second_look_slope = 49 in 0..=256, step 50;
     /// Less reduction for a three or four.
-    attack_relief = 102 in -200..=300, step 50;
+    attack_relief = 73 in -200..=300, step 50;
     /// More for a four that merely puts off answering a threat.
-    delay_reduction = 283 in 0..=600, step 70;
+    delay_reduction = 274 in 0..=600, step 70;
     /// A move that is reduced this far below zero depth is skipped.
-    skip_depth = 180 in 0..=1000, step 80;
+    skip_depth = 154 in 0..=1000, step 80;
     /// A deep node with no move from the table loses this much.
-    internal_iterative_reduction or unvisited_reduction = 38 in 0..=256, step 45;
+    internal_iterative_reduction or unvisited_reduction = 90 in 0..=256, step 45;
 
     /// From this depth the table's move is extended if the others fall short by a margin a ply.
-    singular_depth = 980 in 384..=12800, step 175;
-    singular_per_ply = 13 in 1..=80, step 5;
-    singular_extension = 190 in 0..=256, step 45;
+    singular_depth = 1240 in 384..=12800, step 175;
+    singular_per_ply = 11 in 1..=80, step 5;
+    singular_extension = 177 in 0..=256, step 45;
+    /// More if they fall short by this much again.
+    double_extension_margin = 122 in 0..=800, step 50;
+    double_extension = 58 in 0..=256, step 50;
 
     /// What history, the killer and the counter move add to a move's score.
-    history_weight = 137 in 0..=400, step 35;
+    history_weight = 150 in 0..=400, step 35;
     killer_bonus = 38 in 0..=400, step 45;
     counter_bonus = 90 in 0..=400, step 45;
 }

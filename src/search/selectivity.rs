@@ -25,7 +25,14 @@ pub struct MoveContext {
     pub deficit: i32,
     /// Moves searched so far.
     pub tried: usize,
+    /// The node is not on the principal variation, but once was.
+    pub was_pv: bool,
+    /// The table's move makes a three or more.
+    pub first_attacks: bool,
 }
+
+/// To beat alpha by more points than this earns a move no more depth.
+const CLEAR_EXCESS: i32 = 96;
 
 pub struct Depths {
     pub full: i32,
@@ -34,6 +41,13 @@ pub struct Depths {
 }
 
 impl MoveContext {
+    /// The depth for a move that beat alpha by `excess` when it was reduced.
+    #[inline(always)]
+    pub fn second_look(&self, params: &Params, full: i32, excess: i32) -> i32 {
+        let more = params.second_look_slope * excess.clamp(0, CLEAR_EXCESS) / 64;
+        (full + more).min(self.depth + PLY / 2)
+    }
+
     /// Forcing moves are cheap, since they have few answers.
     #[inline(always)]
     fn cost(&self, params: &Params, shape: Shape, denied: Shape) -> i32 {
@@ -66,6 +80,13 @@ impl MoveContext {
             + params.not_improving_reduction * i32::from(!self.improving)
             + params.cut_node_reduction * i32::from(self.cut_node)
             + params.delay_reduction * i32::from(is_four && self.threat_state.is_threatened())
+            + params.quiet_reduction
+                * i32::from(self.first_attacks && !shape.at_least(Threat::Three))
+            - params.deep_surprise_relief
+                * (pick.surprise - params.surprise_allowance)
+                * (log2((self.depth / PLY + 1) as u32) - 2 * BIT)
+                / (BIT * BIT)
+            - params.former_pv_relief * i32::from(self.was_pv)
             - params.pv_relief * i32::from(self.on_pv)
             - params.root_relief * i32::from(self.at_root)
             - params.attack_relief * i32::from(shape.at_least(Threat::Three));

@@ -25,6 +25,8 @@ pub struct Entry {
     pub depth: i32,
     pub bound: Bound,
     pub best: Square,
+    /// The node has been on the principal variation.
+    pub was_pv: bool,
 }
 
 impl Entry {
@@ -42,7 +44,8 @@ impl Entry {
 
     #[inline(always)]
     fn pack(self, search: u16) -> u64 {
-        let move_and_bound = self.best.index() << 2 | self.bound as usize;
+        let move_and_bound =
+            self.best.index() << 3 | usize::from(self.was_pv) << 2 | self.bound as usize;
         bytemuck::cast([self.score as u16, self.depth as u16, move_and_bound as u16, search])
     }
 
@@ -57,7 +60,8 @@ impl Entry {
                 2 => Bound::Lower,
                 _ => Bound::Upper,
             },
-            best: Square::from_index(usize::from(move_and_bound >> 2)),
+            best: Square::from_index(usize::from(move_and_bound >> 3)),
+            was_pv: move_and_bound & 4 != 0,
         };
         (entry, search)
     }
@@ -205,6 +209,7 @@ impl TranspositionTable {
                 if entry.best == Square::NONE {
                     entry.best = old.best;
                 }
+                entry.was_pv |= old.was_pv;
                 victim = slot;
                 break;
             }
@@ -236,6 +241,7 @@ mod tests {
         let mut table = TranspositionTable::new(0);
         table.begin_search();
         let entry = Entry {
+            was_pv: true,
             score: win_in(9),
             depth: 300,
             bound: Bound::Lower,
