@@ -65,7 +65,12 @@ fn holds(start: &Game, goal: Goal, end: &Game, winner: Colour) -> bool {
 #[test]
 fn the_referee_bears_out_every_sentence() {
     let mut seen = HashSet::new();
-    for (seed, rule) in (0..6).zip([Rule::Renju, Rule::Freestyle, Rule::Caro].into_iter().cycle()) {
+    for (seed, rule) in (0..30).zip([Rule::Renju, Rule::Freestyle, Rule::Caro].into_iter().cycle())
+    {
+        // The games change with the weights, so go on until they have shown enough kinds.
+        if seed >= 6 && seen.len() >= 4 {
+            break;
+        }
         let game = careless_game(rule, seed);
         let moves = game.moves();
         for (number, _, reviewed) in review(&game, 0).faults() {

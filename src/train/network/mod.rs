@@ -42,8 +42,10 @@ const ADAM: AdamSettings = AdamSettings { decays: [0.9, 0.99], epsilon: 1e-3 };
 const WARM_UP_STEPS: f32 = 30.0;
 /// The rows are summed four to a cell and hundreds to a board, so they take smaller steps.
 const ROW_RATE: f32 = 0.5;
-/// What a step of rate one would take off each weight.
-const DECAY: f32 = 0.03;
+/// Most joint states are rare, and with larger steps they learn their few games by heart.
+const JOINT_RATE: f32 = 0.1;
+/// What a step of rate one would take off each weight. More makes the network forget earlier rounds.
+const DECAY: f32 = 0.003;
 
 #[derive(Clone, Copy)]
 pub struct Schedule {
@@ -158,14 +160,7 @@ impl Training {
     fn run_epoch(&self, adam: &mut Adam, epoch: u32, schedule: Schedule, on_batch: impl Fn()) {
         let steps = schedule.epochs as f32 * self.data.len.div_ceil(BATCH) as f32;
         let (mut model, mut pieces) = (self.blank_model(), vec![self.blank_model(); PIECES]);
-        let is_row = |index: usize| {
-            [BY_CLASS, BY_LAYOUT, BY_JOINT]
-                .iter()
-                .any(|table| table.vectors().contains(&(index / LANES % VECTORS)))
-        };
-        let indices = 0..adam.parameters.len();
-        let shares =
-            Vec::from_iter(indices.map(|index| if is_row(index) { ROW_RATE } else { 1.0 }));
+        let shares = Vec::from_iter((0..adam.parameters.len()).map(share_of_rate));
         self.data.for_each_batch(BATCH, &mut rng_for(0, epoch.into()), |batch| {
             set_weights(&mut model, &adam.parameters);
             let gradients = batch_gradient(self.data.rule, &model, batch, &mut pieces);
@@ -201,6 +196,14 @@ impl Training {
         losses.into_iter().for_each(|loss| total += loss);
         total
     }
+}
+
+fn share_of_rate(parameter: usize) -> f32 {
+    let vector = parameter / LANES % VECTORS;
+    [(BY_CLASS, ROW_RATE), (BY_LAYOUT, ROW_RATE), (BY_JOINT, JOINT_RATE)]
+        .into_iter()
+        .find(|(table, _)| table.vectors().contains(&vector))
+        .map_or(1.0, |(_, share)| share)
 }
 
 fn to_floats(sides: &[Side]) -> Vec<f32> {
