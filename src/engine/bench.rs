@@ -23,14 +23,12 @@ pub struct Bench {
     pub nodes_per_second: u64,
 }
 
-fn positions() -> impl Iterator<Item = Position> {
-    let position = |rule, (side, moves)| {
+fn positions(rule: Rule) -> [Position; POSITIONS.len()] {
+    let position = |(side, moves)| {
         let size = Size::new(side, side)?;
         Game::from_opening(rule, size, &parse_cells(moves)?).map(|game| game.position().clone())
     };
-    let all =
-        Rule::ALL.into_iter().flat_map(move |rule| POSITIONS.map(|each| position(rule, each)));
-    all.map(|position| position.expect("the bench positions are legal"))
+    POSITIONS.map(|each| position(each).expect("the bench positions are legal"))
 }
 
 fn rate(count: u64, time: Duration) -> u64 {
@@ -41,7 +39,7 @@ fn rate(count: u64, time: Duration) -> u64 {
 pub fn run(backend: Backend, threads: usize, limits: Limits) -> Bench {
     let mut engine = Engine { backend, thread_count: threads, ..Engine::new() };
     let (mut signature, mut nodes, mut time) = (crc32fast::Hasher::new(), 0, Duration::ZERO);
-    for position in positions() {
+    for position in Rule::ALL.into_iter().flat_map(positions) {
         let line = engine.search(&position, limits, &mut ()).expect("the board is not full");
         let found = format!("{} {} {} {:?}", line.depth, line.score, line.nodes, line.pv);
         signature.update(found.as_bytes());
@@ -52,11 +50,13 @@ pub fn run(backend: Backend, threads: usize, limits: Limits) -> Bench {
 
 pub fn make_undo_per_second(backend: Backend) -> u64 {
     let (mut pairs, mut time) = (0, Duration::ZERO);
-    for position in positions() {
-        let evaluator = Evaluator::new(Weights::embedded(position.rule));
-        let started = Instant::now();
-        pairs += with_simd!(backend, simd => make_and_undo(&position, &evaluator, simd));
-        time += started.elapsed();
+    for rule in Rule::ALL {
+        let evaluator = Evaluator::new(Weights::embedded(rule));
+        for position in positions(rule) {
+            let started = Instant::now();
+            pairs += with_simd!(backend, simd => make_and_undo(&position, &evaluator, simd));
+            time += started.elapsed();
+        }
     }
     rate(pairs, time)
 }
