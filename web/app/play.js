@@ -63,6 +63,7 @@ export class Play {
 
   prepareForm() {
     const form = /** @type {HTMLFormElement} */ (byId("new-form"));
+    form.rule.append(...byId("rule").cloneNode(true).childNodes);
     for (const [name, value] of Object.entries(recall("new") ?? {})) form[name].value = value;
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
