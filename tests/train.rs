@@ -130,6 +130,11 @@ fn rounds_keep_only_a_winner_and_resume_to_the_same_weights() {
 fn tuning_moves_only_the_tunables_that_it_is_given() {
     let output = run(Path::new("."), "train tune count_base --pairs 4 --nodes 100").unwrap();
     assert!(output.starts_with("count_base = ") && output.lines().count() == 1, "{output}");
+    let still = run(
+        Path::new("."),
+        "train tune count_base --set count_base=9 --rate 0 --pairs 1 --nodes 100",
+    );
+    assert_eq!(still.unwrap(), "count_base = 9  # was 9\n");
     assert!(run(Path::new("."), "train tune luck --pairs 1").unwrap_err().contains("\"luck\""));
 }
 
@@ -160,4 +165,36 @@ fn a_match_is_level_between_equals_and_lost_by_worse_weights_or_tunables() {
     assert_ne!(play("--set count_base=0,three_cost=256"), play(""));
     assert!(play("--set luck=1").unwrap_err().contains("\"luck\""));
     assert!(play("--pairs 17").unwrap_err().contains("only 16 openings"));
+}
+
+#[test]
+fn an_outlook_is_fitted_to_a_network_that_has_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run(folder.path(), arguments);
+    let sample =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/weights/version-3.weights");
+    std::fs::copy(sample, folder.path().join("sample")).unwrap();
+    run("train seed --from sample --out old").unwrap();
+    run("train selfplay --size 11 --nodes 100 --games 400 --out games").unwrap();
+    let losses = |start: &str, out: &str| {
+        let report = run(&format!("train outlook games --start {start} --out {out}")).unwrap();
+        let total = |line: &str| {
+            line.split_whitespace().skip(1).map(|loss| loss.parse::<f32>().unwrap()).sum()
+        };
+        Vec::<f32>::from_iter(report.lines().skip(1).take(2).map(total))
+    };
+    let first = losses("old", "new");
+    assert!(first[1] < first[0] - 0.05, "{first:?}");
+    assert_eq!(
+        losses("new", "again"),
+        [first[1]; 2],
+        "the file holds it, and the values are as they were"
+    );
+
+    run("train seed --out rough").unwrap();
+    assert!(
+        run("train outlook games --start rough --out new")
+            .unwrap_err()
+            .contains("holds no network")
+    );
 }

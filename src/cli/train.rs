@@ -6,14 +6,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::BoardArguments;
+use super::train_match::params_with;
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
 use crate::output::{Kind, Output};
+use crate::self_play;
 use crate::shard::Shard;
 use crate::text::printable;
 use crate::train::calibrate::Calibration;
 use crate::train::dataset::Dataset;
 use crate::train::network::{Schedule, Training};
+use crate::train::outlook;
 use crate::train::rounds::Rounds;
 use crate::train::selfplay::SelfPlay;
 use crate::train::tune::Tuning;
@@ -43,6 +46,8 @@ pub enum Step {
     Fit(FitArguments),
     /// Train the network on self-play games; the same command again resumes
     Network(NetworkArguments),
+    /// Fit only the network's outlook, which `network` also does at its end
+    Outlook(OutlookArguments),
     /// Play, train the network and test it, round after round; the same command again resumes
     Rounds(RoundsArguments),
     /// Try other weights or tunables against the embedded ones, at fixed nodes in one process
@@ -121,6 +126,19 @@ pub struct NetworkArguments {
 }
 
 #[derive(clap::Args)]
+pub struct OutlookArguments {
+    /// Self-play files, all of one rule
+    #[arg(required = true, value_name = "GAMES")]
+    files: Vec<PathBuf>,
+    /// Weights with a network, for the games' rule
+    #[arg(long, value_name = "FILE")]
+    start: PathBuf,
+    /// The weight file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+#[derive(clap::Args)]
 struct ScheduleArguments {
     /// Passes over the games
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=1000))]
@@ -178,6 +196,9 @@ pub struct TuneArguments {
     /// Play with these weights in place of the embedded ones for their rule
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
+    /// Start from these values, such as those that a stopped run noted last
+    #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',')]
+    set: Vec<String>,
     /// Picks the openings and the nudges
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -197,15 +218,27 @@ impl Step {
             Step::Selfplay(arguments) => arguments.run(),
             Step::Fit(arguments) => arguments.run(),
             Step::Network(arguments) => arguments.run(),
+            Step::Outlook(arguments) => arguments.run(),
             Step::Rounds(arguments) => arguments.run(),
             Step::Match(arguments) => arguments.run(),
             Step::Calibrate { journals } => {
                 Ok(write!(stdout(), "{}", Calibration::load(&journals)?.text())?)
             }
-            Step::Tune(TuneArguments { names, rules, size, pairs, nodes, rate, weights, seed }) => {
+            Step::Tune(TuneArguments {
+                names,
+                rules,
+                size,
+                pairs,
+                nodes,
+                rate,
+                weights,
+                set,
+                seed,
+            }) => {
                 ensure!(rate.is_finite(), "--rate must be a number");
                 let weights = weights.map(|path| weights_for(&rules, &path)).transpose()?;
-                let tuning = Tuning { rules, size, nodes, pairs, seed, rate, weights };
+                let start = params_with(set.iter().map(String::as_str))?;
+                let tuning = Tuning { rules, size, nodes, pairs, seed, rate, weights, start };
                 Ok(write!(stdout(), "{}", tuning.run(&names)?)?)
             }
         }
@@ -277,6 +310,18 @@ impl NetworkArguments {
             donor.as_ref().map_or_else(|| start.clone(), |donor| start.with_network_of(donor))
         })?;
         Ok(write!(stdout(), "{}", training.run(self.schedule.schedule(), &out)?)?)
+    }
+}
+
+impl OutlookArguments {
+    fn run(self) -> Result<()> {
+        let out = Output::new(&self.out, Kind::Weights, self.files.iter().chain([&self.start]))?;
+        let (settings, _) = self_play::read(&self.files[0])?;
+        let start = weights_for(&[settings.rule], &self.start)?;
+        ensure!(start.network().is_some(), "{} holds no network", self.start.display());
+        let (fitted, report) = outlook::fit(&self.files, &start)?;
+        out.write(&fitted.to_bytes())?;
+        Ok(write!(stdout(), "{report}")?)
     }
 }
 

@@ -49,15 +49,7 @@ impl Arguments {
             weights.map(|weights| Arc::new(Evaluator::new(weights)))
         };
         let evaluators = [evaluator(self.weights.as_deref())?, evaluator(self.against.as_deref())?];
-        let mut params = Params::default();
-        for setting in &self.set {
-            let parts = setting
-                .split_once('=')
-                .and_then(|(name, value)| Some((name.trim(), value.trim().parse().ok()?)));
-            let (name, value) =
-                parts.with_context(|| format!("--set: expected NAME=NUMBER, found {setting:?}"))?;
-            params.set(name, value)?;
-        }
+        let params = params_with(self.set.iter().map(String::as_str))?;
         let (book, warning) = openings::read(&self.openings, rule, size)?;
         warning.iter().for_each(|warning| note(&format!("note: {warning}")));
         let pairs = self.pairs.unwrap_or(book.len() as u64);
@@ -81,4 +73,18 @@ impl Arguments {
             results.count()
         )?)
     }
+}
+
+/// The tunables, with each `NAME=VALUE` of `--set`.
+pub fn params_with<'a>(settings: impl Iterator<Item = &'a str>) -> Result<Params> {
+    let mut params = Params::default();
+    for setting in settings {
+        let parts = setting
+            .split_once('=')
+            .and_then(|(name, value)| Some((name.trim(), value.trim().parse().ok()?)));
+        let (name, value) =
+            parts.with_context(|| format!("--set: expected NAME=NUMBER, found {setting:?}"))?;
+        params.set(name, value)?;
+    }
+    Ok(params)
 }

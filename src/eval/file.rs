@@ -169,9 +169,9 @@ mod tests {
         let bytes = include_bytes!("../../tests/samples/weights/version-4.weights");
         let weights = Weights::from_bytes(bytes).unwrap();
         assert!(weights.version().0 == 4 && weights.to_bytes() == bytes);
-        for (index, cause) in [(10, "has 11 tables"), (15, "table 1 of its network is 16 by 6")] {
+        for (index, cause) in [(10, "has 17 tables"), (15, "table 1 of its network is 16 by 12")] {
             let mut other = weights.body();
-            other[index] += 2;
+            other[index] += 8;
             let error = Weights::from_bytes(&sealed(other)).err().unwrap().to_string();
             assert!(error.contains(cause), "{error}");
         }

@@ -33,7 +33,7 @@ impl Weights {
     /// `weight` is given the side, the vector and the lane.
     pub fn with_network(&self, weight: impl Fn(usize, usize, usize) -> i16) -> Weights {
         let side = |side| {
-            (0..network::layout::VECTORS)
+            (0..network::layout::ALL_VECTORS)
                 .map(|vector| from_fn(|lane| weight(side, vector, lane)))
                 .collect()
         };

@@ -5,6 +5,7 @@
 //! node whose shortlist loses lists its moves afresh, so no proof rests on what the cache left out.
 
 use crate::eval::ThreatState;
+use crate::eval::network::Outlook;
 
 /// As many moves as a shallow node tries, and as fit a cache line beside the rest.
 pub const SHORTLIST: usize = 12;
@@ -13,6 +14,7 @@ pub const SHORTLIST: usize = 12;
 pub struct CachedEval {
     /// The network's residual to the tables' value, in points.
     pub residual: i16,
+    pub outlook: Outlook,
     /// `None` until the moves have been listed.
     pub threat_state: Option<ThreatState>,
     /// The picker's keys for the best moves, before history has its say. Zeros, which name
@@ -27,16 +29,21 @@ impl CachedEval {
     pub fn pack(&self) -> Words {
         let threat_state =
             self.threat_state.map_or(ThreatState::ALL.len(), |threat_state| threat_state as usize);
-        let mut words = [u64::from(self.residual as u16) | (threat_state as u64) << 16; _];
+        let ([low, high], Outlook { downside, upside, life }) =
+            (self.residual.to_le_bytes(), self.outlook);
+        let head = [low, high, threat_state as u8, downside as u8, upside as u8, life as u8, 0, 0];
+        let mut words = [u64::from_le_bytes(head); _];
         words[1..].copy_from_slice(&bytemuck::cast::<_, [u64; SHORTLIST / 2]>(self.shortlist));
         words
     }
 
     #[inline(always)]
     pub fn unpack([head, shortlist @ ..]: Words) -> CachedEval {
+        let [_, _, threat_state, downside, upside, life, ..] = head.to_le_bytes();
         CachedEval {
             residual: head as i16,
-            threat_state: ThreatState::ALL.get((head >> 16) as usize).copied(),
+            outlook: Outlook { downside: downside as i8, upside: upside as i8, life: life as i8 },
+            threat_state: ThreatState::ALL.get(usize::from(threat_state)).copied(),
             shortlist: bytemuck::cast(shortlist),
         }
     }

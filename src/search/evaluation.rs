@@ -5,11 +5,12 @@ use super::correction::CorrectionKeys;
 use super::eval_cache::CachedEval;
 use super::node::NodeRequest;
 use super::params::WHOLE;
+use super::risk::scaled;
 use super::searcher::Searcher;
-use super::stack::StaticValue;
+use super::stack::{Frame, StaticValue};
 use crate::board::{Rules, Threats};
 use crate::eval::features::threat_key;
-use crate::eval::network::MAX_RESIDUAL;
+use crate::eval::network::{MAX_RESIDUAL, Outlook};
 use crate::simd::Simd;
 
 impl<R: Rules, S: Simd> Searcher<'_, R, S> {
@@ -17,52 +18,60 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     #[inline(always)]
     pub fn evaluate(&mut self, own: Threats, enemy: Threats, request: &NodeRequest) -> i32 {
         let tables = self.evaluator.value(&self.board, own, enemy);
-        let residual = self.lazy_residual(tables, request);
-        let raw = tables + residual;
+        self.consult_lazily(tables, request);
+        let Frame { residual, outlook, .. } = self.worker.stack[self.board.ply()];
+        let (raw, params) = (tables + residual, &self.params);
         let parent = self.value_before(1).map_or(raw, |parent| -parent.raw);
-        let correction = self.history.corrections.get(&self.params, self.correction_keys());
-        let adjusted = raw + (parent - raw) * self.params.value_blend / WHOLE + correction;
-        let frame = &mut self.worker.stack[self.board.ply()];
-        (frame.residual, frame.value) = (residual, Some(StaticValue { raw, adjusted }));
+        let blended = raw + (parent - raw) * params.value_blend / WHOLE;
+        let life = outlook.life.saturating_sub(self.worker.stack[0].outlook.life);
+        let promise = params.upside_bonus * i32::from(outlook.upside)
+            + params.downside_bonus * i32::from(outlook.downside);
+        let adjusted = scaled(blended, life, params.life_share)
+            + promise / Outlook::BIT
+            + self.history.corrections.get(params, self.correction_keys());
+        self.worker.stack[self.board.ply()].value = Some(StaticValue { raw, adjusted });
         adjusted
     }
 
-    /// What the network adds to the `tables`' value. Most of that outlasts a move, so far outside
-    /// the window a guess from the plies before will do.
+    /// Gives the frame what the network adds to the `tables`' value, and its outlook. Most of that
+    /// outlasts a move, so far outside the window a guess from the plies before will do.
     #[inline(always)]
-    fn lazy_residual(&mut self, tables: i32, request: &NodeRequest) -> i32 {
+    fn consult_lazily(&mut self, tables: i32, request: &NodeRequest) {
         let (ply, params, stack) = (self.board.ply(), &self.params, &mut self.worker.stack);
         let guess = (params.grandparent_share * stack.residual_before(ply, 2)
             - params.parent_share * stack.residual_before(ply, 1))
             / WHOLE;
+        let frame = &mut stack[ply];
+        frame.cached = self.table.probe_eval(self.board.hash());
+        if let Some(cached) = &frame.cached {
+            (frame.residual, frame.outlook) = (cached.residual.into(), cached.outlook);
+            return;
+        }
+        frame.residual = guess.clamp(-MAX_RESIDUAL, MAX_RESIDUAL);
         let margin = params.network_margin + params.network_per_ply * request.depth.max(0) / PLY;
-        let cached = &mut stack[ply].cached;
-        *cached = self.table.probe_eval(self.board.hash());
-        if let Some(cached) = cached {
-            cached.residual.into()
-        } else if let Some(network) = &mut self.network
-            && (request.alpha - margin..request.beta + margin).contains(&(tables + guess))
+        let [above, below] = [frame.outlook.downside, frame.outlook.upside];
+        let least = request.alpha - scaled(margin, below, params.network_risk);
+        if (least..request.beta + scaled(margin, above, params.network_risk))
+            .contains(&(tables + guess))
         {
-            let residual = network.value(&self.board) as i16;
-            let cached = cached.insert(CachedEval { residual, ..CachedEval::default() });
-            self.table.store_eval(self.board.hash(), cached);
-            residual.into()
-        } else {
-            guess.clamp(-MAX_RESIDUAL, MAX_RESIDUAL)
+            self.consult();
         }
     }
 
-    /// The network's residual, which replaces any guess at it. The cache answers if it can.
+    /// Replaces any guess in the frame with what the network says, and gives it a cached evaluation.
     #[inline(always)]
-    pub fn exact_residual(&mut self) -> i16 {
+    pub fn consult(&mut self) {
         let frame = &mut self.worker.stack[self.board.ply()];
-        if let Some(cached) = &frame.cached {
-            return cached.residual;
+        if frame.cached.is_some() {
+            return;
         }
-        let Some(network) = &mut self.network else { return 0 };
-        let residual = network.value(&self.board) as i16;
-        frame.residual = residual.into();
-        residual
+        if let Some(network) = &mut self.network {
+            (frame.residual, frame.outlook) = network.read(&self.board);
+        }
+        let (residual, outlook) = (frame.residual as i16, frame.outlook);
+        let cached = frame.cached.insert(CachedEval { residual, outlook, ..CachedEval::default() });
+        self.table.store_eval(self.board.hash(), cached);
+        self.worker.charge(self.params.network_toll);
     }
 
     #[inline(always)]

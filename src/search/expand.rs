@@ -7,6 +7,7 @@ use super::PLY;
 use super::node::NodeRequest;
 use super::ordering::LikelyMoves;
 use super::picker::{Pick, square_of};
+use super::risk::Sharpness;
 use super::score::{INFINITE, is_loss, is_proven, loss_in};
 use super::searcher::Searcher;
 use super::selectivity::{Depths, MoveContext};
@@ -63,6 +64,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let enemy = self.board.threats(!colour);
         let static_value = self.value_before(0).map_or(value, |own| own.adjusted);
         let improving = self.is_improving(value);
+        self.consult();
+        let sharpness = Sharpness::new(&self.params, self.worker.stack[ply].outlook, value >= beta);
 
         let mut extension = 0;
         if let Some(entry) = entry.filter(|entry| self.may_be_singular(entry, first, depth)) {
@@ -155,6 +158,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 improving,
                 threat_state,
                 deficit: alpha - value,
+                sharpness,
                 tried,
                 was_pv,
                 first_attacks,

@@ -16,6 +16,7 @@ mod node;
 mod ordering;
 mod params;
 mod picker;
+mod risk;
 mod score;
 mod searcher;
 mod selectivity;

@@ -1,9 +1,11 @@
 //! Entering a node: all that can settle it without a search of its moves.
 
 use super::PLY;
+use super::risk::scaled;
 use super::score::{is_proven, is_win, loss_in, plies_to_end, win_in};
 use super::searcher::Searcher;
-use crate::board::{MAX_PLY, Rules, Square, Threat};
+use crate::board::{MAX_PLY, Rules, Square, Threat, Threats};
+use crate::eval::network::Outlook;
 use crate::simd::Simd;
 use crate::tactics::{Effort, answers_to_four, evident_win};
 
@@ -76,9 +78,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             return alpha;
         }
 
-        // A static value says little while an open three stands, so that is answered first.
-        let is_leaf = depth <= 0 && (depth <= -PLY || !enemy.has(Threat::OpenFour));
-        let depth = depth.max(1);
+        let (depth_left, depth) = (depth, depth.max(1));
         let uses_table = request.excluded == Square::NONE;
         let entry = if uses_table { self.table.probe(self.board.hash(), ply) } else { None };
         if let Some(entry) = entry
@@ -90,7 +90,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
 
         let mut value = self.evaluate(own, enemy, &request);
-        if is_leaf {
+        let outlook @ Outlook { downside, upside, .. } = self.worker.stack[ply as usize].outlook;
+        if self.is_leaf(depth_left, enemy, outlook, value >= beta) {
             return if value >= beta {
                 value
             } else {
@@ -112,23 +113,22 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             + params.reverse_futility_curve * (depth / 8).pow(2) / (8 * PLY)
             - params.reverse_futility_improving * i32::from(self.is_improving(value))
             + params.reverse_futility_four_three * i32::from(enemy.has(Threat::FourThree));
-        if !on_pv
-            && !is_proven(beta)
-            && !enemy.has(Threat::OpenFour)
-            && value - safe_lead.max(0) >= beta
-        {
+        let safe_lead = scaled(safe_lead.max(0), downside, params.reverse_futility_risk)
+            + params.reverse_futility_open_three * i32::from(enemy.has(Threat::OpenFour));
+        if !on_pv && !is_proven(beta) && value - safe_lead >= beta {
             return (value + beta) / 2;
         }
         // Razoring.
-        let hopeless = !on_pv
-            && !is_win(alpha)
-            && value + params.razor_margin + params.razor_per_ply * depth / PLY <= alpha;
+        let hope = params.razor_margin + params.razor_per_ply * depth / PLY;
+        let hopeless =
+            !on_pv && !is_win(alpha) && value + scaled(hope, upside, params.razor_risk) <= alpha;
 
         let mut first = entry.map_or(Square::NONE, |entry| entry.best);
         if first == Square::NONE && depth >= INTERNAL_ITERATIVE_DEPTH {
             request.depth -= params.internal_iterative_reduction;
         }
-        if !on_pv && value - beta >= params.fail_high_margin && depth > FAIL_HIGH_DEPTH {
+        let clear_lead = scaled(params.fail_high_margin, downside, params.reverse_futility_risk);
+        if !on_pv && value - beta >= clear_lead && depth > FAIL_HIGH_DEPTH {
             request.depth = (request.depth - params.fail_high_reduction).max(1);
         }
         // A node that is in the table has had its fours searched, though perhaps not this hard.
@@ -143,6 +143,22 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             return value;
         }
         self.expand(request, value, first, entry)
+    }
+
+    /// A static value says little while an open three stands, or where it may well cross the window,
+    /// so the search goes on a little.
+    #[inline(always)]
+    fn is_leaf(&self, depth: i32, enemy: Threats, outlook: Outlook, is_ahead: bool) -> bool {
+        if depth > 0 || enemy.has(Threat::OpenFour) {
+            return depth <= -PLY;
+        }
+        let (risk, extension) = match is_ahead {
+            true => (outlook.downside, self.params.downside_extension),
+            false => (outlook.upside, self.params.upside_extension),
+        };
+        depth + extension * (i32::from(risk) - self.params.extension_risk).max(0) / Outlook::BIT
+            <= 0
+            || self.board.ply() > 3 * self.worker.iteration as usize
     }
 
     /// A win by fours that beats `alpha`, and its first move.

@@ -33,11 +33,15 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
         let LikelyMoves { squares, threat_state, .. } = self.likely_moves(true);
         self.score_moves(&squares, threat_state, Some(self.params.network_gap));
-        let residual = self.exact_residual();
-        let Frame { picker, cached, .. } = &mut self.worker.stack[ply];
+        let Frame { picker, cached, residual, outlook, .. } = &mut self.worker.stack[ply];
         let shortlist = picker.shortlist(self.board.simd);
         picker.restore(&shortlist);
-        let fresh = CachedEval { residual, threat_state: Some(threat_state), shortlist };
+        let fresh = CachedEval {
+            residual: *residual as i16,
+            outlook: *outlook,
+            threat_state: Some(threat_state),
+            shortlist,
+        };
         self.table.store_eval(self.board.hash(), cached.insert(fresh));
         threat_state
     }
@@ -74,6 +78,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         threat_state: ThreatState,
         gap: Option<i32>,
     ) {
+        self.worker.charge(self.params.network_toll);
         self.board.simd.run(
             #[inline(always)]
             || {

@@ -1,6 +1,8 @@
 //! How deep each move of a node is searched, and which moves are not searched at all.
 
+use super::params::WHOLE;
 use super::picker::Pick;
+use super::risk::{Sharpness, scaled};
 use super::{BIT, PLY, Params, log2};
 use crate::board::{Shape, Threat};
 use crate::eval::ThreatState;
@@ -23,6 +25,7 @@ pub struct MoveContext {
     pub threat_state: ThreatState,
     /// Alpha less the node's value.
     pub deficit: i32,
+    pub sharpness: Sharpness,
     /// Moves searched so far.
     pub tried: usize,
     /// The node is not on the principal variation, but once was.
@@ -61,7 +64,7 @@ impl MoveContext {
         };
         let forestalls =
             self.threat_state != ThreatState::OpenThree && denied.at_least(Threat::Three);
-        cost + params.denial_cost * i32::from(forestalls)
+        (cost + params.denial_cost * i32::from(forestalls)) * self.sharpness.cost / WHOLE + 1
     }
 
     /// The move makes `shape`, on a cell where the opponent would make `denied`.
@@ -73,10 +76,15 @@ impl MoveContext {
             return Depths { full, reduced: full };
         }
         let lateness = log2((self.depth / PLY + 1) as u32) * log2(self.tried as u32 + 1);
+        let deficit = scaled(self.deficit, self.sharpness.upside, -params.deficit_risk);
+        let deficit = if shape.at_least(Threat::Three) {
+            deficit * params.attack_deficit_share / WHOLE
+        } else {
+            deficit
+        };
         let reduction = params.late_move_reduction * lateness / (BIT * BIT)
             + params.surprise_reduction * (pick.surprise - params.surprise_allowance) / BIT
-            + params.deficit_reduction * self.deficit.clamp(LEAST_DEFICIT, MOST_DEFICIT)
-                / DEFICIT_UNIT
+            + params.deficit_reduction * deficit.clamp(LEAST_DEFICIT, MOST_DEFICIT) / DEFICIT_UNIT
             + params.not_improving_reduction * i32::from(!self.improving)
             + params.cut_node_reduction * i32::from(self.cut_node)
             + params.delay_reduction * i32::from(is_four && self.threat_state.is_threatened())
@@ -86,6 +94,7 @@ impl MoveContext {
                 * (pick.surprise - params.surprise_allowance)
                 * (log2((self.depth / PLY + 1) as u32) - 2 * BIT)
                 / (BIT * BIT)
+            - self.sharpness.relief
             - params.former_pv_relief * i32::from(self.was_pv)
             - params.pv_relief * i32::from(self.on_pv)
             - params.root_relief * i32::from(self.at_root)
@@ -111,6 +120,6 @@ impl MoveContext {
         depths.reduced < -params.skip_depth
             || !shape.at_least(Threat::Three)
                 && !self.threat_state.is_threatened()
-                && hope <= self.deficit
+                && scaled(hope, self.sharpness.upside, params.futility_risk) <= self.deficit
     }
 }

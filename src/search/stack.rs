@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use super::eval_cache::CachedEval;
 use super::picker::Picker;
 use crate::board::{MAX_PLY, Square, filled};
+use crate::eval::network::Outlook;
 
 #[derive(Clone, Copy)]
 pub struct StaticValue {
@@ -24,6 +25,8 @@ pub struct Frame {
     pub cached: Option<CachedEval>,
     /// What the network adds to the tables' value here or, until it is asked, a guess at that.
     pub residual: i32,
+    /// Likewise.
+    pub outlook: Outlook,
     /// The best line from this ply on.
     pv: [Square; MAX_PLY],
     pv_len: usize,
@@ -39,6 +42,7 @@ impl Stack {
             value: None,
             cached: None,
             residual: 0,
+            outlook: Outlook::default(),
             pv: [Square::NONE; MAX_PLY],
             pv_len: 0,
         }))
@@ -59,8 +63,10 @@ impl Stack {
     #[inline(always)]
     pub fn clear(&mut self, ply: usize) {
         let inherited = -self.residual_before(ply, 1);
+        let outlook =
+            self.before(ply, 1).map_or(Outlook::default(), |parent| parent.outlook.turned());
         let frame = &mut self.0[ply];
-        (frame.pv_len, frame.value, frame.residual) = (0, None, inherited);
+        (frame.pv_len, frame.value, frame.residual, frame.outlook) = (0, None, inherited, outlook);
     }
 
     /// Makes `square`, then the line found below it, the best line at `ply`.

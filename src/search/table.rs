@@ -235,6 +235,7 @@ mod tests {
     use super::super::score::win_in;
     use super::*;
     use crate::eval::ThreatState;
+    use crate::eval::network::Outlook;
 
     #[test]
     fn a_win_keeps_its_distance_from_the_node_until_it_is_forgotten() {
@@ -262,8 +263,13 @@ mod tests {
         table.begin_search();
         assert_eq!(table.probe_eval(0), None);
         for threat_state in ThreatState::ALL.map(Some).into_iter().chain([None]) {
-            let cached =
-                CachedEval { residual: -321, threat_state, shortlist: from_fn(|i| !i as u32) };
+            let outlook = Outlook { downside: -96, upside: 5, life: -1 };
+            let cached = CachedEval {
+                residual: -321,
+                outlook,
+                threat_state,
+                shortlist: from_fn(|i| !i as u32),
+            };
             table.store_eval(77, &cached);
             assert_eq!((table.probe_eval(77), table.probe_eval(78)), (Some(cached), None));
         }

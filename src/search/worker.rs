@@ -63,6 +63,12 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// Counts other work as so many nodes.
+    #[inline(always)]
+    pub fn charge(&mut self, nodes: i32) {
+        self.nodes += nodes as u64;
+    }
+
     /// Adds this thread's nodes to the shared count, and returns that.
     pub fn publish_nodes(&mut self) -> u64 {
         let fresh = self.nodes - std::mem::replace(&mut self.nodes_published, self.nodes);

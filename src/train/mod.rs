@@ -10,6 +10,7 @@ pub mod game_pair;
 mod labels;
 mod loss;
 pub mod network;
+pub mod outlook;
 pub mod positions;
 pub mod rounds;
 pub mod selfplay;

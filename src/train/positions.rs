@@ -18,6 +18,9 @@ pub struct TrainingPosition<'a, R> {
     pub target: f32,
     /// What the rest of the game adds to `target`.
     pub td_correction: f32,
+    /// The search's own score, in points.
+    pub score: i32,
+    pub is_drawn: bool,
     pub threat_state: ThreatState,
     /// The moves that the search would list, the one that it chose first. Empty if that teaches nothing.
     pub moves: Vec<Square>,
@@ -61,7 +64,8 @@ pub fn extract<T: Sample>(
                 if let Some((threat_state, moves)) = choices(&mut board, &mut vcf, chosen) {
                     let (position, board) = (game.position(), &board);
                     let td_correction = (1.0 - share) * td_correction;
-                    let labelled = TrainingPosition { position, board, evaluator, target, td_correction, threat_state, moves };
+                    let (score, is_drawn) = (score.into(), played.winner.is_none());
+                    let labelled = TrainingPosition { position, board, evaluator, target, td_correction, score, is_drawn, threat_state, moves };
                     samples.push(T::of(labelled));
                 }
                 game.play(cell)?;

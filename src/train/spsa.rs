@@ -12,6 +12,8 @@ pub const BATCH: u64 = 32;
 
 pub struct Spsa<'a> {
     pub tunables: &'a [&'static Tunable],
+    /// Their values at the start.
+    pub start: Vec<i32>,
     pub pairs: u64,
     pub seed: u64,
     /// How many steps a tunable moves when a pair is won, at the start. It falls to a third.
@@ -27,15 +29,16 @@ pub struct Trial {
 }
 
 impl Spsa<'_> {
-    /// Climbs from the defaults. `play` gives the first side's lead, from -1 to 1, and
-    /// `on_batch` is told how many pairs are done and where they have led.
+    /// `play` gives the first side's lead, from -1 to 1, and `on_batch` is told how many pairs are
+    /// done and where they have led. The result is the mean of the second half of the way, since
+    /// luck keeps each point off the peak.
     pub fn run(
         &self,
         play: impl Fn(Trial) -> f64 + Sync,
         mut on_batch: impl FnMut(u64, &[i32]),
     ) -> Vec<i32> {
-        let mut point =
-            Vec::from_iter(self.tunables.iter().map(|tunable| f64::from(tunable.default)));
+        let mut point = Vec::from_iter(self.start.iter().copied().map(f64::from));
+        let (mut mean, mut counted) = (point.clone(), 0.0);
         for first in (0..self.pairs).step_by(BATCH as usize) {
             let end = (first + BATCH).min(self.pairs);
             let pull = |number| {
@@ -51,9 +54,15 @@ impl Spsa<'_> {
             for (lead, nudges) in pulls {
                 point = self.moved(&point, &nudges, rate * lead);
             }
+            if 2 * end > self.pairs {
+                counted += 1.0;
+                mean.iter_mut()
+                    .zip(&point)
+                    .for_each(|(mean, value)| *mean += (value - *mean) / counted);
+            }
             on_batch(end, &rounded(&point));
         }
-        rounded(&point)
+        rounded(&mean)
     }
 
     /// `point` plus `nudges` times `factor`, within each tunable's range.
@@ -77,11 +86,9 @@ mod tests {
     #[test]
     fn it_climbs_a_known_slope_through_noise() {
         let tunables = ["razor_margin", "skip_depth"].map(|name| Tunable::called(name).unwrap());
-        // One peak lies above its default, and one below.
-        let peaks = [
-            tunables[0].default + 4 * tunables[0].step,
-            tunables[1].default - 2 * tunables[1].step,
-        ];
+        let start = [50, 200];
+        // One peak lies above its start, and one below.
+        let peaks = [start[0] + 4 * tunables[0].step, start[1] - 2 * tunables[1].step];
         let steps_off = |values: &[i32]| -> f64 {
             (0..2)
                 .map(|i| f64::from((values[i] - peaks[i]).abs()) / f64::from(tunables[i].step))
@@ -92,7 +99,8 @@ mod tests {
             if rng.random_bool(chance) { 1.0 } else { -1.0 }
         };
         let found =
-            Spsa { tunables: &tunables, pairs: 3000, seed: 1, rate: 0.04 }.run(play, |_, _| ());
+            Spsa { tunables: &tunables, start: start.into(), pairs: 3000, seed: 1, rate: 0.04 }
+                .run(play, |_, _| ());
         assert!(steps_off(&found) < 1.5, "{found:?} for {peaks:?}");
     }
 }

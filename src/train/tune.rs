@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::book::Balance;
 use super::game_pair::play_pair;
 use super::selfplay::OPENING_BALANCE;
 use super::spsa::{BATCH, Spsa, Trial};
@@ -12,6 +13,8 @@ use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
 use crate::terminal::progress::{note, progress_bar};
 
+/// Closer than self-play's, since a pair that one colour wins twice teaches nothing.
+const BALANCE: Balance = Balance { nodes: 3000, margin: 90, ..OPENING_BALANCE };
 /// The point is noted this often, so that a run that is stopped is not lost.
 const PAIRS_BETWEEN_NOTES: u64 = 8 * BATCH;
 
@@ -25,6 +28,8 @@ pub struct Tuning {
     /// How many steps a tunable moves when a pair is won, at the start. It falls to a third.
     pub rate: f64,
     pub weights: Option<Weights>,
+    /// Where the tunables start, and where those that are not tuned stay.
+    pub start: Params,
 }
 
 impl Tuning {
@@ -47,7 +52,8 @@ impl Tuning {
 
         let bar = progress_bar(0, self.pairs);
         let Tuning { pairs, seed, rate, .. } = *self;
-        let tuned = Spsa { tunables: &tunables, pairs, seed, rate }.run(
+        let start = Vec::from_iter(tunables.iter().map(|tunable| tunable.value_in(&self.start)));
+        let tuned = Spsa { tunables: &tunables, start, pairs, seed, rate }.run(
             |trial| self.play(&evaluators, &names, trial),
             |done, values| {
                 bar.set_position(done);
@@ -61,7 +67,7 @@ impl Tuning {
         );
         bar.finish_and_clear();
         let line = |((name, tunable), value): ((&str, &Tunable), i32)| {
-            format!("{name} = {value}  # was {}\n", tunable.default)
+            format!("{name} = {value}  # was {}\n", tunable.value_in(&self.start))
         };
         Ok(names.into_iter().zip(tunables).zip(tuned).map(line).collect())
     }
@@ -72,12 +78,13 @@ impl Tuning {
         let evaluator = &evaluators[number as usize % evaluators.len()];
         let mut engines = values.map(|values| {
             let mut engine = Engine::with_evaluator(evaluator);
+            engine.params = self.start.clone();
             for (name, value) in names.iter().zip(values) {
                 engine.params.set(name, value).expect("the tuner keeps to each range");
             }
             engine
         });
-        let opening = OPENING_BALANCE.find(&mut engines[0], &mut rng, evaluator.rule(), self.size);
+        let opening = BALANCE.find(&mut engines[0], &mut rng, evaluator.rule(), self.size);
         let halves: usize = play_pair(&mut engines, &opening, self.nodes).iter().sum();
         halves as f64 / 2.0 - 1.0
     }

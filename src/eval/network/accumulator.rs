@@ -1,10 +1,10 @@
 //! The sums along the board's moves. They lag behind it, and catch up only when they are read.
 
 use super::context::{Context, threat_rows};
-use super::head::{BATCH, Hidden, Policy};
+use super::head::{BATCH, Hidden, Policy, Pool};
 use super::layout::{CELL, FEATURES, LINE, TAKES, line_count, lines_through};
 use super::sums::{CellState, CellSum, LineSums, Logged, MAX_LOGGED, Sums, Update};
-use super::{LINE_UNIT, Network, Row, UNIT};
+use super::{LINE_UNIT, Network, Outlook, OutlookInputs, Row, UNIT};
 use crate::board::{Board, DIRECTIONS, Lines, MoveShapes, Rules, SQUARES, Square, filled};
 use crate::game::{Colour, Position};
 use crate::simd::{Ints, Shorts, Simd};
@@ -16,7 +16,8 @@ struct Snapshot {
     square: Square,
     logged: usize,
     cell_pool: CellSum,
-    hidden: Option<Hidden>,
+    /// The sums over the board and the hidden layer, once they have been read.
+    summary: Option<(Pool, Hidden)>,
 }
 
 pub struct Accumulator<'a, R, S> {
@@ -58,7 +59,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
             },
         );
         let start =
-            Snapshot { square: Square::NONE, logged: 0, cell_pool: sums.cell_pool, hidden: None };
+            Snapshot { square: Square::NONE, logged: 0, cell_pool: sums.cell_pool, summary: None };
         Accumulator {
             network,
             simd,
@@ -72,11 +73,26 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
         }
     }
 
-    /// The residual to the tables' value, in points. `board` must have the same start.
+    /// The residual to the tables' value in points, and the outlook. `board` must have the same start.
     #[inline(always)]
-    pub fn value(&mut self, board: &Board<R, S>) -> i32 {
-        let hidden = self.hidden(board);
-        self.network.heads[self.to_move.index()].value(self.simd, &hidden, Context::of(board))
+    pub fn read(&mut self, board: &Board<R, S>) -> (i32, Outlook) {
+        let simd = self.simd;
+        simd.run(
+            #[inline(always)]
+            || {
+                let inputs = self.outlook_inputs(board);
+                let mover = self.to_move.index();
+                let value = self.network.heads[mover].value(simd, &inputs.hidden, inputs.context);
+                (value, self.network.outlooks[mover].outlook(simd, &inputs))
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn outlook_inputs(&mut self, board: &Board<R, S>) -> OutlookInputs {
+        self.hidden(board);
+        let (pool, hidden) = self.snapshots[board.ply()].summary.expect("it was just read");
+        OutlookInputs { pool, hidden, context: Context::of(board) }
     }
 
     #[inline(always)]
@@ -105,7 +121,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
                     self.advance(square);
                 }
                 let snapshot = &mut self.snapshots[moves.len()];
-                if let Some(hidden) = snapshot.hidden {
+                if let Some((_, hidden)) = snapshot.summary {
                     return hidden;
                 }
                 let mut pool = [Shorts::default(); FEATURES];
@@ -118,7 +134,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
                     }
                 }
                 let head = &self.network.heads[self.to_move.index()];
-                *snapshot.hidden.insert(head.hidden(simd, &pool, Context::of(board)))
+                snapshot.summary.insert((pool, head.hidden(simd, &pool, Context::of(board)))).1
             },
         )
     }
@@ -164,7 +180,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
         update.neighbours::<R, 2>(&self.stones, square);
         update.neighbours::<R, 3>(&self.stones, square);
         let (logged, cell_pool) = (logged + update.logged, update.sums.cell_pool);
-        self.snapshots.push(Snapshot { square, logged, cell_pool, hidden: None });
+        self.snapshots.push(Snapshot { square, logged, cell_pool, summary: None });
     }
 
     #[inline(always)]

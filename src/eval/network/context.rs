@@ -25,6 +25,14 @@ impl Context {
         }
     }
 
+    /// The rows that count, and by how much.
+    #[cfg(feature = "tools")]
+    #[inline(always)]
+    pub fn shares(self) -> [(usize, f32); 3] {
+        let ([own, enemy], lead) = (self.rows(), f32::from(self.lead) / (1 << 15) as f32);
+        [(own, 1.0), (enemy, 1.0), (Context::LEAD_ROW, lead)]
+    }
+
     /// For the mover's threats, and for the opponent's.
     #[inline(always)]
     pub fn rows(self) -> [usize; 2] {

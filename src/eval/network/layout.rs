@@ -12,6 +12,8 @@ pub const CELL: usize = 2;
 pub const LINE: usize = 1;
 pub const FEATURES: usize = CELL + LINE;
 pub const HIDDEN: usize = 2;
+/// The width of the outlook's own layer.
+pub const OUTLOOK: usize = 2;
 
 /// A line's state looks up a row of three parts: what it adds to its cell, the share of the cell
 /// that it gives to the whole line, and the share of the whole line that a move there takes.
@@ -35,11 +37,33 @@ pub const BY_THREAT: WeightTable = BY_CONTEXT.then(2 * RANKS, FEATURES);
 /// What a line's state adds to its row for the stones of both colours together.
 pub const BY_JOINT: WeightTable = BY_THREAT.then(View::JOINTS, ROW);
 
+/// The vectors of the value and the policy, which are trained together.
+pub const VECTORS: usize = BY_JOINT.end();
+
+/// The outlook's layer reads the sums over the board, the hidden layer and the context.
+pub const POOL_TO_OUTLOOK: WeightTable = BY_JOINT.then(FEATURES * LANES + 1, OUTLOOK);
+pub const HIDDEN_TO_OUTLOOK: WeightTable = POOL_TO_OUTLOOK.then(HIDDEN * LANES + 1, OUTLOOK);
+pub const OUTLOOK_BY_CONTEXT: WeightTable = HIDDEN_TO_OUTLOOK.then(BY_CONTEXT.rows, OUTLOOK);
+/// A row for each part of the outlook, and then one that begins with their biases.
+pub const TO_OUTLOOK: WeightTable = OUTLOOK_BY_CONTEXT.then(4, OUTLOOK);
+
 /// A file may end after any of these. The vectors that it lacks are zero, which changes nothing.
-pub const TABLES: [WeightTable; 9] = [
-    BY_CLASS, BY_LAYOUT, CELL_BIAS, TO_HIDDEN, TO_POLICY, TO_VALUE, BY_CONTEXT, BY_THREAT, BY_JOINT,
+pub const TABLES: [WeightTable; 13] = [
+    BY_CLASS,
+    BY_LAYOUT,
+    CELL_BIAS,
+    TO_HIDDEN,
+    TO_POLICY,
+    TO_VALUE,
+    BY_CONTEXT,
+    BY_THREAT,
+    BY_JOINT,
+    POOL_TO_OUTLOOK,
+    HIDDEN_TO_OUTLOOK,
+    OUTLOOK_BY_CONTEXT,
+    TO_OUTLOOK,
 ];
-pub const VECTORS: usize = TABLES[TABLES.len() - 1].end();
+pub const ALL_VECTORS: usize = TABLES[TABLES.len() - 1].end();
 
 /// A stored weight of this many stands for one.
 pub const WEIGHT_UNIT: i32 = 4096;

@@ -3,12 +3,14 @@
 //! A cell sums a vector for each of its four lines' states. A line sums its cells, each weighted by
 //! its state along that line, which is where threats that lead to one another meet. The board sums
 //! its cells and its lines into a hidden layer, beside what the tables make of the position, and
-//! that gives the value and the policy's weights.
+//! that gives the value and the policy's weights. One more layer gives the outlook.
 
 mod accumulator;
 pub mod context;
 mod head;
+mod layer;
 pub mod layout;
+mod outlook;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -17,6 +19,9 @@ use std::array::from_fn;
 
 pub use accumulator::Accumulator;
 pub use head::{BATCH, MAX_RESIDUAL};
+#[cfg(feature = "tools")]
+pub use head::{HIDDEN_UNIT, POOL_UNIT};
+pub use outlook::{Outlook, OutlookHead, OutlookInputs};
 
 use self::head::Head;
 use self::layout::{CELL, CELL_BIAS, ROW, WEIGHT_UNIT, rows_of, swapped};
@@ -44,6 +49,7 @@ pub struct Network {
     cell_bias: [Shorts; CELL],
     /// By the colour to move.
     heads: [Head; 2],
+    outlooks: [OutlookHead; 2],
 }
 
 impl Network {
@@ -69,6 +75,7 @@ impl Network {
             rows: rows.map(Option::unwrap_or_default).collect(),
             cell_bias: from_fn(|column| blend(&bias, &bias, column, UNIT.into())),
             heads: Colour::BOTH.map(|colour| Head::new(sides[colour.index()], colour)),
+            outlooks: Colour::BOTH.map(|colour| OutlookHead::new(sides[colour.index()], colour)),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::game::{Cell, Position, Size, Stone};
 use crate::simd::{Backend, Scalar, Simd, with_simd};
 
 fn noise(rng: &mut StdRng) -> Side {
-    (0..layout::VECTORS).map(|_| from_fn(|_| rng.random_range(-400..470))).collect()
+    (0..layout::ALL_VECTORS).map(|_| from_fn(|_| rng.random_range(-400..470))).collect()
 }
 
 fn tallies(rule: Rule) -> TallyTables {
@@ -19,16 +19,20 @@ fn read<R: Rules, S: Simd>(
     accumulator: &mut Accumulator<R, S>,
     board: &Board<R, S>,
     cells: &[Cell],
-) -> (i32, Vec<i32>) {
-    let value = accumulator.value(board);
+) -> (i32, Vec<i32>, Outlook) {
+    let (value, outlook) = accumulator.read(board);
     let scorer = accumulator.move_scorer(board);
     let scores = cells
         .chunks(BATCH)
         .flat_map(|cells| scorer.scores(cells.iter().map(|&cell| Square::from_cell(cell))));
-    (value, scores.take(cells.len()).collect())
+    (value, scores.take(cells.len()).collect(), outlook)
 }
 
-fn from_scratch(network: &Network, position: &Position, cells: &[Cell]) -> (i32, Vec<i32>) {
+fn from_scratch(
+    network: &Network,
+    position: &Position,
+    cells: &[Cell],
+) -> (i32, Vec<i32>, Outlook) {
     let tables = tallies(position.rule);
     with_rules!(position.rule, R => {
         let board = Board::<R, _>::new(position, &tables, Scalar);
@@ -94,12 +98,15 @@ fn a_mirrored_or_turned_board_with_the_colours_swapped_reads_the_same() {
 #[test]
 fn the_wildest_weights_give_bounded_corrections() {
     let mut rng = StdRng::seed_from_u64(5);
-    let side: Side = (0..layout::VECTORS).map(|_| rng.random()).collect();
+    let side: Side = (0..layout::ALL_VECTORS).map(|_| rng.random()).collect();
     let network = Network::new(Rule::Freestyle, [&side, &side]);
     for _ in 0..10 {
         let position = crate::game::samples::crowd(&mut rng, Rule::Freestyle, 22);
-        let (value, scores) =
+        let (value, scores, outlook) =
             from_scratch(&network, &position, &Vec::from_iter(position.empty_cells()));
         assert!(scores.into_iter().chain([value]).all(|residual| residual.abs() <= 4000));
+        assert!(
+            [outlook.downside, outlook.upside, outlook.life].iter().all(|part| part.abs() <= 96)
+        );
     }
 }

@@ -23,7 +23,7 @@ pub fn integer_logits(evaluator: &Evaluator, sample: &NetworkSample) -> (f32, Ve
     with_rules!(position.rule, R => {
         let board = Board::<R, _>::new(&position, evaluator.tallies(), Scalar);
         let mut accumulator = Accumulator::new(network, &position, Scalar);
-        let value = sample.table_value() + accumulator.value(&board) as f32 / POINTS_PER_LOGIT as f32;
+        let value = sample.table_value() + accumulator.read(&board).0 as f32 / POINTS_PER_LOGIT as f32;
         let scorer = accumulator.move_scorer(&board);
         let moves = sample.moves.iter().map(|choice| {
             choice.table_logit() + scorer.scores([choice.square])[0] as f32 * LOGITS_PER_SCORE

@@ -55,6 +55,7 @@ pub struct Schedule {
 }
 
 pub struct Training {
+    files: Vec<PathBuf>,
     data: Dataset<NetworkSample>,
     /// The tables to correct, and the network to go on from, if they have one.
     start: Weights,
@@ -82,7 +83,7 @@ impl Training {
         let evaluator = |rule| Evaluator::new(start(rule).tables_alone());
         let note_target = |sample: &NetworkSample| targets.update(&sample.target.to_le_bytes());
         let data = Dataset::load(files, result_share, window, evaluator, note_target)?;
-        Ok(Training { start: start(data.rule), data, targets })
+        Ok(Training { files: files.to_vec(), start: start(data.rule), data, targets })
     }
 
     /// Writes the weights to `out`, with a checkpoint beside it after each epoch until then.
@@ -98,7 +99,8 @@ impl Training {
             checkpoint.save(&adam)?;
         }
         bar.finish_and_clear();
-        let trained = self.quantised(&adam.parameters);
+        let (trained, outlook_report) =
+            super::outlook::fit(&self.files, &self.quantised(&adam.parameters))?;
         out.write(&trained.to_bytes())?;
         checkpoint.remove()?;
 
@@ -107,7 +109,7 @@ impl Training {
             ("at the start", self.integer_loss(self.start.clone())),
             ("trained", self.float_loss(&adam.parameters)),
             ("in integers", self.integer_loss(trained)),
-        ]))
+        ]) + &outlook_report)
     }
 
     /// The TD correction is left out, since it follows from the games and older checkpoints had none.
@@ -148,6 +150,9 @@ impl Training {
 
     fn quantised(&self, parameters: &[f32]) -> Weights {
         self.start.with_network(|side, vector, lane| {
+            if vector >= VECTORS {
+                return self.start.network().map_or(0, |sides| sides[side][vector][lane]);
+            }
             (parameters[(side * VECTORS + vector) * LANES + lane] * WEIGHT_UNIT as f32).round()
                 as i16
         })
@@ -207,7 +212,7 @@ fn share_of_rate(parameter: usize) -> f32 {
 }
 
 fn to_floats(sides: &[Side]) -> Vec<f32> {
-    let weights = sides.iter().flatten().flatten();
+    let weights = sides.iter().flat_map(|side| &side[..VECTORS]).flatten();
     weights.map(|&weight| f32::from(weight) / WEIGHT_UNIT as f32).collect()
 }
 

@@ -6,7 +6,6 @@ use super::model::{Model, seen_by};
 use super::sample::{Move, NetworkSample};
 use crate::board::{DIRECTIONS, LineState, SQUARES, Square};
 use crate::eval::features::WeightTable;
-use crate::eval::network::context::Context;
 use crate::eval::network::layout::{
     BY_CONTEXT, BY_THREAT, CELL, FEATURES, GIVES, HIDDEN, LINE, POOL_DIVISOR, TAKES, TO_HIDDEN,
     TO_POLICY, TO_VALUE, line_count, lines_through,
@@ -77,7 +76,8 @@ impl<S: Simd> Pass<S> {
         }
         self.hidden = apply(simd, model.layer(TO_HIDDEN, mover), &self.pool);
         self.to_value = model.layer(TO_VALUE, mover)[0];
-        for (row, share) in shares(sample.context) {
+        for (row, share) in sample.context.shares() {
+            let share = Floats::all(share);
             let row = &model.layer::<{ 2 * HIDDEN }>(BY_CONTEXT, mover)[row];
             for column in 0..HIDDEN {
                 simd.add_product(&mut self.hidden[column], share, row[column]);
@@ -183,7 +183,8 @@ impl<S: Simd> Pass<S> {
             let to_value = simd.product(Floats::all(self.value), self.hidden[column]);
             let total = &mut gradients.layer_mut::<HIDDEN>(TO_VALUE, mover)[0][column];
             *total = simd.sum(*total, to_value);
-            for (row, share) in shares(sample.context) {
+            for (row, share) in sample.context.shares() {
+                let share = Floats::all(share);
                 let row = &mut gradients.layer_mut::<{ 2 * HIDDEN }>(BY_CONTEXT, mover)[row];
                 simd.add_product(&mut row[column], share, *gradient);
                 simd.add_product(&mut row[HIDDEN + column], share, to_value);
@@ -280,13 +281,6 @@ impl<S: Simd> Pass<S> {
             }
         }
     }
-}
-
-/// The rows of `BY_CONTEXT` that count, and by how much.
-#[inline(always)]
-fn shares(context: Context) -> [(usize, Floats); 3] {
-    let ([own, enemy], lead) = (context.rows(), f32::from(context.lead) / (1 << 15) as f32);
-    [(own, Floats::all(1.0)), (enemy, Floats::all(1.0)), (Context::LEAD_ROW, Floats::all(lead))]
 }
 
 #[inline(always)]

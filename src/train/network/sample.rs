@@ -42,7 +42,16 @@ impl Sample for NetworkSample {
     const MOVES_OF_A_DRAW: usize = 50;
 
     fn of(
-        TrainingPosition { position, board, evaluator, target, td_correction, threat_state, moves }: TrainingPosition<impl Rules>,
+        TrainingPosition {
+            position,
+            board,
+            evaluator,
+            target,
+            td_correction,
+            threat_state,
+            moves,
+            ..
+        }: TrainingPosition<impl Rules>,
     ) -> NetworkSample {
         let colour = board.to_move();
         let scorer = evaluator.move_scorer(board, threat_state);

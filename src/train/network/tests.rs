@@ -5,6 +5,7 @@ use std::path::Path;
 use super::batch::MOVE_WEIGHT;
 use super::pass::Pass;
 use super::*;
+use crate::eval::network::layout::TABLES;
 use crate::game::Size;
 use crate::shard::Shard;
 use crate::simd::Scalar;
@@ -47,7 +48,7 @@ fn the_gradient_matches_finite_differences() {
         loss.value() * batch.len() as f64 + f64::from(MOVE_WEIGHT) * loss.policy() * choices as f64
     };
     for side in 0..2 {
-        for table in crate::eval::network::layout::TABLES {
+        for table in TABLES.into_iter().filter(|table| table.end() <= VECTORS) {
             for column in 0..table.columns {
                 let vectors = (0..table.rows).map(|row| side * VECTORS + table.at(row, column));
                 let indices = vectors.flat_map(|vector| vector * LANES..(vector + 1) * LANES);

@@ -1,0 +1,67 @@
+//! What the network's outlook makes of a node's margins and costs.
+//!
+//! Where a search can change little, a small lead settles a node and its moves cost more depth.
+//! The time goes to the sharp positions.
+
+use super::Params;
+use super::params::WHOLE;
+use crate::eval::network::Outlook;
+
+/// `amount`, doubled for each doubling of `risk` that a `share` in 128ths leaves.
+#[inline(always)]
+pub fn scaled(amount: i32, risk: i8, share: i32) -> i32 {
+    doubled(amount, i32::from(risk) * share)
+}
+
+/// An `exponent` of this much is one doubling.
+const DOUBLING: i32 = Outlook::BIT * WHOLE;
+const MOST_DOUBLINGS: i32 = 4;
+
+/// Linear between whole doublings. Integers keep the search the same on every platform.
+#[inline(always)]
+fn doubled(amount: i32, exponent: i32) -> i32 {
+    let exponent = exponent.clamp(-MOST_DOUBLINGS * DOUBLING, MOST_DOUBLINGS * DOUBLING);
+    let factor = i64::from(DOUBLING + exponent.rem_euclid(DOUBLING));
+    let shift = DOUBLING.ilog2() as i32 - exponent.div_euclid(DOUBLING);
+    ((i64::from(amount) * factor) >> shift) as i32
+}
+
+/// The outlook's part in choosing how deep a node's moves go.
+#[derive(Clone, Copy)]
+pub struct Sharpness {
+    pub upside: i8,
+    /// What a move's cost is multiplied by, in 128ths.
+    pub cost: i32,
+    /// Taken off each reduction.
+    pub relief: i32,
+}
+
+impl Sharpness {
+    #[inline(always)]
+    pub fn new(params: &Params, outlook: Outlook, is_ahead: bool) -> Sharpness {
+        let (downside, upside) = (i32::from(outlook.downside), i32::from(outlook.upside));
+        let toward_window = if is_ahead { downside - upside } else { upside - downside };
+        let exponent = params.downside_discount * downside
+            + params.upside_discount * upside
+            + params.window_discount * toward_window;
+        Sharpness {
+            upside: outlook.upside,
+            cost: doubled(WHOLE, -exponent),
+            relief: (params.downside_relief * downside + params.upside_relief * upside)
+                / Outlook::BIT,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_margin_follows_its_share_of_the_doublings() {
+        let by_risk = [-96, -32, 0, 16, 32, 96].map(|risk| scaled(800, risk, WHOLE));
+        assert_eq!(by_risk, [100, 400, 800, 1200, 1600, 6400]);
+        assert_eq!([0, 64, -64].map(|share| scaled(-800, 64, share)), [-800, -1600, -400]);
+        assert_eq!(scaled(1, 96, 10 * WHOLE), 1 << MOST_DOUBLINGS);
+    }
+}
