@@ -41,7 +41,7 @@ pub struct Turn {
 }
 
 impl SelfPlaySettings {
-    fn to_bytes(self) -> Vec<u8> {
+    pub fn to_bytes(self) -> Vec<u8> {
         let small = [self.rule.number(), self.size.width() as u8, self.size.height() as u8];
         [
             &FORMAT.header(FORMAT.newest)[..],

@@ -168,6 +168,27 @@ fn a_match_is_level_between_equals_and_lost_by_worse_weights_or_tunables() {
 }
 
 #[test]
+fn screening_ranks_weights_as_games_do_and_keeps_its_judges_scores() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run(folder.path(), arguments);
+    run("train selfplay --size 11 --nodes 100 --games 30 --out games").unwrap();
+    run("train seed --out rough").unwrap();
+    let screen =
+        |rest: &str| run(&format!("train screen games --nodes 100 --judge-nodes 500 {rest}"));
+    let both = "--runs 60 --weights rough --set network_gap=384";
+    let first = screen(both).unwrap();
+    let (same, rough) = first.split_once('\n').unwrap();
+    assert_eq!(same, "+0 [+0, +0] Elo for network_gap=384");
+    assert!(rough.split(' ').next().unwrap().parse::<i32>().unwrap() < -30, "{rough}");
+    assert_eq!(screen(both).unwrap(), first);
+
+    assert!(screen("--runs 61 --weights rough").unwrap_err().contains("only 60 runs"));
+    std::fs::remove_file(folder.path().join("games")).unwrap();
+    run("train selfplay --size 11 --nodes 100 --games 30 --seed 1 --out games").unwrap();
+    assert!(screen(both).unwrap_err().contains("made from other games"));
+}
+
+#[test]
 fn an_outlook_is_fitted_to_a_network_that_has_none() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &str| run(folder.path(), arguments);

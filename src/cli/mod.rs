@@ -14,6 +14,7 @@ mod subject;
 mod tournament;
 mod train;
 mod train_match;
+mod train_screen;
 
 use std::io;
 use std::process::ExitCode;

@@ -52,6 +52,8 @@ pub enum Step {
     Rounds(RoundsArguments),
     /// Try other weights or tunables against the embedded ones, at fixed nodes in one process
     Match(super::train_match::Arguments),
+    /// Try ideas on the positions of self-play games, where a deep search judges each move
+    Screen(super::train_screen::Arguments),
     /// Tune the search's numbers by SPSA, and print them
     Tune(TuneArguments),
     /// Compare the win chance with the results of games between copies of the engine
@@ -221,6 +223,7 @@ impl Step {
             Step::Outlook(arguments) => arguments.run(),
             Step::Rounds(arguments) => arguments.run(),
             Step::Match(arguments) => arguments.run(),
+            Step::Screen(arguments) => arguments.run(),
             Step::Calibrate { journals } => {
                 Ok(write!(stdout(), "{}", Calibration::load(&journals)?.text())?)
             }
