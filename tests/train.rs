@@ -175,10 +175,10 @@ fn screening_ranks_weights_as_games_do_and_keeps_its_judges_scores() {
     run("train seed --out rough").unwrap();
     let screen =
         |rest: &str| run(&format!("train screen games --nodes 100 --judge-nodes 500 {rest}"));
-    let both = "--runs 60 --weights rough --set network_gap=384";
+    let both = "--runs 60 --weights rough --set network_toll=0";
     let first = screen(both).unwrap();
     let (same, rough) = first.split_once('\n').unwrap();
-    assert_eq!(same, "+0 [+0, +0] Elo for network_gap=384");
+    assert_eq!(same, "+0 [+0, +0] Elo for network_toll=0");
     assert!(rough.split(' ').next().unwrap().parse::<i32>().unwrap() < -30, "{rough}");
     assert_eq!(screen(both).unwrap(), first);
 

@@ -48,6 +48,21 @@ fn announced_wins_are_delivered_against_every_reply() {
 }
 
 #[test]
+fn the_wildest_network_proves_nothing_in_a_quiet_position() {
+    let mut rng = StdRng::seed_from_u64(6);
+    let game =
+        Game::from_moves(Rule::Freestyle, Size::DEFAULT, &parse_cells("c3d4").unwrap()).unwrap();
+    for _ in 0..8 {
+        let noise: Vec<i16> = (0..1009).map(|_| rng.random_range(-3000..3000)).collect();
+        let weights = Weights::seed(Rule::Freestyle)
+            .with_network(|_, vector, lane| noise[(16 * vector + lane) % noise.len()]);
+        let mut engine = Engine::with_evaluator(&Arc::new(Evaluator::new(weights)));
+        let score = think(&mut engine, game.position(), 200).score;
+        assert!(score.points().is_some(), "{score}");
+    }
+}
+
+#[test]
 fn whoever_announces_a_win_wins_and_every_move_is_allowed() {
     let mut rng = StdRng::seed_from_u64(5);
     let mut decided = 0;
@@ -120,7 +135,7 @@ fn a_lost_side_resists_longest() {
 #[cfg(feature = "tools")]
 fn the_signature_is_the_pinned_one_on_both_paths() {
     /// Of `fivefold bench --nodes 5000`.
-    const SIGNATURE: u32 = 4_050_994_593;
+    const SIGNATURE: u32 = 2_454_605_515;
     let [scalar, fastest] = [Backend::Scalar, Backend::fastest()]
         .map(|backend| bench::run(backend, 1, Limits::nodes(5000)));
     // A change that is meant to alter the search puts its new signature here.

@@ -6,12 +6,16 @@ use super::eval_cache::CachedEval;
 use super::node::NodeRequest;
 use super::params::WHOLE;
 use super::risk::scaled;
+use super::score::PROVEN;
 use super::searcher::Searcher;
 use super::stack::{Frame, StaticValue};
 use crate::board::{Rules, Threats};
 use crate::eval::features::threat_key;
 use crate::eval::network::{MAX_RESIDUAL, Outlook};
 use crate::simd::Simd;
+
+/// However wrong the outlook, no static value may look like a proof.
+const MAX_VALUE: i32 = PROVEN * 3 / 4;
 
 impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     /// The evaluator's value, blended with the parent's and put right by the correction history.
@@ -24,10 +28,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let parent = self.value_before(1).map_or(raw, |parent| -parent.raw);
         let blended = raw + (parent - raw) * params.value_blend / WHOLE;
         let life = outlook.life.saturating_sub(self.worker.stack[0].outlook.life);
-        let promise = params.upside_bonus * i32::from(outlook.upside)
-            + params.downside_bonus * i32::from(outlook.downside);
-        let adjusted = scaled(blended, life, params.life_share)
-            + promise / Outlook::BIT
+        let adjusted = scaled(blended, life, params.life_share).clamp(-MAX_VALUE, MAX_VALUE)
+            + params.downside_bonus * i32::from(outlook.downside) / Outlook::BIT
             + self.history.corrections.get(params, self.correction_keys());
         self.worker.stack[self.board.ply()].value = Some(StaticValue { raw, adjusted });
         adjusted

@@ -65,7 +65,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let static_value = self.value_before(0).map_or(value, |own| own.adjusted);
         let improving = self.is_improving(value);
         self.consult();
-        let sharpness = Sharpness::new(&self.params, self.worker.stack[ply].outlook, value >= beta);
+        let sharpness = Sharpness::new(&self.params, self.worker.stack[ply].outlook);
 
         let mut extension = 0;
         if let Some(entry) = entry.filter(|entry| self.may_be_singular(entry, first, depth)) {

@@ -68,14 +68,14 @@ impl Params {
 
 tunables! {
     /// Half the width of the first aspiration window.
-    aspiration = 62 in 5..=200, step 15;
+    aspiration = 49 in 5..=200, step 15;
 
     /// The network is not asked where the value is guessed to be this far outside the window, plus
     /// so much a ply.
-    network_margin = 100 in 0..=2000, step 50;
-    network_per_ply = 60 in 0..=1000, step 40;
+    network_margin = 142 in 0..=2000, step 50;
+    network_per_ply = 57 in 0..=1000, step 40;
     /// Each `_risk` is the 128ths of the outlook's doublings that a margin follows.
-    network_risk = 60 in 0..=256, step 40;
+    network_risk = 50 in 0..=256, step 40;
     /// The nodes that asking the network for a value or for move scores counts as. At 2, a limit of
     /// nodes follows time closely, so that tuning can weigh speed.
     network_toll = 0 in 0..=16, step 1;
@@ -84,27 +84,26 @@ tunables! {
     grandparent_share = 42 in 0..=128, step 20;
     /// A move that the tables put this far below their best is neither shown to the network for a
     /// shortlist, nor put on it.
-    network_gap = 384 in 0..=4000, step 64;
+    network_gap = 438 in 0..=4000, step 64;
     /// The 128ths of a static value that come from the ply before, which damps the swing of tempo.
     value_blend = 54 in 0..=128, step 25;
-    /// The points that a doubling of the upside adds to a static value, and one of the downside.
-    upside_bonus = 4 in -100..=100, step 10;
-    downside_bonus = 23 in -100..=100, step 10;
+    /// The points that a doubling of the downside adds to a static value.
+    downside_bonus = 12 in -100..=100, step 10;
     /// How far a static value shrinks as a draw becomes likelier than at the root.
-    life_share = 117 in -256..=512, step 70;
+    life_share = 107 in -256..=512, step 70;
     /// How much of what searches have found wrong with similar static values is put right: for
     /// those after the same moves, and for those with the same threats.
-    move_correction_weight or correction_weight = 96 in 0..=256, step 30;
-    threat_correction_weight or standoff_weight = 92 in 0..=256, step 40;
+    move_correction_weight or correction_weight = 129 in 0..=256, step 30;
+    threat_correction_weight or standoff_weight = 74 in 0..=256, step 40;
 
     /// A node this far above beta, plus so much a ply, is not searched.
     reverse_futility_margin or standing_margin = 38 in -200..=400, step 45;
-    reverse_futility_per_ply or standing_per_ply = 75 in 10..=400, step 25;
+    reverse_futility_per_ply or standing_per_ply = 69 in 10..=400, step 25;
     /// The lead must be this much more if the opponent could make a four and a three at once.
     reverse_futility_four_three or standing_menaced = 14 in 0..=800, step 70;
     /// It grows with the square of depth too, and may be less if our value has risen.
-    reverse_futility_curve = 14 in -40..=100, step 12;
-    reverse_futility_improving = 39 in -200..=200, step 40;
+    reverse_futility_curve = 6 in -40..=100, step 12;
+    reverse_futility_improving = 7 in -200..=200, step 40;
     reverse_futility_risk = 168 in 0..=300, step 35;
     /// Beyond that, it must be this much more if the opponent has an open three.
     reverse_futility_open_three = 168 in 0..=3000, step 70;
@@ -112,82 +111,78 @@ tunables! {
     fail_high_margin = 214 in -100..=800, step 50;
     fail_high_reduction = 31 in 0..=400, step 50;
     /// A node this far below alpha, plus so much a ply, only looks for a win by fours.
-    razor_margin = 51 in 0..=800, step 70;
+    razor_margin = 57 in 0..=800, step 70;
     razor_per_ply = 172 in 10..=800, step 45;
     razor_risk = 138 in 0..=300, step 45;
     /// A move that makes no threat is skipped this far below alpha, plus so much a ply.
-    futility_margin = 56 in -200..=800, step 50;
+    futility_margin = 82 in -200..=800, step 50;
     futility_per_ply = 48 in 10..=800, step 35;
     futility_risk = 41 in 0..=300, step 45;
 
     /// Below this depth a node tries a shortlist, drawn from the cells with an open two or better.
-    shortlist_depth or narrow_depth = 725 in 0..=2560, step 225;
+    shortlist_depth or narrow_depth = 564 in 0..=2560, step 225;
     /// Quarter moves tried at a node: a base, and so many a ply.
-    move_count_base or count_base = 14 in 0..=100, step 7;
-    move_count_per_ply or count_per_ply = 7 in 1..=60, step 3;
+    move_count_base or count_base = 10 in 0..=100, step 7;
+    move_count_per_ply or count_per_ply = 11 in 1..=60, step 3;
     /// More on the principal variation.
     move_count_on_pv or count_on_pv = 8 in 0..=60, step 5;
     /// A move more surprising than this, plus so much a ply, is skipped.
-    surprise_base = 389 in 0..=1200, step 70;
-    surprise_per_ply = 78 in 0..=300, step 20;
+    surprise_base = 349 in 0..=1200, step 70;
+    surprise_per_ply = 89 in 0..=300, step 20;
     surprise_on_pv = 109 in 0..=600, step 70;
 
     /// What a four and its forced answer cost together, with support on another line and without.
-    four_cost = 15 in 0..=320, step 30;
+    four_cost = 17 in 0..=320, step 30;
     lone_four_cost = 148 in 8..=320, step 35;
-    three_cost = 117 in 8..=256, step 30;
+    three_cost = 128 in 8..=256, step 30;
     /// More for a move that takes away a three or four before it is made.
-    denial_cost = 64 in 0..=128, step 25;
+    denial_cost = 47 in 0..=128, step 25;
     /// What the answer to an open three, or to a threatened win by fours, costs.
-    three_defence_cost or checked_cost = 29 in 0..=192, step 35;
-    vcf_defence_cost or menaced_cost = 111 in 0..=192, step 35;
-    /// Every cost halves with these 128ths of the doublings of the downside and of the upside, and of
-    /// the lead that the one which points to the window has on the other.
-    downside_discount = 28 in -128..=128, step 18;
-    upside_discount = 37 in -128..=128, step 18;
-    window_discount = 1 in -128..=128, step 16;
+    three_defence_cost or checked_cost = 72 in 0..=192, step 35;
+    vcf_defence_cost or menaced_cost = 120 in 0..=192, step 35;
+    /// Every cost halves with these 128ths of the doublings of the downside and of the upside.
+    downside_discount = 32 in -128..=128, step 18;
+    upside_discount = 45 in -128..=128, step 18;
 
     /// A leaf gets this much depth for each doubling of its risk of crossing the window, beyond so
     /// many 32nds of one.
-    downside_extension = 0 in 0..=400, step 40;
-    upside_extension = 0 in 0..=400, step 40;
+    downside_extension = 89 in 0..=400, step 40;
+    upside_extension = 79 in 0..=400, step 40;
     extension_risk = 16 in -96..=96, step 12;
 
     /// Reduction by the logarithms of depth and move number.
     late_move_reduction or late_reduction = 33 in 0..=128, step 10;
     /// Reduction for each bit of surprise, beyond a free allowance.
-    surprise_reduction = 105 in 0..=200, step 15;
-    surprise_allowance = 153 in 0..=500, step 50;
+    surprise_reduction = 124 in 0..=200, step 15;
+    surprise_allowance = 186 in 0..=500, step 50;
     /// Less of that for each doubling of depth beyond three plies.
-    deep_surprise_relief = 8 in -60..=60, step 7;
+    deep_surprise_relief = 18 in -60..=60, step 7;
     /// More when our value has fallen since our last move, and for each 256 points below alpha.
     not_improving_reduction or worsening_reduction = 174 in -100..=400, step 50;
     deficit_reduction = 112 in 0..=400, step 50;
     deficit_risk = 94 in -100..=300, step 50;
-    /// The 128ths of the deficit that count against a three or four.
-attack_deficit_share = 128 in -128..=256, step 50;
-/// Less for each doubling of the downside, and of the upside.
+    /// Less for each doubling of the downside, and of the upside.
     downside_relief = 17 in -200..=200, step 40;
     upside_relief = 22 in -200..=200, step 40;
-    cut_node_reduction or cut_reduction = 4 in 0..=400, step 50;
-    pv_relief = 183 in 0..=400, step 50;
-    root_relief = 120 in 0..=400, step 70;
+    cut_node_reduction or cut_reduction = 13 in 0..=400, step 50;
+    pv_relief = 177 in 0..=400, step 50;
+    root_relief = 164 in 0..=400, step 70;
     /// Less at a node that was once on the principal variation.
-    former_pv_relief = 126 in -200..=400, step 70;
+    former_pv_relief = 85 in -200..=400, step 70;
     /// More for a quiet move where the table's move makes a threat.
-    quiet_reduction = 38 in -200..=400, step 60;
+    quiet_reduction = 21 in -200..=400, step 60;
     /// What the moves after one that raised alpha lose.
-    raised_alpha_reduction = 79 in 0..=256, step 60;
+    raised_alpha_reduction = 88 in 0..=256, step 60;
     /// The second look at a reduced move is deeper by this for each 64 points that it beat alpha by.
     second_look_slope = 49 in 0..=256, step 50;
     /// Less reduction for a three or four.
     attack_relief = 63 in -200..=300, step 50;
     /// More for a four that merely puts off answering a threat.
-    delay_reduction = 274 in 0..=600, step 70;
+    delay_reduction = 268 in 0..=600, step 70;
     /// A move that is reduced this far below zero depth is skipped.
-    skip_depth = 154 in 0..=1000, step 80;
+    skip_depth = 246 in 0..=1000, step 80;
     /// A deep node with no move from the table loses this much.
-    internal_iterative_reduction or unvisited_reduction = 90 in 0..=256, step 45;
+    internal_iterative_reduction or unvisited_reduction = 126 in 0..=256, step 45;
 
     /// From this depth the table's move is extended if the others fall short by a margin a ply.
     singular_depth = 1240 in 384..=12800, step 175;
@@ -198,7 +193,7 @@ attack_deficit_share = 128 in -128..=256, step 50;
     double_extension = 58 in 0..=256, step 50;
 
     /// What history, the killer and the counter move add to a move's score.
-    history_weight = 150 in 0..=400, step 35;
+    history_weight = 143 in 0..=400, step 35;
     killer_bonus = 38 in 0..=400, step 45;
     counter_bonus = 90 in 0..=400, step 45;
 }

@@ -38,12 +38,9 @@ pub struct Sharpness {
 
 impl Sharpness {
     #[inline(always)]
-    pub fn new(params: &Params, outlook: Outlook, is_ahead: bool) -> Sharpness {
+    pub fn new(params: &Params, outlook: Outlook) -> Sharpness {
         let (downside, upside) = (i32::from(outlook.downside), i32::from(outlook.upside));
-        let toward_window = if is_ahead { downside - upside } else { upside - downside };
-        let exponent = params.downside_discount * downside
-            + params.upside_discount * upside
-            + params.window_discount * toward_window;
+        let exponent = params.downside_discount * downside + params.upside_discount * upside;
         Sharpness {
             upside: outlook.upside,
             cost: doubled(WHOLE, -exponent),

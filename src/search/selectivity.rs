@@ -77,11 +77,6 @@ impl MoveContext {
         }
         let lateness = log2((self.depth / PLY + 1) as u32) * log2(self.tried as u32 + 1);
         let deficit = scaled(self.deficit, self.sharpness.upside, -params.deficit_risk);
-        let deficit = if shape.at_least(Threat::Three) {
-            deficit * params.attack_deficit_share / WHOLE
-        } else {
-            deficit
-        };
         let reduction = params.late_move_reduction * lateness / (BIT * BIT)
             + params.surprise_reduction * (pick.surprise - params.surprise_allowance) / BIT
             + params.deficit_reduction * deficit.clamp(LEAST_DEFICIT, MOST_DEFICIT) / DEFICIT_UNIT
