@@ -125,7 +125,7 @@ fn windows_show_each_sample_once_in_as_many_batches_as_memory_would() {
     let whole = training(Rule::Freestyle, folder.path());
     let files = [folder.path().join("games")];
     let streamed = Training::load_in_windows(&files, 0.15, 150, |_| whole.start.clone()).unwrap();
-    assert!(streamed.data.resident.is_empty() && whole.data.resident.len() > 600);
+    assert!(streamed.data.resident.is_empty() && whole.data.resident.len() > 2 * 150);
     assert_eq!(streamed.fingerprint(SCHEDULE), whole.fingerprint(SCHEDULE));
     let [whole, streamed] = [whole, streamed].map(|training| {
         let (mut sizes, mut seen) = (Vec::new(), Vec::new());
