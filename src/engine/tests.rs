@@ -48,18 +48,23 @@ fn announced_wins_are_delivered_against_every_reply() {
 }
 
 #[test]
-fn the_wildest_network_proves_nothing_in_a_quiet_position() {
-    let mut rng = StdRng::seed_from_u64(6);
-    let game =
-        Game::from_moves(Rule::Freestyle, Size::DEFAULT, &parse_cells("c3d4").unwrap()).unwrap();
-    for _ in 0..8 {
-        let noise: Vec<i16> = (0..1009).map(|_| rng.random_range(-3000..3000)).collect();
-        let weights = Weights::seed(Rule::Freestyle)
-            .with_network(|_, vector, lane| noise[(16 * vector + lane) % noise.len()]);
-        let mut engine = Engine::with_evaluator(&Arc::new(Evaluator::new(weights)));
-        let score = think(&mut engine, game.position(), 200).score;
-        assert!(score.points().is_some(), "{score}");
-    }
+fn a_value_that_the_outlook_magnifies_is_no_proof() {
+    use crate::eval::network::layout::{TO_HIDDEN, TO_OUTLOOK, TO_VALUE};
+
+    // Black leads by all that a network can say, and only White's positions have any life.
+    let weights = Weights::seed(Rule::Renju).with_network(|side, vector, lane| {
+        let for_black = [16_000, -16_000][side];
+        match (vector, lane) {
+            _ if vector == TO_HIDDEN.end() - 1 => 16_000,
+            _ if TO_VALUE.vectors().contains(&vector) => for_black / 8,
+            (_, 2) if vector == TO_OUTLOOK.at(3, 0) => -for_black,
+            _ => 0,
+        }
+    });
+    let mut engine = Engine::with_evaluator(&Arc::new(Evaluator::new(weights)));
+    let game = Game::from_moves(Rule::Renju, Size::DEFAULT, &parse_cells("c3d4").unwrap()).unwrap();
+    let score = engine.best_line(game.position(), Limits::none().with_depth(1)).unwrap().score;
+    assert!(score.points().is_some_and(|points| points > 20_000), "{score}");
 }
 
 #[test]
