@@ -77,7 +77,7 @@ tunables! {
     /// Each `_risk` is the 128ths of the outlook's doublings that a margin follows.
     network_risk = 50 in 0..=256, step 40;
     /// The nodes that asking the network for a value or for move scores counts as. At 2, a limit of
-    /// nodes follows time closely, so that tuning can weigh speed.
+    /// nodes follows time roughly, so that tuning can weigh speed.
     network_toll = 0 in 0..=16, step 1;
     /// The guess adds to the tables these 128ths of the residuals of one and two plies before.
     parent_share = 78 in 0..=128, step 20;
