@@ -17,7 +17,7 @@ fn training(rule: Rule, folder: &Path) -> Training {
     let (weights, path) = (Weights::embedded(rule).tables_alone(), folder.join("games"));
     let play =
         SelfPlay { weights: weights.clone(), size: Size::new(13, 12).unwrap(), nodes: 40, seed: 2 };
-    play.run(34, Shard::WHOLE, &path).unwrap();
+    play.run(48, Shard::WHOLE, &path).unwrap();
     Training::load(&[path], 0.15, |_| weights.clone()).unwrap()
 }
 
@@ -125,7 +125,7 @@ fn windows_show_each_sample_once_in_as_many_batches_as_memory_would() {
     let whole = training(Rule::Freestyle, folder.path());
     let files = [folder.path().join("games")];
     let streamed = Training::load_in_windows(&files, 0.15, 150, |_| whole.start.clone()).unwrap();
-    assert!(streamed.data.resident.is_empty() && whole.data.resident.len() > 2 * 150);
+    assert!(streamed.data.resident.is_empty() && whole.data.resident.len() > 600);
     assert_eq!(streamed.fingerprint(SCHEDULE), whole.fingerprint(SCHEDULE));
     let [whole, streamed] = [whole, streamed].map(|training| {
         let (mut sizes, mut seen) = (Vec::new(), Vec::new());
