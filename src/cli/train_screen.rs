@@ -9,11 +9,9 @@ use anyhow::Result;
 use super::train::weights_for;
 use super::train_match::params_with;
 use crate::engine::{Engine, Params};
-use crate::eval::{Evaluator, Weights};
+use crate::eval::Evaluator;
 use crate::text::printable;
 use crate::train::suite::Suite;
-
-pub const JUDGE_NODES: u64 = 30_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,17 +30,16 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 4000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Nodes for the judge of each move
-    #[arg(long, value_name = "N", default_value_t = JUDGE_NODES, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 30_000, value_parser = clap::value_parser!(u64).range(1..))]
     judge_nodes: u64,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let suite = Suite::open(&self.games, self.judge_nodes)?;
-        let embedded = Arc::new(Evaluator::new(Weights::embedded(suite.rule())));
-        let mut entrants = vec![(Arc::clone(&embedded), Params::default())];
+        let mut entrants = vec![(Arc::clone(&suite.evaluator), Params::default())];
         for settings in &self.set {
-            entrants.push((Arc::clone(&embedded), params_with(settings.split(','))?));
+            entrants.push((Arc::clone(&suite.evaluator), params_with(settings.split(','))?));
         }
         for path in &self.weights {
             let evaluator = Evaluator::new(weights_for(&[suite.rule()], path)?);

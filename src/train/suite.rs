@@ -1,7 +1,7 @@
 //! The quiet suite: positions of self-play games, in which a deep search judges each engine's move.
 //!
-//! Engines meet the same positions and mostly agree, so their difference shows far sooner than in
-//! games. A move is judged only once two engines differ over it.
+//! Engines meet the same positions and mostly agree, so a move is judged only once two of them
+//! differ over it.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -39,7 +39,8 @@ impl Sample for Open {
 pub struct Suite {
     settings: SelfPlaySettings,
     games: Vec<PlayedGame>,
-    evaluator: Arc<Evaluator>,
+    /// Of the embedded weights.
+    pub evaluator: Arc<Evaluator>,
     pub judge: Judge,
 }
 
