@@ -135,7 +135,8 @@ for (const [kind, start] of Object.entries(BACK_ENDS)) {
     await person.press("Open");
     await page.locator("#encoding").selectOption("gbk");
     await person.press("Read the open file in this encoding");
-    await page.waitForFunction(() => document.getElementById("comment").value === "花月");
+    await page.locator("#open-dialog").waitFor({ state: "hidden" });
+    assert.equal(await page.locator("#comment").inputValue(), "花月");
 
     const drop = (text) =>
       page.evaluate((text) => {
@@ -144,6 +145,7 @@ for (const [kind, start] of Object.entries(BACK_ENDS)) {
         document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
       }, text);
     await drop("h8 i9 g7 {é}");
+    await person.stones(3);
     await person.sees("#notice", "so it is taken as freestyle");
     assert.equal(await page.locator("#comment").inputValue(), "é");
     await drop("(;SZ[99])");

@@ -27,13 +27,15 @@ export class Files {
       await this.openFile(control("file").files?.[0]);
       control("file").value = "";
     });
-    // One file's encoding must not garble the next.
-    this.dialog.addEventListener("close", () => (control("encoding").value = ""));
+
     byId("open-pasted").addEventListener("click", () => this.openText(control("pasted").value));
     byId("reread").addEventListener("click", () =>
       this.open({ ...session.source.file, encoding: control("encoding").value || null }),
     );
-    document.querySelector('[data-opens="open-dialog"]')?.addEventListener("click", () => this.listKept());
+    document.querySelector('[data-opens="open-dialog"]')?.addEventListener("click", () => {
+      control("encoding").value = "";
+      this.listKept();
+    });
 
     /** @param {DataTransfer | null} data */
     const take = (data) =>
@@ -78,7 +80,8 @@ export class Files {
     if (!file) return;
     if (file.size > MOST_MEGABYTES << 20)
       return this.report(`${file.name} is larger than ${MOST_MEGABYTES} MB, which is the limit here`);
-    const encoding = control("encoding").value || null;
+    // One file's encoding must not garble the next, so it counts only while it can be seen.
+    const encoding = (this.dialog.open && control("encoding").value) || null;
     return base64Of(file).then(
       (base64) => this.open({ name: file.name, base64, encoding }),
       (error) => this.report(`cannot read ${file.name}: ${error.message}`),
