@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::BoardArguments;
-use super::train_match::params_with;
+use super::train_match::{AllowanceArguments, params_with};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
 use crate::output::{Kind, Output};
@@ -178,7 +178,7 @@ pub struct RoundsArguments {
 
 #[derive(clap::Args)]
 pub struct TuneArguments {
-    /// The tunables to move [default: all but those named network_*]
+    /// The tunables to move [default: clock_* with --game-nodes, or else all but those and network_*]
     names: Vec<String>,
     /// The rules to play, in turn
     #[arg(long = "rule", value_name = "RULE", value_delimiter = ',', default_value = "freestyle")]
@@ -189,9 +189,8 @@ pub struct TuneArguments {
     /// Pairs of games
     #[arg(long, value_name = "N")]
     pairs: u64,
-    /// Nodes a move
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: u64,
+    #[command(flatten)]
+    allowance: AllowanceArguments,
     /// The fraction of its step that a tunable moves for a won pair
     #[arg(long, default_value_t = 0.04)]
     rate: f64,
@@ -232,7 +231,7 @@ impl Step {
                 rules,
                 size,
                 pairs,
-                nodes,
+                allowance,
                 rate,
                 weights,
                 set,
@@ -241,7 +240,8 @@ impl Step {
                 ensure!(rate.is_finite(), "--rate must be a number");
                 let weights = weights.map(|path| weights_for(&rules, &path)).transpose()?;
                 let start = params_with(set.iter().map(String::as_str))?;
-                let tuning = Tuning { rules, size, nodes, pairs, seed, rate, weights, start };
+                let allowance = allowance.allowance();
+                let tuning = Tuning { rules, size, allowance, pairs, seed, rate, weights, start };
                 Ok(write!(stdout(), "{}", tuning.run(&names)?)?)
             }
         }

@@ -14,7 +14,7 @@ use crate::game::Game;
 use crate::record::openings;
 use crate::terminal::progress::note;
 use crate::tournament::Estimate;
-use crate::train::game_pair::play_match;
+use crate::train::game_pair::{Allowance, play_match};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,9 +26,8 @@ pub struct Arguments {
     /// Play only the first so many openings
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pairs: Option<u64>,
-    /// Nodes a move
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: u64,
+    #[command(flatten)]
+    allowance: AllowanceArguments,
     /// The challenger's weights [default: the embedded ones]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
@@ -38,6 +37,22 @@ pub struct Arguments {
     /// Its opponent's weights [default: the embedded ones]
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct AllowanceArguments {
+    /// Nodes a move
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Nodes for each side's whole game, which it spends as it would a match clock
+    #[arg(long, value_name = "N", conflicts_with = "nodes", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    game_nodes: Option<u64>,
+}
+
+impl AllowanceArguments {
+    pub fn allowance(&self) -> Allowance {
+        self.game_nodes.map_or(Allowance::Move(self.nodes), Allowance::Game)
+    }
 }
 
 impl Arguments {
@@ -64,7 +79,7 @@ impl Arguments {
         let opening = |_: &mut Engine, pair| {
             Game::from_opening(rule, size, &book[pair as usize]).expect("the book was checked")
         };
-        let results = play_match(engines, opening, pairs, self.nodes);
+        let results = play_match(engines, opening, pairs, self.allowance.allowance());
         let estimate = Estimate::of(&results).context("a match needs a pair of games")?;
         let [losses, draws, wins] = results.games;
         Ok(writeln!(

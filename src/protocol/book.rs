@@ -105,8 +105,7 @@ impl Brain<'_> {
     fn advice(&mut self, position: &Position) -> Option<Advice> {
         rule_number(position.rule).ok()?;
         let budget = self.limits().budget(position.empty_cells().count());
-        self.wait_for_book(budget.map(|budget| budget.soft.min(budget.hard) / TIME_PARTS))
-            .then_some(())?;
+        self.wait_for_book(budget.map(|budget| budget.usual() / TIME_PARTS)).then_some(())?;
         let advice = self
             .book
             .store()?

@@ -36,10 +36,7 @@ pub fn run_brain<E>(
             Ok(Due::Move(stones, game)) => {
                 let budget =
                     relay.settings.limits(asked).budget(game.position().empty_cells().count());
-                let cell = choose(
-                    &game,
-                    budget.map_or(DEFAULT_TURN, |budget| budget.soft.min(budget.hard)),
-                )?;
+                let cell = choose(&game, budget.map_or(DEFAULT_TURN, |budget| budget.usual()))?;
                 relay.settings.charge_clock(asked.elapsed());
                 relay.commit(stones, cell)
             }

@@ -23,6 +23,8 @@ pub struct Limits {
     /// What went by between the request for a move and the search. Both times count it.
     pub(crate) spent: Duration,
     pub(crate) clock: fn() -> Duration,
+    /// Each node counts as this long, in place of the clock's time.
+    pub(crate) node_time: Option<Duration>,
 }
 
 /// The time since a move was asked for.
@@ -60,17 +62,33 @@ const MOVE_OVERHEAD: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// No iteration starts after this, stretched or shrunk by how settled the search is.
-    pub soft: Duration,
+    /// No iteration starts after this, stretched or shrunk by the search's `Pace`. There is none
+    /// without a match clock, since time saved is then worthless.
+    pub soft: Option<Duration>,
     /// The search stops here, wherever it is.
     pub hard: Duration,
+}
+
+impl Budget {
+    /// About what a move takes.
+    pub fn usual(self) -> Duration {
+        self.soft.map_or(self.hard, |soft| soft.min(self.hard))
+    }
 }
 
 impl Limits {
     /// No limit: the search goes on until it has a proof, or its listener stops it.
     pub fn none() -> Limits {
         let (spent, clock) = (Duration::ZERO, system_clock);
-        Limits { turn: None, time_left: None, nodes: None, depth: None, spent, clock }
+        Limits {
+            turn: None,
+            time_left: None,
+            nodes: None,
+            depth: None,
+            spent,
+            clock,
+            node_time: None,
+        }
     }
 
     /// At most this many nodes. On one thread, the result is then the same on every machine.
@@ -109,26 +127,37 @@ impl Limits {
         Limits { clock, ..self }
     }
 
+    /// A match clock that counts nodes, `left` of the game's `total`, so that its games can be repeated.
+    #[cfg(feature = "tools")]
+    pub(crate) fn game_nodes(left: u64, total: u64) -> Limits {
+        // Long enough that what is kept back for pipes hardly counts.
+        let match_time = Duration::from_secs(60);
+        let share = |nodes: u64| match_time.mul_f64(nodes as f64 / total as f64);
+        // The limit of nodes is beyond the clock's, and only sizes the table.
+        let limits = Limits::nodes(left / 2 + 1).with_time_left(share(left));
+        Limits { node_time: Some(share(1)), ..limits }
+    }
+
     pub(crate) fn start(&self) -> Stopwatch {
         Stopwatch { clock: self.clock, started: (self.clock)(), spent: self.spent }
     }
 
     /// Whether nodes or depth can end the search.
     pub(crate) fn counts_work(&self) -> bool {
-        self.nodes.is_some() || self.depth.is_some_and(|depth| depth < UNLIMITED_DEPTH)
+        self.nodes.is_some() && self.node_time.is_none()
+            || self.depth.is_some_and(|depth| depth < UNLIMITED_DEPTH)
     }
 
     pub(crate) fn budget(&self, empty_cells: usize) -> Option<Budget> {
         let turn = self.turn.map(less_reserve);
         let Some(clock) = self.time_left else {
-            // Time saved on one turn is worthless without a match clock.
-            return turn.map(|hard| Budget { soft: hard * 4, hard });
+            return turn.map(|hard| Budget { soft: None, hard });
         };
         let moves_left = (empty_cells as u32).div_ceil(2).max(1);
         let usable = less_reserve(clock).saturating_sub(MOVE_OVERHEAD * moves_left);
         let share = usable / moves_left.min(MOVES_AHEAD);
         let hard = (share * 3).min(usable / 2).min(turn.unwrap_or(Duration::MAX));
-        Some(Budget { soft: share / 3 * 2, hard })
+        Some(Budget { soft: Some(share / 3 * 2), hard })
     }
 }
 

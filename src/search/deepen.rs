@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use super::pace::Pace;
+use super::params::WHOLE;
 use super::score::{INFINITE, is_loss, is_proven, is_win, plies_to_end, win_in};
 use super::worker::Worker;
 use super::{PLY, SearchInfo};
@@ -19,14 +21,6 @@ const SHORTEST_PROOF: i32 = 3;
 const ASPIRATION_DEPTH: i32 = 4 * PLY;
 const FULL_WINDOW: i32 = 2 * INFINITE;
 
-/// The percentage of the soft limit that a new best move gets, and how much less for each iteration
-/// that it has stayed the best, up to so many.
-const UNSETTLED_PERCENT: u32 = 140;
-const PERCENT_PER_STABLE_ITERATION: u32 = 10;
-const MAX_STABLE_ITERATIONS: u32 = 7;
-/// A score that fell by so many points adds one percent, up to the largest fall that counts.
-const FALL_PER_PERCENT: u32 = 2;
-const MAX_FALL: i32 = 120;
 /// A move with no alternative gets the time divided by this.
 const FORCED_MOVE_DIVISOR: u32 = 16;
 
@@ -76,10 +70,16 @@ pub fn deepen(root: &mut dyn RootSearch) -> Vec<SearchInfo> {
             false if all(is_win) => ITERATIONS_AFTER_WIN,
             false => ITERATIONS_AFTER_LOSS,
         };
-        let fall = before.map_or(0, |(_, score)| score) - score;
+        let pace = Pace {
+            stable_for,
+            score,
+            fall: before.map_or(0, |(_, score)| score) - score,
+            rivalry: root.worker().rivalry(Square::from_cell(lines[0].pv[0])),
+            outlook: root.worker().stack[0].outlook,
+        };
         if proven_for > patience
             || all(|score| plies_to_end(score) <= SHORTEST_PROOF)
-            || is_past_soft_limit(root.worker(), forced, stable_for, fall)
+            || is_past_soft_limit(root.worker(), forced, pace)
         {
             break;
         }
@@ -201,17 +201,15 @@ fn report(worker: &mut Worker, lines: &mut [SearchInfo]) {
     }
 }
 
-/// Whether the main thread should keep its time: the surer the move, the sooner.
-fn is_past_soft_limit(worker: &Worker, forced: bool, stable_for: u32, fall: i32) -> bool {
+/// Whether the main thread should keep its time. Without a match clock, only a forced move does.
+fn is_past_soft_limit(worker: &Worker, forced: bool, pace: Pace) -> bool {
     let Some(budget) = worker.shared.budget.filter(|_| worker.listener.is_some()) else {
         return false;
     };
-    let percent = UNSETTLED_PERCENT
-        - PERCENT_PER_STABLE_ITERATION * stable_for.min(MAX_STABLE_ITERATIONS)
-        + fall.clamp(0, MAX_FALL) as u32 / FALL_PER_PERCENT;
-    let limit = match forced {
-        true => budget.soft.min(budget.hard) / FORCED_MOVE_DIVISOR,
-        false => budget.soft / 100 * percent,
+    let limit = match (forced, budget.soft) {
+        (true, _) => budget.usual() / FORCED_MOVE_DIVISOR,
+        (false, Some(soft)) => soft / WHOLE as u32 * pace.stretch(worker.job.params),
+        (false, None) => budget.hard,
     };
-    worker.job.stopwatch.elapsed() >= limit
+    worker.elapsed() >= limit
 }

@@ -187,6 +187,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             if self.worker.stopped {
                 return 0;
             }
+            if at_root {
+                self.worker.credit_root_move(square);
+            }
             // A move that fails low still beats one that is proven to lose.
             if at_root && (score > alpha || tried > 0 && is_loss(best) && !is_loss(score)) {
                 self.worker.adopt_line(square, score);

@@ -14,6 +14,7 @@ mod info;
 mod memory;
 mod node;
 mod ordering;
+mod pace;
 mod params;
 mod picker;
 mod risk;

@@ -196,6 +196,20 @@ tunables! {
     history_weight = 143 in 0..=400, step 35;
     killer_bonus = 38 in 0..=400, step 45;
     counter_bonus = 90 in 0..=400, step 45;
+
+    /// Under a match clock, these 128ths of a doubling stretch a move's time.
+    clock_base = 62 in -512..=512, step 60;
+    /// Less for each iteration that kept the best move, and for each 100 points of either side's lead.
+    clock_stability = 18 in -64..=64, step 12;
+    clock_lead = 0 in -128..=128, step 25;
+    /// More for each 100 points that the score fell.
+    clock_fall = 70 in -256..=512, step 90;
+    /// More if all the nodes went to moves other than the best than if none did.
+    clock_rivalry = 0 in -512..=1024, step 150;
+    /// More for each doubling of a part of the root's outlook.
+    clock_downside = 0 in -256..=256, step 50;
+    clock_upside = 0 in -256..=256, step 50;
+    clock_life = 0 in -256..=512, step 80;
 }
 
 #[cfg(test)]

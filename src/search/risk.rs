@@ -13,6 +13,11 @@ pub fn scaled(amount: i32, risk: i8, share: i32) -> i32 {
     doubled(amount, i32::from(risk) * share)
 }
 
+/// `amount`, doubled for each 128 of `doublings`.
+pub fn doubled_by(amount: i32, doublings: i32) -> i32 {
+    doubled(amount, doublings * Outlook::BIT)
+}
+
 /// An `exponent` of this much is one doubling.
 const DOUBLING: i32 = Outlook::BIT * WHOLE;
 const MOST_DOUBLINGS: i32 = 4;

@@ -1,11 +1,13 @@
 //! One thread's place in the search: its best line so far, its node count, and when it must stop.
 
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
+use super::params::WHOLE;
 use super::stack::Stack;
 use super::threads::{Job, Shared};
 use super::{Score, SearchInfo, SearchListener};
-use crate::board::{Square, SquareSet};
+use crate::board::{SQUARES, Square, SquareSet, filled};
 
 /// Nodes between two looks at the clock.
 const POLL_INTERVAL: u64 = 128;
@@ -30,6 +32,9 @@ pub struct Worker<'a> {
     /// Once set, every score on the way back to the root is meaningless.
     pub stopped: bool,
     nodes: u64,
+    /// By root move, and the count at which the last of them was done.
+    root_nodes: Box<[u64; SQUARES]>,
+    nodes_credited: u64,
     nodes_published: u64,
     next_poll: u64,
 }
@@ -50,6 +55,8 @@ impl<'a> Worker<'a> {
             iteration: 0,
             stopped: false,
             nodes: 0,
+            root_nodes: filled(0),
+            nodes_credited: 0,
             nodes_published: 0,
             next_poll: 1,
         }
@@ -69,6 +76,24 @@ impl<'a> Worker<'a> {
         self.nodes += nodes as u64;
     }
 
+    /// Puts the nodes since the last call down to a root move.
+    pub fn credit_root_move(&mut self, square: Square) {
+        self.root_nodes[square.index()] +=
+            self.nodes - std::mem::replace(&mut self.nodes_credited, self.nodes);
+    }
+
+    /// The 128ths of the nodes that went to root moves other than `best`.
+    pub fn rivalry(&self, best: Square) -> i32 {
+        let others = self.nodes_credited - self.root_nodes[best.index()];
+        (others * WHOLE as u64 / self.nodes_credited.max(1)) as i32
+    }
+
+    /// The time that counts against the budget.
+    pub fn elapsed(&self) -> Duration {
+        let by_nodes = |each: Duration| each.mul_f64(self.nodes as f64);
+        self.job.limits.node_time.map_or_else(|| self.job.stopwatch.elapsed(), by_nodes)
+    }
+
     /// Adds this thread's nodes to the shared count, and returns that.
     pub fn publish_nodes(&mut self) -> u64 {
         let fresh = self.nodes - std::mem::replace(&mut self.nodes_published, self.nodes);
@@ -82,12 +107,11 @@ impl<'a> Worker<'a> {
         let interval = POLL_INTERVAL.min(self.nodes / EARLY_POLL_DIVISOR + 1);
         self.next_poll = self.nodes + nodes_left.min(interval);
         let may_hurry = self.iteration > SURE_ITERATIONS || self.nodes > SURE_NODES;
-        let is_late =
-            || self.shared.budget.is_some_and(|budget| job.stopwatch.elapsed() >= budget.hard);
+        let is_late = self.shared.budget.is_some_and(|budget| self.elapsed() >= budget.hard);
         let hurried = match &mut self.listener {
-            Some(listener) => may_hurry && (is_late() || listener.should_stop()),
+            Some(listener) => may_hurry && (is_late || listener.should_stop()),
             // On a shared core, helpers that ran on would keep the main thread from answering.
-            None => is_late(),
+            None => is_late,
         };
         self.stopped |= nodes_left == 0 || hurried || self.shared.stop.load(Relaxed);
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::game_pair::play_match;
+use super::game_pair::{Allowance, play_match};
 use super::network::{Schedule, Training};
 use super::selfplay::{OPENING_BALANCE, SelfPlay, rng_for};
 use crate::engine::Engine;
@@ -136,7 +136,7 @@ impl Rounds {
                 OPENING_BALANCE.find(judge, &mut rng_for(seed, pair), self.rule, self.size)
             },
             self.pairs,
-            self.nodes.saturating_mul(MATCH_NODES),
+            Allowance::Move(self.nodes.saturating_mul(MATCH_NODES)),
         )
     }
 }

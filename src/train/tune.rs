@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::book::Balance;
-use super::game_pair::play_pair;
+use super::game_pair::{Allowance, play_pair};
 use super::selfplay::OPENING_BALANCE;
 use super::spsa::{BATCH, Spsa, Trial};
 use crate::engine::{Engine, Params, Tunable};
@@ -22,7 +22,7 @@ pub struct Tuning {
     /// Taken in turn, pair by pair.
     pub rules: Vec<Rule>,
     pub size: Size,
-    pub nodes: u64,
+    pub allowance: Allowance,
     pub pairs: u64,
     pub seed: u64,
     /// How many steps a tunable moves when a pair is won, at the start. It falls to a third.
@@ -33,13 +33,16 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// Tunes `names`, or most tunables if there are none. Returns a line for each, under the name given.
+    /// Tunes `names`, or those that its games can judge if there are none. Returns a line for each, under the name given.
     pub fn run(&self, names: &[String]) -> Result<String> {
         let mut names = Vec::from_iter(names.iter().map(String::as_str));
         if names.is_empty() {
             // At fixed nodes the network costs nothing, so when to skip it takes timed games.
             let all = Params::TUNABLES.iter().map(|tunable| tunable.name);
-            names.extend(all.filter(|name| !name.starts_with("network_")));
+            let has_clock = matches!(self.allowance, Allowance::Game(_));
+            names.extend(all.filter(|name| {
+                !name.starts_with("network_") && name.starts_with("clock_") == has_clock
+            }));
         }
         let tunables: Vec<_> =
             names.iter().map(|name| Tunable::called(name)).collect::<Result<_>>()?;
@@ -85,7 +88,7 @@ impl Tuning {
             engine
         });
         let opening = BALANCE.find(&mut engines[0], &mut rng, evaluator.rule(), self.size);
-        let halves: usize = play_pair(&mut engines, &opening, self.nodes).iter().sum();
+        let halves: usize = play_pair(&mut engines, &opening, [self.allowance; 2]).iter().sum();
         halves as f64 / 2.0 - 1.0
     }
 }

@@ -1,0 +1,45 @@
+//! How much of the match clock a move deserves, from what its search has found so far.
+
+use super::Params;
+use super::params::WHOLE;
+use super::risk::doubled_by;
+use crate::eval::network::Outlook;
+
+/// No more iterations of the same best move count, and no greater fall or lead in points.
+const MOST_STABLE: u32 = 7;
+const MOST_FALL: i32 = 120;
+const MOST_LEAD: i32 = 600;
+/// The tunables for a fall and a lead are for this many points.
+const POINTS: i32 = 100;
+/// The share of the nodes that the other moves usually take, in 128ths.
+const USUAL_RIVALRY: i32 = 48;
+
+/// What is known at the end of an iteration.
+#[derive(Clone, Copy, Default)]
+pub struct Pace {
+    /// The iterations for which the best move has stayed the same.
+    pub stable_for: u32,
+    pub score: i32,
+    /// By how much the iteration lowered the score.
+    pub fall: i32,
+    /// The 128ths of all nodes that went to moves other than the best.
+    pub rivalry: i32,
+    pub outlook: Outlook,
+}
+
+impl Pace {
+    /// What the soft limit is multiplied by, in 128ths.
+    pub fn stretch(&self, params: &Params) -> u32 {
+        let Outlook { downside, upside, life } = self.outlook;
+        let by_outlook = params.clock_downside * i32::from(downside)
+            + params.clock_upside * i32::from(upside)
+            + params.clock_life * i32::from(life);
+        let doublings = params.clock_base
+            - params.clock_stability * self.stable_for.min(MOST_STABLE) as i32
+            + params.clock_fall * self.fall.clamp(0, MOST_FALL) / POINTS
+            - params.clock_lead * self.score.abs().min(MOST_LEAD) / POINTS
+            + params.clock_rivalry * (self.rivalry - USUAL_RIVALRY) / WHOLE
+            + by_outlook / Outlook::BIT;
+        doubled_by(WHOLE, doublings) as u32
+    }
+}
