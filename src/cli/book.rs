@@ -9,6 +9,7 @@ use super::BoardArguments;
 use crate::game::format_cells;
 use crate::output::{Kind, Output};
 use crate::train::book::Balance;
+use crate::train::sharpness::sharpest;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,6 +30,9 @@ pub struct Arguments {
     /// The most that either side may lead by, in points of evaluation
     #[arg(long, value_name = "POINTS", default_value_t = 50)]
     margin: u16,
+    /// Find this many, and keep those whose games best tell a stronger engine from a weaker
+    #[arg(long, value_name = "N")]
+    sharpest_of: Option<usize>,
     /// The same seed gives the same book
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -40,6 +44,8 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         ensure!(self.min_stones <= self.max_stones, "--min-stones is more than --max-stones");
+        let candidates = self.sharpest_of.unwrap_or(self.count);
+        ensure!(self.count <= candidates, "--count is more than --sharpest-of");
         let out =
             self.out.map(|path| Output::new(&path, Kind::Book, None::<PathBuf>)).transpose()?;
         let balance = Balance {
@@ -47,7 +53,11 @@ impl Arguments {
             nodes: self.nodes,
             margin: self.margin.into(),
         };
-        let book = balance.book(self.board.rule, self.board.size, self.count, self.seed)?;
+        let BoardArguments { rule, size } = self.board;
+        let mut book = balance.book(rule, size, candidates, self.seed)?;
+        if candidates > self.count {
+            book = sharpest(book, rule, size, self.count);
+        }
         let text: String = book.iter().map(|moves| format_cells(moves, "") + "\n").collect();
         match out {
             Some(out) => out.write(text.as_bytes()),

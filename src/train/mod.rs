@@ -15,6 +15,7 @@ pub mod outlook;
 pub mod positions;
 pub mod rounds;
 pub mod selfplay;
+pub mod sharpness;
 mod spsa;
 pub mod suite;
 pub mod table_sample;
