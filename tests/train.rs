@@ -150,6 +150,17 @@ fn a_book_is_seeded_and_varied() {
 }
 
 #[test]
+fn a_sharp_book_is_part_of_a_longer_one() {
+    let book = |rest: &str| {
+        run(Path::new("."), &format!("book --size 9 --max-stones 4 --nodes 200 {rest}"))
+    };
+    let [long, sharp] = ["--count 4", "--count 2 --sharpest-of 4"].map(|rest| book(rest).unwrap());
+    let kept = long.lines().filter(|line| sharp.lines().any(|kept| kept == *line));
+    assert_eq!((Vec::from_iter(kept), sharp.lines().count()), (sharp.lines().collect(), 2));
+    assert!(book("--count 5 --sharpest-of 4").unwrap_err().contains("more than --sharpest-of"));
+}
+
+#[test]
 fn a_match_is_level_between_equals_and_lost_by_worse_weights_or_tunables() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &str| run(folder.path(), arguments);
@@ -165,6 +176,24 @@ fn a_match_is_level_between_equals_and_lost_by_worse_weights_or_tunables() {
     assert_ne!(play("--set count_base=0,three_cost=256"), play(""));
     assert!(play("--set luck=1").unwrap_err().contains("\"luck\""));
     assert!(play("--pairs 17").unwrap_err().contains("only 16 openings"));
+}
+
+#[test]
+fn a_clock_of_nodes_repeats_its_games_and_punishes_haste() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run(folder.path(), arguments);
+    run("book --count 12 --nodes 500 --out book").unwrap();
+    let play =
+        |rest: &str| run(format!("train match --openings book --game-nodes 12000 {rest}").trim());
+    assert!(play("").unwrap().starts_with("+0 "));
+    let hasty = play("--set clock_base=-512").unwrap();
+    assert!(hasty.split(' ').next().unwrap().parse::<i32>().unwrap() < -50, "{hasty}");
+    assert!(play("--nodes 100").unwrap_err().contains("cannot be used with"));
+    let tuned = run("train tune --game-nodes 500 --pairs 1").unwrap();
+    assert!(
+        tuned.lines().count() > 1 && tuned.lines().all(|line| line.starts_with("clock_")),
+        "{tuned}"
+    );
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Correction history: how far searches came out above the static value of like positions.
 
-use super::history::nudge;
+use super::history::{MoveKey, nudge};
 use super::params::WHOLE;
 use super::{PLY, Params};
-use crate::board::{SQUARES, Square};
+use crate::board::{SQUARES, Square, filled};
 use crate::eval::features::THREAT_KEYS;
 use crate::game::Colour;
 
@@ -19,6 +19,7 @@ pub struct CorrectionKeys {
     pub colour: Colour,
     /// The last move, and the one before.
     pub recent: [Square; 2],
+    pub last_played: MoveKey,
     /// The threats that the two sides hold.
     pub threats: usize,
 }
@@ -27,33 +28,42 @@ pub struct CorrectionKeys {
 #[derive(Clone)]
 pub struct CorrectionHistory {
     by_move: [[[i16; SQUARES]; 2]; 2],
+    by_shape: Box<[i16; MoveKey::COUNT]>,
     by_threats: [[i16; THREAT_KEYS]; 2],
 }
 
 impl CorrectionHistory {
     pub fn new() -> CorrectionHistory {
-        CorrectionHistory { by_move: [[[0; SQUARES]; 2]; 2], by_threats: [[0; THREAT_KEYS]; 2] }
+        CorrectionHistory {
+            by_move: [[[0; SQUARES]; 2]; 2],
+            by_shape: filled(0),
+            by_threats: [[0; THREAT_KEYS]; 2],
+        }
     }
 
     /// What to add to a static value, in points.
     #[inline(always)]
     pub fn get(&self, params: &Params, keys: CorrectionKeys) -> i32 {
-        let CorrectionKeys { colour, recent: [last, before], threats } = keys;
+        let CorrectionKeys { colour, recent: [last, before], last_played, threats } = keys;
         let [by_last, by_before] = &self.by_move[colour.index()];
         let by_moves = i32::from(by_last[last.index()]) + i32::from(by_before[before.index()]);
         let by_threats = i32::from(self.by_threats[colour.index()][threats]);
-        (by_moves * params.move_correction_weight + by_threats * params.threat_correction_weight)
+        let by_shape = i32::from(self.by_shape[last_played.index()]);
+        (by_moves * params.move_correction_weight
+            + by_shape * params.shape_correction_weight
+            + by_threats * params.threat_correction_weight)
             / (WHOLE * GRAIN)
     }
 
     /// A search to `depth` came out `error` points above the static value.
     #[inline(always)]
     pub fn update(&mut self, keys: CorrectionKeys, error: i32, depth: i32) {
-        let CorrectionKeys { colour, recent, threats } = keys;
+        let CorrectionKeys { colour, recent, last_played, threats } = keys;
         let change = error.clamp(-MAX_ERROR, MAX_ERROR) * (depth.min(MAX_DEPTH) + PLY) / PLY;
         for (table, square) in self.by_move[colour.index()].iter_mut().zip(recent) {
             nudge(&mut table[square.index()], change);
         }
+        nudge(&mut self.by_shape[last_played.index()], change);
         nudge(&mut self.by_threats[colour.index()][threats], change);
     }
 }

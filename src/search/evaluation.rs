@@ -25,14 +25,29 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         self.consult_lazily(tables, request);
         let Frame { residual, outlook, .. } = self.worker.stack[self.board.ply()];
         let (raw, params) = (tables + residual, &self.params);
-        let parent = self.value_before(1).map_or(raw, |parent| -parent.raw);
-        let blended = raw + (parent - raw) * params.value_blend / WHOLE;
         let life = outlook.life.saturating_sub(self.worker.stack[0].outlook.life);
-        let adjusted = scaled(blended, life, params.life_share).clamp(-MAX_VALUE, MAX_VALUE)
+        let adjusted = scaled(self.blended(raw, outlook), life, params.life_share)
+            .clamp(-MAX_VALUE, MAX_VALUE)
             + params.downside_bonus * i32::from(outlook.downside) / Outlook::BIT
             + self.history.corrections.get(params, self.correction_keys());
         self.worker.stack[self.board.ply()].value = Some(StaticValue { raw, adjusted });
         adjusted
+    }
+
+    /// A value swings with the tempo, so the ply before damps it, and the trend since our last move goes on.
+    #[inline(always)]
+    fn blended(&self, raw: i32, outlook: Outlook) -> i32 {
+        let params = &self.params;
+        let trend = self.value_before(2).map_or(0, |earlier| raw - earlier.raw);
+        let Some(Frame { value: Some(parent), outlook: before, .. }) =
+            self.worker.stack.before(self.board.ply(), 1)
+        else {
+            return raw + trend * params.momentum_after_four / WHOLE;
+        };
+        let growth = outlook.risks() - before.risks();
+        let share =
+            (params.value_blend + params.blend_risk * growth / Outlook::BIT).clamp(0, WHOLE);
+        raw + ((-parent.raw - raw) * share + trend * params.momentum) / WHOLE
     }
 
     /// Gives the frame what the network adds to the `tables`' value, and its outlook. Most of that
@@ -94,6 +109,12 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         CorrectionKeys {
             colour,
             recent: [board.last_move(), board.own_last_move()],
+            last_played: self
+                .worker
+                .stack
+                .before(board.ply(), 1)
+                .map(|parent| parent.played)
+                .unwrap_or_default(),
             threats: threat_key(board.threats(colour), board.threats(!colour)),
         }
     }

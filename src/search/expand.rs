@@ -4,21 +4,24 @@
 //! lost only when every empty cell has been refuted, by search or by `tactics`.
 
 use super::PLY;
+use super::history::Outcome;
 use super::node::NodeRequest;
 use super::ordering::LikelyMoves;
+use super::params::WHOLE;
 use super::picker::{Pick, square_of};
-use super::risk::Sharpness;
+use super::risk::{Circumstances, Sharpness};
 use super::score::{INFINITE, is_loss, is_proven, loss_in};
 use super::searcher::Searcher;
 use super::selectivity::{Depths, MoveContext};
 use super::table::{Bound, Entry};
+use super::variation::Variation;
 use crate::board::{Rules, Square, SquareSet, Threat};
 use crate::eval::ThreatState;
 use crate::simd::Simd;
 
 /// From above this depth, the moves after one that raised alpha are searched less deeply.
 const RAISED_ALPHA_DEPTH: i32 = 3 * PLY;
-/// So many of the moves that fail before a cut-off are marked down in the history.
+/// So many of the moves that fail are marked down in the history.
 const FAILURES_NOTED: usize = 16;
 /// The table's move may be singular if its entry is at most this much shallower than the node.
 const SINGULAR_DEPTH_SLACK: i32 = 3 * PLY;
@@ -65,7 +68,12 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let static_value = self.value_before(0).map_or(value, |own| own.adjusted);
         let improving = self.is_improving(value);
         self.consult();
-        let sharpness = Sharpness::new(&self.params, self.worker.stack[ply].outlook);
+        let circumstances = Circumstances {
+            root_life: self.worker.stack[0].outlook.life,
+            revision: value - static_value,
+            distance: ply as i32 * WHOLE / (self.worker.iteration as i32 + 1),
+        };
+        let sharpness = Sharpness::new(&self.params, self.worker.stack[ply].outlook, circumstances);
 
         let mut extension = 0;
         if let Some(entry) = entry.filter(|entry| self.may_be_singular(entry, first, depth)) {
@@ -100,12 +108,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         // What the moves that `tactics` left out would score at best.
         let mut floor = loss_in(ply as i32 + 2);
         let mut failures = [Square::NONE; FAILURES_NOTED];
+        let mut refutation = Variation::EMPTY;
         let mut tried = 0;
 
         loop {
             let next = match stage {
                 Stage::First => pending.take(),
-                _ => self.worker.stack[ply].picker.next(self.board.simd),
+                _ => self.next_move(std::mem::take(&mut refutation)),
             };
             let Some(pick @ Pick { square, .. }) = next else {
                 let mut squares = unlisted;
@@ -194,14 +203,19 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             if at_root && (score > alpha || tried > 0 && is_loss(best) && !is_loss(score)) {
                 self.worker.adopt_line(square, score);
             }
-            best = best.max(score);
-            if score > alpha {
+            if score > best {
+                best = score;
+                self.worker.stack.extend_variation(ply, square);
+            }
+            if score <= alpha {
+                refutation = self.worker.stack[ply + 1].variation;
+            } else {
                 (alpha, best_move) = (score, square);
                 if on_pv {
                     self.worker.stack.extend_pv(ply, square);
                 }
                 if score >= beta {
-                    self.update_histories(square, &failures[..tried.min(failures.len())], depth);
+                    self.note_cut_off(square, depth);
                     break;
                 }
                 if !at_root && depth > RAISED_ALPHA_DEPTH && !is_proven(score) {
@@ -214,6 +228,12 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             tried += 1;
         }
 
+        let failures = &failures[..tried.min(FAILURES_NOTED)];
+        if best >= beta {
+            self.record_history(failures, depth, Outcome::Outdone);
+        } else if best_move == Square::NONE {
+            self.record_history(failures, depth, Outcome::FailedWithAll);
+        }
         best = best.max(floor);
         if excluded == Square::NONE && (!at_root || self.worker.excluded_at_root.len() == 0) {
             self.remember(&request, best, best_move, static_value);

@@ -24,6 +24,7 @@ mod selectivity;
 mod stack;
 mod table;
 mod threads;
+mod variation;
 mod worker;
 
 pub use clock::{Limits, Stopwatch, system_clock};

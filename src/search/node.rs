@@ -4,6 +4,7 @@ use super::PLY;
 use super::risk::scaled;
 use super::score::{is_proven, is_win, loss_in, plies_to_end, win_in};
 use super::searcher::Searcher;
+use super::variation::Variation;
 use crate::board::{MAX_PLY, Rules, Square, Threat, Threats};
 use crate::eval::network::Outlook;
 use crate::simd::Simd;
@@ -86,6 +87,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             && entry.settles(beta)
             && (entry.is_proof() || !on_pv && entry.depth >= depth)
         {
+            self.worker.stack[ply as usize].variation = Variation::EMPTY.after(entry.best);
             return entry.score;
         }
 
@@ -171,8 +173,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let ply = self.board.ply() as i32;
         let max_plies = if is_win(alpha) { plies_to_end(alpha) - ply - 1 } else { MAX_PLY as i32 };
         let effort = if on_pv { Effort::Thorough } else { Effort::Quick };
-        let win = self.vcf.find_win(&mut self.board, max_plies, effort);
-        win.map(|(square, plies)| (square, win_in(ply + plies)))
+        let (square, plies) = self.vcf.find_win(&mut self.board, max_plies, effort)?;
+        self.worker.stack[ply as usize].variation = Variation::EMPTY.after(square);
+        Some((square, win_in(ply + plies)))
     }
 
     /// Whether the node before this one looked for our wins by fours, and found none.
@@ -199,6 +202,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             let score = self.reply(request.alpha, request.beta, request.depth, !request.cut_node);
             self.board.undo();
             best = best.max(score);
+            self.worker.stack.extend_variation(ply, square);
             if self.worker.stopped || score >= request.beta {
                 break;
             }

@@ -1,13 +1,11 @@
 //! Which moves a node lists, and in what order: by the evaluator's policy, then by history.
 
-use std::hint::select_unpredictable;
-
-use super::Params;
 use super::eval_cache::CachedEval;
-use super::history::HISTORY_RANGE;
-use super::picker::square_of;
+use super::history::Outcome;
+use super::picker::{Pick, square_of};
 use super::searcher::Searcher;
 use super::stack::Frame;
+use super::variation::Variation;
 use crate::board::{Rules, Square, SquareSet, Threat};
 use crate::eval::ThreatState;
 use crate::simd::Simd;
@@ -110,33 +108,45 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     /// Adds the history, killer and counter move bonuses, after which the picker is ready.
     #[inline(always)]
     pub fn weigh_moves(&mut self) {
-        let (board, colour) = (&self.board, self.board.to_move());
+        let (board, colour, params) = (&self.board, self.board.to_move(), &self.params);
         let counter = *self.history.counter(colour, board.last_move());
+        let enemy_killer = self.worker.stack[board.ply() + 1].killer;
         let Frame { picker, killer, .. } = &mut self.worker.stack[board.ply()];
-        let (killer, move_shapes, history) = (*killer, board.move_shapes(), &*self.history);
-        let Params { killer_bonus, counter_bonus, history_weight, .. } = self.params;
+        picker.favour([
+            (*killer, params.killer_bonus),
+            (enemy_killer, params.enemy_killer_bonus),
+            (counter, params.counter_bonus),
+        ]);
+        let (shapes, history) = (board.move_shapes(), &*self.history);
         picker.weigh(
             #[inline(always)]
-            |square| {
-                let attacks = move_shapes.shapes(square)[0].at_least(Threat::Three);
-                ((history.success(colour, attacks, square) * history_weight)
-                    >> HISTORY_RANGE.ilog2())
-                    + select_unpredictable(square == killer, killer_bonus, 0)
-                    + select_unpredictable(square == counter, counter_bonus, 0)
-            },
+            |square| history.bonus(params, colour, shapes, square),
         );
     }
 
-    /// Learns from `best` having refuted the last move where `failures` did not.
+    /// The picker's best, once it has heard of the `refutation` of the move before.
     #[inline(always)]
-    pub fn update_histories(&mut self, best: Square, failures: &[Square], depth: i32) {
-        let (board, colour) = (&self.board, self.board.to_move());
-        let attacks = |square| board.shape(square, colour).at_least(Threat::Three);
-        self.worker.stack[board.ply()].killer = best;
-        *self.history.counter(colour, board.last_move()) = best;
-        self.history.record(colour, attacks(best), best, depth, true);
-        for &square in failures {
-            self.history.record(colour, attacks(square), square, depth, false);
+    pub fn next_move(&mut self, refutation: Variation) -> Option<Pick> {
+        let picker = &mut self.worker.stack[self.board.ply()].picker;
+        if refutation != Variation::EMPTY {
+            picker.favour(refutation.bonuses(&self.params));
+            picker.doubt_the_rest(self.params.refutation_malus);
+        }
+        picker.next(self.board.simd)
+    }
+
+    #[inline(always)]
+    pub fn note_cut_off(&mut self, square: Square, depth: i32) {
+        self.worker.stack[self.board.ply()].killer = square;
+        *self.history.counter(self.board.to_move(), self.board.last_move()) = square;
+        self.record_history(&[square], depth, Outcome::CutOff);
+    }
+
+    #[inline(always)]
+    pub fn record_history(&mut self, squares: &[Square], depth: i32, outcome: Outcome) {
+        let (colour, shapes) = (self.board.to_move(), self.board.move_shapes());
+        for &square in squares {
+            self.history.record(&self.params, (colour, shapes, square), depth, outcome);
         }
     }
 }

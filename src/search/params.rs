@@ -72,7 +72,7 @@ tunables! {
 
     /// The network is not asked where the value is guessed to be this far outside the window, plus
     /// so much a ply.
-    network_margin = 142 in 0..=2000, step 50;
+    network_margin = 168 in 0..=2000, step 50;
     network_per_ply = 57 in 0..=1000, step 40;
     /// Each `_risk` is the 128ths of the outlook's doublings that a margin follows.
     network_risk = 50 in 0..=256, step 40;
@@ -84,21 +84,27 @@ tunables! {
     grandparent_share = 42 in 0..=128, step 20;
     /// A move that the tables put this far below their best is neither shown to the network for a
     /// shortlist, nor put on it.
-    network_gap = 438 in 0..=4000, step 64;
+    network_gap = 469 in 0..=4000, step 64;
     /// The 128ths of a static value that come from the ply before, which damps the swing of tempo.
-    value_blend = 54 in 0..=128, step 25;
+    value_blend = 32 in 0..=128, step 25;
+    /// More for each doubling by which the risks are greater than they were there.
+    blend_risk = 22 in -64..=128, step 20;
+    /// These 128ths of its change since our last move are added again: usually, and after our four.
+    momentum = 9 in -64..=128, step 16;
+    momentum_after_four = 36 in -64..=192, step 30;
     /// The points that a doubling of the downside adds to a static value.
     downside_bonus = 12 in -100..=100, step 10;
     /// How far a static value shrinks as a draw becomes likelier than at the root.
     life_share = 107 in -256..=512, step 70;
     /// How much of what searches have found wrong with similar static values is put right: for
-    /// those after the same moves, and for those with the same threats.
-    move_correction_weight or correction_weight = 129 in 0..=256, step 30;
+    /// those after moves on the same cells, after a move of the same shapes too, and with the same threats.
+    move_correction_weight or correction_weight = 138 in 0..=256, step 30;
+    shape_correction_weight = 98 in 0..=256, step 40;
     threat_correction_weight or standoff_weight = 74 in 0..=256, step 40;
 
     /// A node this far above beta, plus so much a ply, is not searched.
-    reverse_futility_margin or standing_margin = 38 in -200..=400, step 45;
-    reverse_futility_per_ply or standing_per_ply = 69 in 10..=400, step 25;
+    reverse_futility_margin or standing_margin = 42 in -200..=400, step 45;
+    reverse_futility_per_ply or standing_per_ply = 60 in 10..=400, step 25;
     /// The lead must be this much more if the opponent could make a four and a three at once.
     reverse_futility_four_three or standing_menaced = 14 in 0..=800, step 70;
     /// It grows with the square of depth too, and may be less if our value has risen.
@@ -112,54 +118,62 @@ tunables! {
     fail_high_reduction = 31 in 0..=400, step 50;
     /// A node this far below alpha, plus so much a ply, only looks for a win by fours.
     razor_margin = 57 in 0..=800, step 70;
-    razor_per_ply = 172 in 10..=800, step 45;
+    razor_per_ply = 145 in 10..=800, step 45;
     razor_risk = 138 in 0..=300, step 45;
     /// A move that makes no threat is skipped this far below alpha, plus so much a ply.
-    futility_margin = 82 in -200..=800, step 50;
+    futility_margin = 132 in -200..=800, step 50;
     futility_per_ply = 48 in 10..=800, step 35;
     futility_risk = 41 in 0..=300, step 45;
 
     /// Below this depth a node tries a shortlist, drawn from the cells with an open two or better.
-    shortlist_depth or narrow_depth = 564 in 0..=2560, step 225;
+    shortlist_depth or narrow_depth = 584 in 0..=2560, step 225;
     /// Quarter moves tried at a node: a base, and so many a ply.
-    move_count_base or count_base = 10 in 0..=100, step 7;
+    move_count_base or count_base = 6 in 0..=100, step 7;
     move_count_per_ply or count_per_ply = 11 in 1..=60, step 3;
     /// More on the principal variation.
     move_count_on_pv or count_on_pv = 8 in 0..=60, step 5;
     /// A move more surprising than this, plus so much a ply, is skipped.
-    surprise_base = 349 in 0..=1200, step 70;
-    surprise_per_ply = 89 in 0..=300, step 20;
+    surprise_base = 342 in 0..=1200, step 70;
+    surprise_per_ply = 99 in 0..=300, step 20;
     surprise_on_pv = 109 in 0..=600, step 70;
 
     /// What a four and its forced answer cost together, with support on another line and without.
     four_cost = 17 in 0..=320, step 30;
     lone_four_cost = 148 in 8..=320, step 35;
-    three_cost = 128 in 8..=256, step 30;
+    three_cost = 126 in 8..=256, step 30;
     /// More for a move that takes away a three or four before it is made.
     denial_cost = 47 in 0..=128, step 25;
     /// What the answer to an open three, or to a threatened win by fours, costs.
-    three_defence_cost or checked_cost = 72 in 0..=192, step 35;
-    vcf_defence_cost or menaced_cost = 120 in 0..=192, step 35;
+    three_defence_cost or checked_cost = 98 in 0..=192, step 35;
+    vcf_defence_cost or menaced_cost = 152 in 0..=192, step 35;
     /// Every cost halves with these 128ths of the doublings of the downside and of the upside.
     downside_discount = 32 in -128..=128, step 18;
     upside_discount = 45 in -128..=128, step 18;
+    /// And with those by which the life is more than the root's.
+    life_discount = 29 in -128..=128, step 30;
+    /// It halves by these 128ths for each 100 points that the table's score is above or below the
+    /// static value, which has then been shown to be wrong.
+    rise_discount = 32 in -128..=192, step 35;
+    fall_discount = 57 in -128..=192, step 35;
+    /// It doubles by these 128ths from the root to the ply of the iteration's number, and again to twice that.
+    distance_cost = 69 in -128..=192, step 25;
 
     /// A leaf gets this much depth for each doubling of its risk of crossing the window, beyond so
     /// many 32nds of one.
-    downside_extension = 89 in 0..=400, step 40;
-    upside_extension = 79 in 0..=400, step 40;
+    downside_extension = 104 in 0..=400, step 40;
+    upside_extension = 75 in 0..=400, step 40;
     extension_risk = 16 in -96..=96, step 12;
 
     /// Reduction by the logarithms of depth and move number.
-    late_move_reduction or late_reduction = 33 in 0..=128, step 10;
+    late_move_reduction or late_reduction = 31 in 0..=128, step 10;
     /// Reduction for each bit of surprise, beyond a free allowance.
-    surprise_reduction = 124 in 0..=200, step 15;
-    surprise_allowance = 186 in 0..=500, step 50;
+    surprise_reduction = 128 in 0..=200, step 15;
+    surprise_allowance = 261 in 0..=500, step 50;
     /// Less of that for each doubling of depth beyond three plies.
     deep_surprise_relief = 18 in -60..=60, step 7;
     /// More when our value has fallen since our last move, and for each 256 points below alpha.
-    not_improving_reduction or worsening_reduction = 174 in -100..=400, step 50;
-    deficit_reduction = 112 in 0..=400, step 50;
+    not_improving_reduction or worsening_reduction = 155 in -100..=400, step 50;
+    deficit_reduction = 85 in 0..=400, step 50;
     deficit_risk = 94 in -100..=300, step 50;
     /// Less for each doubling of the downside, and of the upside.
     downside_relief = 17 in -200..=200, step 40;
@@ -176,11 +190,11 @@ tunables! {
     /// The second look at a reduced move is deeper by this for each 64 points that it beat alpha by.
     second_look_slope = 49 in 0..=256, step 50;
     /// Less reduction for a three or four.
-    attack_relief = 63 in -200..=300, step 50;
+    attack_relief = 89 in -200..=300, step 50;
     /// More for a four that merely puts off answering a threat.
     delay_reduction = 268 in 0..=600, step 70;
     /// A move that is reduced this far below zero depth is skipped.
-    skip_depth = 246 in 0..=1000, step 80;
+    skip_depth = 252 in 0..=1000, step 80;
     /// A deep node with no move from the table loses this much.
     internal_iterative_reduction or unvisited_reduction = 126 in 0..=256, step 45;
 
@@ -192,10 +206,20 @@ tunables! {
     double_extension_margin = 122 in 0..=800, step 50;
     double_extension = 58 in 0..=256, step 50;
 
-    /// What history, the killer and the counter move add to a move's score.
-    history_weight = 143 in 0..=400, step 35;
-    killer_bonus = 38 in 0..=400, step 45;
-    counter_bonus = 90 in 0..=400, step 45;
+    /// What the two histories, the killer, the opponent's killer and the counter move add to a move's score.
+    history_weight = 122 in 0..=400, step 35;
+    shape_history_weight = 203 in 0..=600, step 55;
+    killer_bonus = 19 in 0..=400, step 45;
+    enemy_killer_bonus = -114 in -400..=400, step 50;
+    counter_bonus = 126 in 0..=400, step 45;
+    /// The 128ths of a cut-off's history that a move loses when its whole node fails low.
+    fail_low_malus = 51 in 0..=128, step 20;
+    /// What a cell gains for being in the refutation of an earlier move: as the opponent's first
+    /// move, as their second, or as any other. All the moves that are left lose the malus.
+    refuter_first_bonus = 43 in 0..=600, step 55;
+    refuter_second_bonus = 170 in 0..=600, step 55;
+    refutation_bonus = 53 in 0..=600, step 35;
+    refutation_malus = 27 in 0..=200, step 22;
 
     /// Under a match clock, these 128ths of a doubling stretch a move's time.
     clock_base = 62 in -512..=512, step 60;

@@ -1,5 +1,7 @@
 //! A node's moves, handed out best first with how surprising each would be as the best.
 
+use std::hint::select_unpredictable;
+
 use super::eval_cache::SHORTLIST;
 use super::log2;
 use crate::board::{SQUARES, Square, SquareSet};
@@ -56,7 +58,7 @@ impl Picker {
             len += 1;
         }
         keys[len..][..LANES].fill(0);
-        self.len = len;
+        self.begin(len);
     }
 
     /// Drops the moves that score more than `gap` below the best.
@@ -112,7 +114,41 @@ impl Picker {
         let (keys, padding) = self.keys.as_flattened_mut().split_at_mut(SHORTLIST);
         keys.copy_from_slice(shortlist);
         padding[..SHORTLIST.next_multiple_of(LANES) - SHORTLIST].fill(0);
-        self.len = shortlist.iter().filter(|&&key| key != 0).count();
+        self.begin(shortlist.iter().filter(|&&key| key != 0).count());
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, len: usize) {
+        (self.len, self.picked, self.last_key) = (len, 0, u32::MAX);
+    }
+
+    /// Adds to the scores of those squares that are yet to be picked. None passes the last pick.
+    #[inline(always)]
+    pub fn favour<const N: usize>(&mut self, bonuses: [(Square, i32); N]) {
+        let (last_key, ceiling) = (self.last_key, score_of(self.last_key) - 1);
+        for keys in &mut self.keys[..self.len.div_ceil(LANES)] {
+            let mut sums = [0; LANES];
+            for (square, bonus) in bonuses {
+                for (sum, key) in sums.iter_mut().zip(*keys) {
+                    *sum += select_unpredictable(
+                        key % SQUARES as u32 == square.index() as u32,
+                        bonus,
+                        0,
+                    );
+                }
+            }
+            for (key, sum) in keys.iter_mut().zip(sums) {
+                let change = sum.min(ceiling - score_of(*key)) * SQUARES as i32;
+                let is_open = (*key != 0) & (*key < last_key);
+                *key = key.wrapping_add_signed(select_unpredictable(is_open, change, 0));
+            }
+        }
+    }
+
+    /// Makes every later pick so much more surprising.
+    #[inline(always)]
+    pub fn doubt_the_rest(&mut self, surprise: i32) {
+        self.certainty += surprise;
     }
 
     /// Adds a bonus to each score, and works out each move's share.
@@ -123,7 +159,6 @@ impl Picker {
             *key = key.wrapping_add_signed(bonus(square_of(*key)) * SQUARES as i32);
             best = best.max(*key);
         }
-        (self.picked, self.last_key) = (0, u32::MAX);
 
         // A softmax in integers: each move weighs two to the power of minus its gap to the best.
         let mut total = 0;
@@ -165,6 +200,26 @@ mod tests {
             .map(|pick| (pick.square.index(), pick.surprise))
             .collect();
         assert_eq!(picks, [(1, 64), (3, 128), (2, 192), (0, 192)]);
+    }
+
+    #[test]
+    fn favoured_moves_come_sooner_and_every_move_still_comes_once() {
+        let mut picker = Picker::new();
+        picker.fill(&(1..=12).map(Square::from_index).collect(), |square| {
+            -100 * square.index() as i32
+        });
+        picker.weigh(|_| 0);
+        let first = picker.next(Scalar).unwrap();
+        // No move, the one that was picked, one that would pass it, and one that is named twice.
+        let bonuses = [(0, 900), (1, 900), (11, 5000), (6, 125), (6, 125)];
+        picker.favour(bonuses.map(|(index, bonus)| (Square::from_index(index), bonus)));
+        picker.doubt_the_rest(30);
+        let rest = Vec::from_iter(std::iter::from_fn(|| picker.next(Scalar)));
+        assert_eq!(
+            Vec::from_iter(rest.iter().map(|pick| pick.square.index())),
+            [11, 2, 3, 6, 4, 5, 7, 8, 9, 10, 12]
+        );
+        assert_eq!([0, 1, 3].map(|index| rest[index].surprise - first.surprise), [31, 130, 280]);
     }
 
     fn keys(picker: &Picker) -> Vec<(usize, i32)> {

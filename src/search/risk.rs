@@ -41,11 +41,34 @@ pub struct Sharpness {
     pub relief: i32,
 }
 
+/// What else says how much a node's depth is worth.
+pub struct Circumstances {
+    pub root_life: i8,
+    /// The table's score less the static value.
+    pub revision: i32,
+    /// The node's ply, in 128ths of the iteration's number.
+    pub distance: i32,
+}
+
+/// The greatest revision that counts, the usual one in each direction, and the unit of their tunables.
+const MOST_REVISION: i32 = 300;
+const USUAL_REVISION: i32 = 15;
+const REVISION_UNIT: i32 = 100;
+
 impl Sharpness {
     #[inline(always)]
-    pub fn new(params: &Params, outlook: Outlook) -> Sharpness {
+    pub fn new(params: &Params, outlook: Outlook, circumstances: Circumstances) -> Sharpness {
+        let Circumstances { root_life, revision, distance } = circumstances;
+        let unusual = |revision: i32| revision.clamp(0, MOST_REVISION) - USUAL_REVISION;
+        let by_revision =
+            params.rise_discount * unusual(revision) + params.fall_discount * unusual(-revision);
+        let by_distance = params.distance_cost * (distance.min(2 * WHOLE) - WHOLE);
         let (downside, upside) = (i32::from(outlook.downside), i32::from(outlook.upside));
-        let exponent = params.downside_discount * downside + params.upside_discount * upside;
+        let exponent = params.downside_discount * downside
+            + params.upside_discount * upside
+            + params.life_discount * i32::from(outlook.life.saturating_sub(root_life))
+            + by_revision * Outlook::BIT / REVISION_UNIT
+            - by_distance * Outlook::BIT / WHOLE;
         Sharpness {
             upside: outlook.upside,
             cost: doubled(WHOLE, -exponent),

@@ -2,7 +2,7 @@
 
 use super::Params;
 use super::deepen::RootSearch;
-use super::history::History;
+use super::history::{History, MoveKey};
 use super::node::NodeRequest;
 use super::table::TranspositionTable;
 use super::worker::Worker;
@@ -49,6 +49,8 @@ impl<'a, R: Rules, S: Simd + 'a> Searcher<'a, R, S> {
 impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     #[inline(always)]
     pub fn make(&mut self, square: Square) {
+        let played = MoveKey::new(self.board.to_move(), self.board.move_shapes(), square);
+        self.worker.stack[self.board.ply()].played = played;
         self.board.make(square);
         self.worker.count_node();
     }

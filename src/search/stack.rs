@@ -3,7 +3,9 @@
 use std::ops::{Index, IndexMut};
 
 use super::eval_cache::CachedEval;
+use super::history::MoveKey;
 use super::picker::Picker;
+use super::variation::Variation;
 use crate::board::{MAX_PLY, Square, filled};
 use crate::eval::network::Outlook;
 
@@ -19,6 +21,9 @@ pub struct StaticValue {
 pub struct Frame {
     pub picker: Picker,
     pub killer: Square,
+    /// The move that is being searched.
+    pub played: MoveKey,
+    pub variation: Variation,
     /// `None` where the node was not evaluated.
     pub value: Option<StaticValue>,
     /// Current only where the node was evaluated.
@@ -39,6 +44,8 @@ impl Stack {
         Stack(filled(Frame {
             picker: Picker::new(),
             killer: Square::NONE,
+            played: MoveKey::default(),
+            variation: Variation::EMPTY,
             value: None,
             cached: None,
             residual: 0,
@@ -66,7 +73,14 @@ impl Stack {
         let outlook =
             self.before(ply, 1).map_or(Outlook::default(), |parent| parent.outlook.turned());
         let frame = &mut self.0[ply];
+        frame.variation = Variation::EMPTY;
         (frame.pv_len, frame.value, frame.residual, frame.outlook) = (0, None, inherited, outlook);
+    }
+
+    /// Makes `square`, then the variation found below it, the variation at `ply`.
+    #[inline(always)]
+    pub fn extend_variation(&mut self, ply: usize, square: Square) {
+        self.0[ply].variation = self.0[ply + 1].variation.after(square);
     }
 
     /// Makes `square`, then the line found below it, the best line at `ply`.
