@@ -72,7 +72,6 @@ pub fn deepen(root: &mut dyn RootSearch) -> Vec<SearchInfo> {
         };
         let pace = Pace {
             stable_for,
-            score,
             fall: before.map_or(0, |(_, score)| score) - score,
             rivalry: root.worker().rivalry(Square::from_cell(lines[0].pv[0])),
             outlook: root.worker().stack[0].outlook,

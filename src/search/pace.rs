@@ -5,11 +5,11 @@ use super::params::WHOLE;
 use super::risk::doubled_by;
 use crate::eval::network::Outlook;
 
-/// No more iterations of the same best move count, and no greater fall or lead in points.
+/// No more iterations of the same best move count, and no greater fall in points.
 const MOST_STABLE: u32 = 7;
 const MOST_FALL: i32 = 120;
-const MOST_LEAD: i32 = 600;
-/// The tunables for a fall and a lead are for this many points.
+
+/// The tunable for a fall is for this many points.
 const POINTS: i32 = 100;
 /// The share of the nodes that the other moves usually take, in 128ths.
 const USUAL_RIVALRY: i32 = 48;
@@ -19,7 +19,7 @@ const USUAL_RIVALRY: i32 = 48;
 pub struct Pace {
     /// The iterations for which the best move has stayed the same.
     pub stable_for: u32,
-    pub score: i32,
+
     /// By how much the iteration lowered the score.
     pub fall: i32,
     /// The 128ths of all nodes that went to moves other than the best.
@@ -30,16 +30,42 @@ pub struct Pace {
 impl Pace {
     /// What the soft limit is multiplied by, in 128ths.
     pub fn stretch(&self, params: &Params) -> u32 {
-        let Outlook { downside, upside, life } = self.outlook;
-        let by_outlook = params.clock_downside * i32::from(downside)
-            + params.clock_upside * i32::from(upside)
-            + params.clock_life * i32::from(life);
+        let Outlook { downside, upside, .. } = self.outlook;
+        let by_outlook =
+            params.clock_downside * i32::from(downside) + params.clock_upside * i32::from(upside);
         let doublings = params.clock_base
             - params.clock_stability * self.stable_for.min(MOST_STABLE) as i32
             + params.clock_fall * self.fall.clamp(0, MOST_FALL) / POINTS
-            - params.clock_lead * self.score.abs().min(MOST_LEAD) / POINTS
             + params.clock_rivalry * (self.rivalry - USUAL_RIVALRY) / WHOLE
             + by_outlook / Outlook::BIT;
         doubled_by(WHOLE, doublings) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_doubtful_move_gets_more_time_and_a_plain_one_less() {
+        let stretch = |pace: Pace| pace.stretch(&Params::default());
+        let usual = Pace { stable_for: 3, rivalry: USUAL_RIVALRY, ..Pace::default() };
+        let sharp = Outlook { downside: 32, upside: 32, life: 0 };
+        for doubtful in [
+            Pace { stable_for: 0, ..usual },
+            Pace { fall: 80, ..usual },
+            Pace { rivalry: 100, ..usual },
+            Pace { outlook: sharp, ..usual },
+        ] {
+            assert!(stretch(doubtful) > stretch(usual));
+        }
+        let plain = stretch(Pace { stable_for: 20, rivalry: 0, ..usual });
+        assert!(0 < plain && plain < stretch(usual) / 4);
+        // A proof is no reason to take all the time, nor none.
+        assert_eq!(
+            stretch(Pace { fall: 60_000, ..usual }),
+            stretch(Pace { fall: MOST_FALL, ..usual })
+        );
+        assert_eq!(stretch(Pace { fall: -60_000, ..usual }), stretch(usual));
     }
 }

@@ -222,18 +222,16 @@ tunables! {
     refutation_malus = 27 in 0..=200, step 22;
 
     /// Under a match clock, these 128ths of a doubling stretch a move's time.
-    clock_base = 62 in -512..=512, step 60;
-    /// Less for each iteration that kept the best move, and for each 100 points of either side's lead.
-    clock_stability = 18 in -64..=64, step 12;
-    clock_lead = 0 in -128..=128, step 25;
+    clock_base = 50 in -512..=512, step 60;
+    /// Less for each iteration that kept the best move.
+    clock_stability = 33 in -64..=64, step 12;
     /// More for each 100 points that the score fell.
-    clock_fall = 70 in -256..=512, step 90;
+    clock_fall = 130 in -256..=512, step 90;
     /// More if all the nodes went to moves other than the best than if none did.
-    clock_rivalry = 0 in -512..=1024, step 150;
-    /// More for each doubling of a part of the root's outlook.
-    clock_downside = 0 in -256..=256, step 50;
-    clock_upside = 0 in -256..=256, step 50;
-    clock_life = 0 in -256..=512, step 80;
+    clock_rivalry = 440 in -512..=1024, step 150;
+    /// More for each doubling of the root's downside, and of its upside.
+    clock_downside = 22 in -256..=256, step 50;
+    clock_upside = 24 in -256..=256, step 50;
 }
 
 #[cfg(test)]
