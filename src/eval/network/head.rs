@@ -16,6 +16,8 @@ use crate::simd::{IntegerKernels, Ints, LANES, Shorts};
 pub const POOL_UNIT: i32 = UNIT as i32 * POOL_DIVISOR;
 pub const HIDDEN_UNIT: i32 = 256;
 const POLICY_UNIT: i32 = 1024;
+/// Each of the value's weights is a sum of four stored ones, which must not wrap.
+const VALUE_UNIT: i32 = WEIGHT_UNIT / 4;
 /// No weights, however wrong, can make a value look like a proof, or a move's score overflow.
 pub const MAX_RESIDUAL: i32 = 4000;
 
@@ -43,7 +45,7 @@ impl Head {
             Shorts(from_fn(|lane| from_stored(side[vector][lane ^ swap].into(), unit)))
         };
         let context = |row: usize| {
-            [(0, HIDDEN_UNIT), (HIDDEN, WEIGHT_UNIT)].map(|(first, unit)| {
+            [(0, HIDDEN_UNIT), (HIDDEN, VALUE_UNIT)].map(|(first, unit)| {
                 from_fn(|column| in_unit(BY_CONTEXT.at(row, first + column), unit, 0))
             })
         };
@@ -55,11 +57,11 @@ impl Head {
             by_threat: from_fn(threat),
             to_hidden: Layer::new(side, TO_HIDDEN, POOL_UNIT, [mover.index(), 0]),
             to_policy: Layer::new(side, TO_POLICY, HIDDEN_UNIT, [0, mover.index()]),
-            to_value: from_fn(|column| Shorts(side[TO_VALUE.at(0, column)])),
+            to_value: from_fn(|column| in_unit(TO_VALUE.at(0, column), VALUE_UNIT, 0)),
         }
     }
 
-    /// `vectors` plus one part of the context's rows. A weight wraps past 8, far above any trained one.
+    /// `vectors` plus one part of the context's rows.
     #[inline(always)]
     fn in_context(
         &self,
@@ -94,7 +96,7 @@ impl Head {
     #[inline(always)]
     pub fn value(&self, simd: impl IntegerKernels, hidden: &Hidden, context: Context) -> i32 {
         let weights = self.in_context(simd, self.to_value, context, FOR_VALUE);
-        let points = simd.total(products(simd, hidden, &weights)) / WEIGHT_UNIT * POINTS_PER_LOGIT
+        let points = simd.total(products(simd, hidden, &weights)) / VALUE_UNIT * POINTS_PER_LOGIT
             / HIDDEN_UNIT;
         points.clamp(-MAX_RESIDUAL, MAX_RESIDUAL)
     }
@@ -140,5 +142,29 @@ impl Policy<'_> {
             *score = ((logit * PER_LOGIT) >> UNIT.ilog2()).clamp(-MAX_RESIDUAL, MAX_RESIDUAL);
         }
         scores
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::layout::ALL_VECTORS;
+    use super::*;
+    use crate::board::{Board, Freestyle};
+    use crate::eval::{Evaluator, Weights};
+    use crate::game::{Position, Rule, Size};
+    use crate::simd::Scalar;
+
+    #[test]
+    fn large_weights_of_the_value_add_up() {
+        let evaluator = Evaluator::new(Weights::seed(Rule::Freestyle));
+        let empty = Position::new(Rule::Freestyle, Size::DEFAULT);
+        let mut context =
+            Context::of(&Board::<Freestyle, _>::new(&empty, evaluator.tallies(), Scalar));
+        context.lead = i16::MAX;
+        let mut hidden = Hidden::default();
+        hidden[0].0[0] = HIDDEN_UNIT as i16 / 2;
+        let side = vec![[7 * WEIGHT_UNIT as i16; LANES]; ALL_VECTORS];
+        let value = Head::new(&side, Colour::Black).value(Scalar, &hidden, context);
+        assert_eq!(value, 4 * 7 * POINTS_PER_LOGIT / 2);
     }
 }

@@ -67,6 +67,8 @@ pub const ALL_VECTORS: usize = TABLES[TABLES.len() - 1].end();
 
 /// A stored weight of this many stands for one.
 pub const WEIGHT_UNIT: i32 = 4096;
+#[cfg(feature = "tools")]
+pub const MAX_WEIGHT: f32 = i16::MAX as f32 / WEIGHT_UNIT as f32;
 /// Sums over the board are divided by this on their way into the hidden layer.
 pub const POOL_DIVISOR: i32 = 16;
 

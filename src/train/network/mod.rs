@@ -25,7 +25,8 @@ use super::selfplay::rng_for;
 use crate::board::LineStates;
 use crate::eval::network::Side;
 use crate::eval::network::layout::{
-    BY_CLASS, BY_JOINT, BY_LAYOUT, CELL_BIAS, GIVES, ROW, TAKES, TO_HIDDEN, VECTORS, WEIGHT_UNIT,
+    BY_CLASS, BY_JOINT, BY_LAYOUT, CELL_BIAS, GIVES, MAX_WEIGHT, ROW, TAKES, TO_HIDDEN, VECTORS,
+    WEIGHT_UNIT,
 };
 use crate::eval::{Evaluator, Weights};
 use crate::game::Rule;
@@ -218,8 +219,9 @@ fn to_floats(sides: &[Side]) -> Vec<f32> {
 
 /// Keeps every weight within what a file can hold, and the cells' bias from rising above zero.
 fn constrain(parameters: &mut [f32]) {
-    let limit = f32::from(i16::MAX) / WEIGHT_UNIT as f32;
-    parameters.iter_mut().for_each(|parameter| *parameter = parameter.clamp(-limit, limit));
+    parameters
+        .iter_mut()
+        .for_each(|parameter| *parameter = parameter.clamp(-MAX_WEIGHT, MAX_WEIGHT));
     for side in parameters.chunks_mut(VECTORS * LANES) {
         let biases = &mut side[CELL_BIAS.at(0, 0) * LANES..CELL_BIAS.end() * LANES];
         biases.iter_mut().for_each(|bias| *bias = bias.min(0.0));

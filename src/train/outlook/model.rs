@@ -9,7 +9,8 @@ use super::sample::{INPUTS, OutlookSample, POOLED};
 use crate::eval::features::WeightTable;
 use crate::eval::network::Outlook;
 use crate::eval::network::layout::{
-    HIDDEN_TO_OUTLOOK, OUTLOOK, OUTLOOK_BY_CONTEXT, POOL_TO_OUTLOOK, TO_OUTLOOK, VECTORS,
+    HIDDEN_TO_OUTLOOK, MAX_WEIGHT, OUTLOOK, OUTLOOK_BY_CONTEXT, POOL_TO_OUTLOOK, TO_OUTLOOK,
+    VECTORS,
 };
 use crate::simd::LANES;
 use crate::train::adam::{Adam, AdamSettings};
@@ -129,9 +130,32 @@ impl Model {
             rows[row_of_input(input)] = weights;
             add_scaled(&mut rows[UNIT_BIAS], -self.means[input], &weights);
         }
-        // Each of the two layers has a bias, and half of it is less likely to pass a file's limit.
-        rows[UNIT_BIAS] = rows[UNIT_BIAS].map(|bias| bias / 2.0);
-        rows[row(HIDDEN_TO_OUTLOOK, INPUTS - POOLED)] = rows[UNIT_BIAS];
+        shrink_to_fit(rows);
         parameters
+    }
+}
+
+/// A unit whose weights a file could not hold has them scaled down, and its output counts for more.
+fn shrink_to_fit(rows: &mut [Units]) {
+    let (inputs, outputs) = rows.split_at_mut(row(TO_OUTLOOK, 0));
+    for unit in 0..OUTLOOK * LANES {
+        let excess = inputs.iter().map(|row| row[unit].abs() / MAX_WEIGHT).fold(1.0, f32::max);
+        inputs.iter_mut().for_each(|row| row[unit] /= excess);
+        outputs[..Outlook::PARTS].iter_mut().for_each(|row| row[unit] *= excess);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_unit_that_is_too_large_for_a_file_is_shrunk_and_means_the_same() {
+        let mut rows: Vec<Units> = vec![[0.5; _]; ROWS];
+        rows[UNIT_BIAS][3] = -4.0 * MAX_WEIGHT;
+        shrink_to_fit(&mut rows);
+        let unit =
+            |unit: usize| [0, UNIT_BIAS, row(TO_OUTLOOK, 0), PART_BIAS].map(|row| rows[row][unit]);
+        assert_eq!((unit(2), unit(3)), ([0.5; 4], [0.125, -MAX_WEIGHT, 2.0, 0.5]));
     }
 }
