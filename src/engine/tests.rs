@@ -140,7 +140,7 @@ fn a_lost_side_resists_longest() {
 #[cfg(feature = "tools")]
 fn the_signature_is_the_pinned_one_on_both_paths() {
     /// Of `fivefold bench --nodes 5000`.
-    const SIGNATURE: u32 = 1_602_345_677;
+    const SIGNATURE: u32 = 3_590_146_159;
     let [scalar, fastest] = [Backend::Scalar, Backend::fastest()]
         .map(|backend| bench::run(backend, 1, Limits::nodes(5000)));
     // A change that is meant to alter the search puts its new signature here.
