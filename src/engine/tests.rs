@@ -62,6 +62,8 @@ fn a_value_that_the_outlook_magnifies_is_no_proof() {
         }
     });
     let mut engine = Engine::with_evaluator(&Arc::new(Evaluator::new(weights)));
+    // Then one iteration is one ply, and ends on White's positions.
+    engine.params.set("distance_cost", 0).unwrap();
     let game = Game::from_moves(Rule::Renju, Size::DEFAULT, &parse_cells("c3d4").unwrap()).unwrap();
     let score = engine.best_line(game.position(), Limits::none().with_depth(1)).unwrap().score;
     assert!(score.points().is_some_and(|points| points > 20_000), "{score}");
