@@ -84,23 +84,29 @@ impl History {
     pub(super) fn record(
         &mut self,
         params: &Params,
-        (colour, shapes, square): (Colour, MoveShapes, Square),
+        colour: Colour,
+        shapes: MoveShapes,
+        square: Square,
         depth: i32,
         outcome: Outcome,
     ) {
         let size = |depth: i32| (depth * BONUS_PER_PLY / PLY).min(MAX_BONUS);
         // A key is met far less often than a square, so it learns faster.
         let (for_square, for_key) = (size(depth + PLY), 2 * size(depth + PLY / 2));
-        let (for_square, for_key) = match outcome {
-            Outcome::CutOff => (for_square, for_key),
-            Outcome::Outdone => (-for_square, -for_key),
-            Outcome::FailedWithAll => (0, -for_key * params.fail_low_malus / WHOLE),
-        };
-        nudge(
-            &mut self.by_square[colour.index()][attacks(shapes, square)][square.index()],
-            for_square,
-        );
-        nudge(&mut self.by_key[MoveKey::new(colour, shapes, square).index()], for_key);
+        let by_square =
+            &mut self.by_square[colour.index()][attacks(shapes, square)][square.index()];
+        let by_key = &mut self.by_key[MoveKey::new(colour, shapes, square).index()];
+        match outcome {
+            Outcome::CutOff => {
+                nudge(by_square, for_square);
+                nudge(by_key, for_key);
+            }
+            Outcome::Outdone => {
+                nudge(by_square, -for_square);
+                nudge(by_key, -for_key);
+            }
+            Outcome::FailedWithAll => nudge(by_key, -for_key * params.fail_low_malus / WHOLE),
+        }
     }
 
     #[inline(always)]

@@ -146,7 +146,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     pub fn record_history(&mut self, squares: &[Square], depth: i32, outcome: Outcome) {
         let (colour, shapes) = (self.board.to_move(), self.board.move_shapes());
         for &square in squares {
-            self.history.record(&self.params, (colour, shapes, square), depth, outcome);
+            self.history.record(&self.params, colour, shapes, square, depth, outcome);
         }
     }
 }

@@ -19,7 +19,6 @@ const USUAL_RIVALRY: i32 = 48;
 pub struct Pace {
     /// The iterations for which the best move has stayed the same.
     pub stable_for: u32,
-
     /// By how much the iteration lowered the score.
     pub fall: i32,
     /// The 128ths of all nodes that went to moves other than the best.

@@ -7,7 +7,7 @@ use super::Params;
 use crate::board::Square;
 
 /// So many moves of a refutation earn a bonus.
-pub const NOTED: usize = 6;
+const NOTED: usize = 6;
 
 /// Sixteen bits a move, the first one lowest. Past its end they name `Square::NONE`.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

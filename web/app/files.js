@@ -27,7 +27,6 @@ export class Files {
       await this.openFile(control("file").files?.[0]);
       control("file").value = "";
     });
-
     byId("open-pasted").addEventListener("click", () => this.openText(control("pasted").value));
     byId("reread").addEventListener("click", () =>
       this.open({ ...session.source.file, encoding: control("encoding").value || null }),
