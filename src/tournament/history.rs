@@ -9,12 +9,15 @@ pub struct History {
     terms: Option<Terms>,
     last_game: u64,
     pub has_empty_openings: bool,
+    /// The checksum of the first game's book.
+    pub book: Option<u32>,
 }
 
 impl History {
     pub fn add(&mut self, entry: Entry) {
         let engines = self.terms.as_ref().map_or(0, |terms| terms.engines.len());
         self.has_empty_openings |= entry.opening.0.is_empty();
+        self.book.get_or_insert(entry.book);
         self.last_game = self.last_game.max(entry.game);
         if entry.tournament.engines.len() > engines {
             self.terms = Some(entry.tournament);

@@ -79,15 +79,23 @@ impl Plan {
         let is_open_ended = config.sprt.is_some()
             && config.pairs.is_none()
             && (is_built_in || config.openings.is_none());
-        let (openings, warning) = match &config.openings {
-            Some(path) if !is_built_in => openings::read(path, terms.rule, terms.size)?,
-            None if !is_open_ended || config.swap2 || history.has_empty_openings => {
-                (vec![Vec::new()], None)
+        let openings = match &config.openings {
+            Some(path) if !is_built_in => {
+                let (openings, warning) = openings::read(path, terms.rule, terms.size)?;
+                warning.iter().for_each(|warning| note(&format!("note: {warning}")));
+                openings.into_iter().map(Moves).collect()
             }
-            _ => (books::built_in(terms.rule, terms.size)?, None),
+            None if !is_open_ended || config.swap2 || history.has_empty_openings => {
+                vec![Moves(Vec::new())]
+            }
+            _ => books::built_in(terms.rule, terms.size)?,
         };
-        warning.iter().for_each(|warning| note(&format!("note: {warning}")));
-        let openings: Vec<Moves> = openings.into_iter().map(Moves).collect();
+        let openings = history
+            .book
+            .and_then(|begun_with| {
+                books::first_edition(&openings, terms.rule, terms.size, begun_with)
+            })
+            .unwrap_or(openings);
         let longest = openings.iter().map(|opening| opening.0.len()).max().unwrap_or(0);
         ensure!(
             terms.draw_after.is_none_or(|stones| stones > longest),
@@ -122,7 +130,7 @@ impl Plan {
         Ok(Plan {
             schedule: Schedule::new(&terms),
             is_open_ended,
-            book: crc32fast::hash(&serde_json::to_vec(&openings)?),
+            book: books::checksum(&openings),
             terms,
             players,
             openings,

@@ -122,3 +122,17 @@ fn shards_merge_into_the_whole_tournament() {
     }
     assert!(!folder.path("mixed").exists());
 }
+
+#[test]
+fn a_run_that_began_with_the_first_edition_of_our_book_goes_on_with_it() {
+    let first = include_str!("../../tournaments/books/first/freestyle15.txt");
+    let folder = Folder::with(&format!("openings = 'book.txt'\n{}", two_mocks("plain")));
+    folder.write("book.txt", first);
+    folder.succeed(&format!("{PLAY} --pairs 1"));
+    folder.write("book.txt", "h8\n");
+    folder.fail(&format!("{PLAY} --pairs 2"), "the openings differ");
+    folder.write("book.txt", include_str!("../../tournaments/books/freestyle15.txt"));
+    folder.succeed(&format!("{PLAY} --pairs 2"));
+    let expected = first.lines().take(2).flat_map(|opening| [opening; 2]);
+    assert_eq!(folder.games(&["opening"]), Vec::from_iter(expected));
+}
