@@ -5,6 +5,7 @@ mod class;
 mod fouls;
 mod lines;
 mod patterns;
+mod plane;
 mod rays;
 mod rules;
 mod shape;

@@ -1,6 +1,6 @@
 //! Cells of the padded grid, and sets of them.
 
-use std::ops::{BitAnd, BitOr, Sub};
+use std::ops::{BitAnd, BitOr, Range, Sub};
 
 use crate::game::{Cell, Size};
 
@@ -114,9 +114,14 @@ impl SquareSet {
         self.0[square.index() / 64] &= !(1 << (square.index() % 64));
     }
 
+    /// `columns` gives a bit for each square of a row. It may also be asked for a row next to `rows`.
     #[inline(always)]
-    pub fn insert_row(&mut self, row: usize, columns: u32) {
-        self.0[row % STRIDE / 2] |= u64::from(columns) << (row % 2 * STRIDE);
+    pub fn from_rows(rows: Range<usize>, columns: impl Fn(usize) -> u32) -> SquareSet {
+        let mut set = SquareSet::default();
+        for word in rows.start / 2..rows.end.div_ceil(2) {
+            set.0[word] = u64::from(columns(2 * word)) | u64::from(columns(2 * word + 1)) << STRIDE;
+        }
+        set
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Make and undo, and what they keep current: shapes, tallies and the hash.
 
 use super::lines::Lines;
+use super::plane::{Patch, Plane};
 use super::rays::{Change, RAYS};
 use super::rules::Rules;
 use super::shape::{Shape, Threat};
@@ -11,11 +12,6 @@ use crate::simd::Simd;
 
 /// The most moves that can be made on top of the starting position.
 pub const MAX_PLY: usize = 128;
-
-/// One colour's view of every square: its shape, over its four line classes at a nibble each.
-/// Stones and walls are zero. The extra length keeps the two colours' squares from falling on the
-/// same page offset, which makes processors suspect that they alias.
-type Plane = [u32; SQUARES + 16];
 
 /// The way to a cell of a ray, by its bit in a mask with a byte for each distance.
 static NEIGHBOURS: [i16; 8 * RAYS] = {
@@ -29,13 +25,12 @@ static NEIGHBOURS: [i16; 8 * RAYS] = {
     table
 };
 
-/// What undo puts back for one colour.
+/// What undo puts back.
 #[derive(Clone, Copy)]
 struct Saved {
-    tally: Tally,
-    centre: u32,
-    changed: u64,
-    neighbours: [u32; 8 * RAYS],
+    hash: u64,
+    tallies: [Tally; 2],
+    patches: [Patch; 2],
 }
 
 pub struct Board<'a, R, S> {
@@ -53,7 +48,8 @@ pub struct Board<'a, R, S> {
     ply: usize,
     /// The two moves before the starting position, then those made since.
     moves: [Square; MAX_PLY + 2],
-    saved: Box<[[Saved; 2]; MAX_PLY]>,
+    /// By ply. It is filled as plies are reached, since most boards see few.
+    saved: Vec<Saved>,
 }
 
 /// All that a move is judged by, apart from the board, so that a loop keeps it in registers.
@@ -68,7 +64,7 @@ impl MoveShapes<'_> {
     /// What the side to move would make on `square`, and what it would deny the opponent.
     #[inline(always)]
     pub fn shapes(self, square: Square) -> [Shape; 2] {
-        [shape_of(self.planes[0][square.index()]), shape_of(self.planes[1][square.index()])]
+        [self.planes[0].shape(square), self.planes[1].shape(square)]
     }
 }
 
@@ -98,7 +94,7 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
             lines: Lines::new(position),
             tables,
             size: position.size(),
-            planes: [[0; _]; 2],
+            planes: [Plane::BLANK; 2],
             tallies: [Tally::default(); 2],
             playable: position.size().cells().map(Square::from_cell).collect(),
             empty: position.empty_cells().map(Square::from_cell).collect(),
@@ -106,9 +102,7 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
             hash: if position.to_move == Colour::White { WHITE_TO_MOVE } else { 0 },
             ply: 0,
             moves: [Square::NONE; MAX_PLY + 2],
-            saved: super::filled(
-                [Saved { tally: Tally::default(), centre: 0, changed: 0, neighbours: [0; _] }; 2],
-            ),
+            saved: Vec::with_capacity(MAX_PLY),
         };
         for &(cell, stone) in position.stones() {
             board.hash ^= stone_key(Square::from_cell(cell), stone);
@@ -122,8 +116,7 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
                 let key = classes.iter().rev().fold(0, |key, &class| key << 4 | class as u16);
                 let shape = shapes[usize::from(key)];
                 board.tallies[colour.index()].exchange(&tallies[0], &tallies[shape.index()]);
-                board.planes[colour.index()][square.index()] =
-                    u32::from(shape.0) << 16 | u32::from(key);
+                board.planes[colour.index()].replace(square, key, shape);
             }
         }
         board
@@ -156,13 +149,32 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
             *window = self.lines.window(square, direction, 2 * R::REACH);
         }
         let changes = self.lines.patterns.rays.changes::<R>(windows, mover);
+        self.save(square);
         self.update_plane(mover, square, &changes[0]);
         self.update_plane(!mover, square, &changes[1]);
 
+        self.hash = self.hash_after(square);
         self.flip(square, mover);
         self.moves[self.ply + 2] = square;
         self.ply += 1;
         self.empty.remove(square);
+    }
+
+    #[inline(always)]
+    fn save(&mut self, square: Square) {
+        if self.saved.len() == self.ply {
+            self.make_room();
+        }
+        let saved = &mut self.saved[self.ply];
+        (saved.hash, saved.tallies) = (self.hash, self.tallies);
+        for (plane, patch) in self.planes.iter().zip(&mut saved.patches) {
+            plane.save::<R>(square, patch);
+        }
+    }
+
+    #[cold]
+    fn make_room(&mut self) {
+        self.saved.push(Saved { hash: 0, tallies: self.tallies, patches: [Patch::BLANK; 2] });
     }
 
     #[inline(always)]
@@ -176,19 +188,15 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
             changed |= u64::from(self.simd.at_least(flips, 1)) << (RAYS * cell);
         }
         let (shapes, tallies) = self.tables_of(colour);
-        let (plane, saved) =
-            (&mut self.planes[colour.index()], &mut self.saved[self.ply][colour.index()]);
-        let mut tally = self.tallies[colour.index()];
-        (saved.tally, saved.centre, saved.changed) =
-            (tally, std::mem::take(&mut plane[square.index()]), changed);
-        tally.exchange(&tallies[shape_of(saved.centre).index()], &Tally::default());
+        let (plane, mut tally) = (&mut self.planes[colour.index()], self.tallies[colour.index()]);
+        let centre = plane.replace(square, 0, Shape::default());
+        tally.exchange(&tallies[centre.index()], &Tally::default());
         for bit in set_bits(changed) {
-            let cell = &mut plane[square.offset(NEIGHBOURS[bit]).index()];
-            let key = (*cell ^ flips.as_flattened()[bit]) as u16;
+            let square = square.offset(NEIGHBOURS[bit]);
+            let key = plane.classes(square) ^ flips.as_flattened()[bit] as u16;
             let shape = shapes[usize::from(key)];
-            tally.exchange(&tallies[shape_of(*cell).index()], &tallies[shape.index()]);
-            saved.neighbours[bit] =
-                std::mem::replace(cell, u32::from(shape.0) << 16 | u32::from(key));
+            let old = plane.replace(square, key, shape);
+            tally.exchange(&tallies[old.index()], &tallies[shape.index()]);
         }
         self.tallies[colour.index()] = tally;
     }
@@ -199,13 +207,10 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         self.flip(square, !self.to_move);
         self.ply -= 1;
         self.empty.insert(square);
-        for ((saved, plane), tally) in
-            self.saved[self.ply].iter().zip(&mut self.planes).zip(&mut self.tallies)
-        {
-            (*tally, plane[square.index()]) = (saved.tally, saved.centre);
-            for bit in set_bits(saved.changed) {
-                plane[square.offset(NEIGHBOURS[bit]).index()] = saved.neighbours[bit];
-            }
+        let saved = &self.saved[self.ply];
+        (self.hash, self.tallies) = (saved.hash, saved.tallies);
+        for (plane, patch) in self.planes.iter_mut().zip(&saved.patches) {
+            plane.restore::<R>(square, patch);
         }
     }
 
@@ -213,7 +218,6 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     #[inline(always)]
     fn flip(&mut self, square: Square, colour: Colour) {
         self.lines.toggle(square, colour);
-        self.hash ^= stone_key(square, Stone::Live(colour)) ^ WHITE_TO_MOVE;
         self.to_move = !self.to_move;
     }
 
@@ -272,7 +276,7 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
 
     #[inline(always)]
     pub fn shape(&self, square: Square, colour: Colour) -> Shape {
-        shape_of(self.planes[colour.index()][square.index()])
+        self.planes[colour.index()].shape(square)
     }
 
     #[inline(always)]
@@ -309,25 +313,20 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
 
     #[inline(always)]
     fn scan<const N: usize>(&self, planes: [&Plane; N], threat: Threat) -> SquareSet {
-        let floor = (threat as u32) << (16 + Shape::INDEX_BITS);
-        let mut set = SquareSet::default();
-        let wide = self.size.width() > 16;
-        for y in PAD..PAD + self.size.height().min(Size::MAX_SIDE) {
-            let mut columns = 0;
-            for x in [0, 8, 16] {
-                if x < 16 || wide {
-                    let mut best = [0; 8];
-                    for plane in planes {
-                        for (best, &cell) in best.iter_mut().zip(&plane[y * STRIDE + PAD + x..]) {
-                            *best = cell.max(*best);
-                        }
+        let floor = (threat as u16) << Shape::INDEX_BITS;
+        SquareSet::from_rows(
+            PAD..PAD + self.size.height().min(Size::MAX_SIDE),
+            #[inline(always)]
+            |y| {
+                let mut best = [0; STRIDE];
+                for plane in planes {
+                    for (best, &shape) in best.iter_mut().zip(plane.row(y)) {
+                        *best = shape.max(*best);
                     }
-                    columns |= self.simd.at_least(&best, floor) << x;
                 }
-            }
-            set.insert_row(y, columns << PAD);
-        }
-        set
+                self.simd.shorts_at_least(&best, floor)
+            },
+        )
     }
 
     /// The empty squares that have anything to do with the stones.
@@ -364,9 +363,4 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         }
         squares
     }
-}
-
-#[inline(always)]
-fn shape_of(cell: u32) -> Shape {
-    Shape((cell >> 16) as u16)
 }

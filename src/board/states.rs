@@ -31,14 +31,22 @@ impl View {
     pub const JOINTS: usize = JOINT_HALVES * (JOINT_HALVES + 1) / 2;
 }
 
-/// 0 is a line with no stone in sight.
+/// 0 is a line with no stone in sight. The number is in the top bits, where it is nearly the
+/// address of its row, and the compiler can see that it is below `SLOTS`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LineState(u16);
 
 impl LineState {
+    const SPARE_BITS: u32 = 4;
+    pub const SLOTS: usize = 1 << (u16::BITS - LineState::SPARE_BITS);
+
+    fn new(index: usize) -> LineState {
+        LineState((index << LineState::SPARE_BITS).try_into().expect("no rule has so many states"))
+    }
+
     #[inline(always)]
     pub fn index(self) -> usize {
-        self.0.into()
+        usize::from(self.0) >> LineState::SPARE_BITS
     }
 }
 
@@ -104,7 +112,7 @@ impl LineStates {
             });
             *state = *known.entry(views).or_insert_with(|| {
                 table.views.push(Some(views));
-                LineState(table.views.len() as u16 - 1)
+                LineState::new(table.views.len() - 1)
             });
         }
         table

@@ -11,6 +11,9 @@ use crate::game::Size;
 use crate::simd::Simd;
 
 const LANES: usize = BATCH;
+/// Nearly every list fits in so many chunks. They are always read, which spares a loop its branches.
+const USUAL_CHUNKS: usize = 2;
+const PADDING: usize = USUAL_CHUNKS * LANES;
 /// Makes every score positive, so that keys compare as unsigned and 0 can pad a chunk.
 const SCORE_BIAS: i32 = 1 << 20;
 
@@ -18,7 +21,7 @@ const SCORE_BIAS: i32 = 1 << 20;
 pub struct Picker {
     /// The score over the square, so all are distinct. Most nodes want only the first few, so
     /// they are never sorted: each pick is a scan for the greatest key below the last.
-    keys: [[u32; LANES]; Size::MAX_AREA / LANES + 2],
+    keys: [[u32; LANES]; Size::MAX_AREA / LANES + 1 + USUAL_CHUNKS],
     len: usize,
     picked: usize,
     last_key: u32,
@@ -57,7 +60,7 @@ impl Picker {
                 (score(square) + SCORE_BIAS) as u32 * SQUARES as u32 + square.index() as u32;
             len += 1;
         }
-        keys[len..][..LANES].fill(0);
+        keys[len..][..PADDING].fill(0);
         self.begin(len);
     }
 
@@ -75,7 +78,7 @@ impl Picker {
             keys[kept] = key;
             kept += usize::from(key >= least);
         }
-        keys[kept..][..LANES].fill(0);
+        keys[kept..][..PADDING].fill(0);
         self.len = kept;
     }
 
@@ -102,7 +105,7 @@ impl Picker {
             return best;
         }
         for key in &mut best {
-            limit = simd.max_below(&self.keys[..self.len.div_ceil(LANES)], limit);
+            limit = self.best_below(simd, limit);
             *key = limit;
         }
         best
@@ -113,8 +116,16 @@ impl Picker {
     pub fn restore(&mut self, shortlist: &[u32; SHORTLIST]) {
         let (keys, padding) = self.keys.as_flattened_mut().split_at_mut(SHORTLIST);
         keys.copy_from_slice(shortlist);
-        padding[..SHORTLIST.next_multiple_of(LANES) - SHORTLIST].fill(0);
+        padding[..PADDING - SHORTLIST].fill(0);
         self.begin(shortlist.iter().filter(|&&key| key != 0).count());
+    }
+
+    #[inline(always)]
+    fn best_below(&self, simd: impl Simd, limit: u32) -> u32 {
+        if self.len <= PADDING {
+            return simd.max_below(&self.keys[..USUAL_CHUNKS], limit);
+        }
+        simd.max_below(&self.keys[..self.len.div_ceil(LANES)], limit)
     }
 
     #[inline(always)]
@@ -125,23 +136,13 @@ impl Picker {
     /// Adds to the scores of those squares that are yet to be picked. None passes the last pick.
     #[inline(always)]
     pub fn favour<const N: usize>(&mut self, bonuses: [(Square, i32); N]) {
-        let (last_key, ceiling) = (self.last_key, score_of(self.last_key) - 1);
-        for keys in &mut self.keys[..self.len.div_ceil(LANES)] {
-            let mut sums = [0; LANES];
-            for (square, bonus) in bonuses {
-                for (sum, key) in sums.iter_mut().zip(*keys) {
-                    *sum += select_unpredictable(
-                        key % SQUARES as u32 == square.index() as u32,
-                        bonus,
-                        0,
-                    );
-                }
-            }
-            for (key, sum) in keys.iter_mut().zip(sums) {
-                let change = sum.min(ceiling - score_of(*key)) * SQUARES as i32;
-                let is_open = (*key != 0) & (*key < last_key);
-                *key = key.wrapping_add_signed(select_unpredictable(is_open, change, 0));
-            }
+        let (usual, rest) = self.keys.split_at_mut(USUAL_CHUNKS);
+        let rest = &mut rest[..self.len.div_ceil(LANES).saturating_sub(USUAL_CHUNKS)];
+        for keys in usual {
+            favour_chunk(keys, bonuses, self.last_key);
+        }
+        for keys in rest {
+            favour_chunk(keys, bonuses, self.last_key);
         }
     }
 
@@ -176,9 +177,29 @@ impl Picker {
             return None;
         }
         self.picked += 1;
-        self.last_key = simd.max_below(&self.keys[..self.len.div_ceil(LANES)], self.last_key);
+        self.last_key = self.best_below(simd, self.last_key);
         let square = square_of(self.last_key);
         Some(Pick { square, surprise: self.certainty - score_of(self.last_key) })
+    }
+}
+
+#[inline(always)]
+fn favour_chunk<const N: usize>(
+    keys: &mut [u32; LANES],
+    bonuses: [(Square, i32); N],
+    last_key: u32,
+) {
+    let mut sums = [0; LANES];
+    for (square, bonus) in bonuses {
+        for (sum, key) in sums.iter_mut().zip(*keys) {
+            *sum += select_unpredictable(key % SQUARES as u32 == square.index() as u32, bonus, 0);
+        }
+    }
+    let ceiling = score_of(last_key) - 1;
+    for (key, sum) in keys.iter_mut().zip(sums) {
+        let change = sum.min(ceiling - score_of(*key)) * SQUARES as i32;
+        let is_open = (*key != 0) & (*key < last_key);
+        *key = key.wrapping_add_signed(select_unpredictable(is_open, change, 0));
     }
 }
 
@@ -224,7 +245,7 @@ mod tests {
 
     fn keys(picker: &Picker) -> Vec<(usize, i32)> {
         let (keys, padding) = picker.keys.as_flattened().split_at(picker.len);
-        let padding = &padding[..picker.len.next_multiple_of(LANES) - picker.len];
+        let padding = &padding[..picker.len.next_multiple_of(LANES).max(PADDING) - picker.len];
         assert!(padding.iter().all(|&key| key == 0));
         keys.iter().map(|&key| (square_of(key).index(), score_of(key) - SCORE_BIAS)).collect()
     }

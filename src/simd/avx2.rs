@@ -55,6 +55,19 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn shorts_at_least(self, shorts: &[u16; 32], floor: u16) -> u32 {
+        let [low, high]: [__m256i; 2] = cast(*shorts);
+        // SAFETY: `self` proves AVX2, and these intrinsics touch no memory.
+        unsafe {
+            // The mean of a number and this one has its top bit set from `floor` up.
+            let rest = _mm256_set1_epi16(!floor as i16);
+            let tops =
+                _mm256_packs_epi16(_mm256_avg_epu16(low, rest), _mm256_avg_epu16(high, rest));
+            _mm256_movemask_epi8(_mm256_permute4x64_epi64(tops, 0b11_01_10_00)) as u32
+        }
+    }
+
+    #[inline(always)]
     fn max_below(self, keys: &[[u32; 8]], limit: u32) -> u32 {
         // SAFETY: `self` proves AVX2, and these intrinsics touch no memory.
         let shifted = unsafe {

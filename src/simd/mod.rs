@@ -32,6 +32,16 @@ pub trait Simd: IntegerKernels + FloatKernels + Send + Sync {
     /// Bit `i` is set when word `i` is `floor` or more.
     fn at_least(self, words: &[u32; 8], floor: u32) -> u32;
 
+    /// Likewise, for shorts.
+    #[inline(always)]
+    fn shorts_at_least(self, shorts: &[u16; 32], floor: u16) -> u32 {
+        let mut bytes = [[0; 16]; 2];
+        for (byte, &short) in bytes.as_flattened_mut().iter_mut().zip(shorts) {
+            *byte = u8::from(short >= floor);
+        }
+        self.nonzero_bytes(&bytes[0]) | self.nonzero_bytes(&bytes[1]) << 16
+    }
+
     /// The greatest key below `limit`. There must be one.
     fn max_below(self, keys: &[[u32; 8]], limit: u32) -> u32;
 }
@@ -144,6 +154,11 @@ mod tests {
             let words: [u32; 8] = rng.random();
             for floor in [rng.random(), words[3]] {
                 assert_eq!(simd.at_least(&words, floor), Scalar.at_least(&words, floor));
+            }
+
+            let shorts: [u16; 32] = rng.random();
+            for floor in [rng.random(), shorts[19], shorts[4].wrapping_add(1)] {
+                assert_eq!(simd.shorts_at_least(&shorts, floor), Scalar.shorts_at_least(&shorts, floor));
             }
 
             let keys: Vec<[u32; 8]> = (0..rng.random_range(1..6)).map(|_| rng.random()).collect();

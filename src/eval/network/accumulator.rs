@@ -2,9 +2,10 @@
 
 use super::context::{Context, threat_rows};
 use super::head::{BATCH, Hidden, Policy, Pool};
-use super::layout::{CELL, FEATURES, LINE, TAKES, line_count, lines_through};
-use super::sums::{CellState, CellSum, LineSums, Logged, MAX_LOGGED, Sums, Update};
-use super::{LINE_UNIT, Network, Outlook, OutlookInputs, Row, UNIT};
+use super::layout::{CELL, FEATURES, TAKES, line_count, lines_through};
+use super::line_sums::{LineSums, SavedLines};
+use super::sums::{CellState, CellSum, Logged, MAX_LOGGED, Sums, Update};
+use super::{LINE_UNIT, Network, Outlook, OutlookInputs, Rows, UNIT};
 use crate::board::{Board, DIRECTIONS, Lines, MoveShapes, Rules, SQUARES, Square, filled};
 use crate::game::{Colour, Position};
 use crate::simd::{Ints, Shorts, Simd};
@@ -27,9 +28,10 @@ pub struct Accumulator<'a, R, S> {
     to_move: Colour,
     cells: Box<[CellState; SQUARES]>,
     snapshots: Vec<Snapshot>,
-    /// These two only grow; `snapshots` says how much is in use. Each snapshot has a copy of every line.
+    /// These two only grow; `snapshots` says how much is in use.
     log: Vec<Logged>,
-    lines: Vec<[Shorts; LINE]>,
+    saved_lines: Vec<SavedLines>,
+    lines: Box<LineSums>,
     line_count: usize,
 }
 
@@ -37,7 +39,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
     pub fn new(network: &'a Network, position: &Position, simd: S) -> Self {
         let (size, stones) = (position.size(), Lines::<R>::new(position));
         let mut cells: Box<[CellState; SQUARES]> = filled(CellState::default());
-        let mut lines: Box<LineSums> = filled(Default::default());
+        let mut lines = LineSums::zero();
         let mut sums =
             Sums { simd, rows: &network.rows, cell_pool: Default::default(), lines: &mut lines };
         simd.run(
@@ -68,7 +70,8 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
             cells,
             snapshots: vec![start],
             log: Vec::new(),
-            lines: (lines as Box<[_]>).into_vec(),
+            saved_lines: Vec::new(),
+            lines,
             line_count: line_count(size),
         }
     }
@@ -104,7 +107,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
             policy: self.network.heads[self.to_move.index()].policy(self.simd, &hidden),
             move_shapes: board.move_shapes(),
             cells: &self.cells,
-            lines: self.lines[board.ply() * self.line_count..].first_chunk().expect("it has grown"),
+            lines: &self.lines,
         }
     }
 
@@ -126,13 +129,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
                 }
                 let mut pool = [Shorts::default(); FEATURES];
                 pool[..CELL].copy_from_slice(&snapshot.cell_pool);
-                for line in &self.lines[moves.len() * self.line_count..][..self.line_count] {
-                    for (pool, &sum) in pool[CELL..].iter_mut().zip(line) {
-                        const { assert!((LINE_UNIT as i32).pow(2) >> 15 == UNIT as i32) };
-                        let active = simd.clip(sum, LINE_UNIT);
-                        *pool = simd.add(*pool, simd.scale(active, active));
-                    }
-                }
+                pool[CELL..].copy_from_slice(&self.lines.pool(simd, self.line_count));
                 let head = &self.network.heads[self.to_move.index()];
                 snapshot.summary.insert((pool, head.hidden(simd, &pool, Context::of(board)))).1
             },
@@ -142,11 +139,13 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
     /// Takes back all but the first `kept` moves.
     #[inline(always)]
     fn rewind(&mut self, kept: usize) {
-        for snapshot in self.snapshots[kept + 1..].iter().rev() {
+        let undone = self.snapshots[kept + 1..].iter().zip(&self.saved_lines[kept..]);
+        for (snapshot, saved) in undone.rev() {
+            self.lines.restore::<R>(self.cells[snapshot.square.index()].lines, saved);
             self.to_move = !self.to_move;
             self.stones.toggle(snapshot.square, self.to_move);
         }
-        let (simd, rows, cells) = (self.simd, &self.network.rows[..], &mut *self.cells);
+        let (simd, rows, cells) = (self.simd, &*self.network.rows, &mut *self.cells);
         let changes = self.snapshots[kept].logged..self.snapshots[self.snapshots.len() - 1].logged;
         for old in self.log[changes].iter().rev() {
             old.undo(simd, rows, cells);
@@ -156,14 +155,16 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
 
     #[inline(always)]
     fn advance(&mut self, square: Square) {
-        let Snapshot { logged, cell_pool, .. } = self.snapshots[self.snapshots.len() - 1];
-        let first_line = self.snapshots.len() * self.line_count;
-        self.make_room(logged, first_line);
-        self.lines.copy_within(first_line - self.line_count..first_line, first_line);
+        let ply = self.snapshots.len() - 1;
+        let Snapshot { logged, cell_pool, .. } = self.snapshots[ply];
+        if self.saved_lines.len() == ply {
+            self.make_room();
+        }
+        self.lines.save::<R>(self.cells[square.index()].lines, &mut self.saved_lines[ply]);
         self.stones.toggle(square, self.to_move);
         self.to_move = !self.to_move;
 
-        let lines = self.lines[first_line..].first_chunk_mut().expect("it has grown");
+        let lines = &mut *self.lines;
         let mut sums = Sums { simd: self.simd, rows: &self.network.rows, cell_pool, lines };
         let played = &self.cells[square.index()];
         sums.exchange(played, played.sum, Default::default(), 0, played.states[0]);
@@ -183,21 +184,17 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
         self.snapshots.push(Snapshot { square, logged, cell_pool, summary: None });
     }
 
-    #[inline(always)]
-    fn make_room(&mut self, logged: usize, first_line: usize) {
-        if self.log.len() < logged + MAX_LOGGED {
-            self.log.resize(logged + MAX_LOGGED, Logged::blank());
-        }
-        let lines = first_line + size_of::<LineSums>() / size_of::<[Shorts; LINE]>();
-        if self.lines.len() < lines {
-            self.lines.resize(lines, Default::default());
-        }
+    /// For one more move than there has been yet.
+    #[cold]
+    fn make_room(&mut self) {
+        self.saved_lines.push(SavedLines::blank());
+        self.log.resize(self.saved_lines.len() * MAX_LOGGED, Logged::blank());
     }
 }
 
 pub struct MoveScorer<'a, S> {
     simd: S,
-    rows: &'a [Row],
+    rows: &'a Rows,
     policy: Policy<'a>,
     move_shapes: MoveShapes<'a>,
     cells: &'a [CellState; SQUARES],
@@ -224,8 +221,7 @@ impl<S: Simd> MoveScorer<'_, S> {
         }
         for direction in 0..DIRECTIONS {
             let row = &self.rows[cell.states[direction].index()];
-            for (column, &sum) in self.lines[usize::from(cell.lines[direction])].iter().enumerate()
-            {
+            for (column, &sum) in self.lines.of(cell.lines[direction]).iter().enumerate() {
                 let taken = simd.scale(simd.clip(sum, LINE_UNIT), row.0[TAKES + column]);
                 features[CELL + column] = simd.add(features[CELL + column], taken);
             }

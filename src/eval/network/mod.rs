@@ -10,6 +10,7 @@ pub mod context;
 mod head;
 mod layer;
 pub mod layout;
+mod line_sums;
 mod outlook;
 mod sums;
 #[cfg(test)]
@@ -25,7 +26,7 @@ pub use outlook::{Outlook, OutlookHead, OutlookInputs};
 
 use self::head::Head;
 use self::layout::{CELL, CELL_BIAS, ROW, WEIGHT_UNIT, rows_of, swapped};
-use crate::board::LineStates;
+use crate::board::{LineState, LineStates, filled};
 use crate::game::{Colour, Rule};
 use crate::simd::{LANES, Shorts};
 
@@ -41,11 +42,13 @@ const LINE_UNIT: i16 = 2048;
 #[repr(align(64))]
 struct Row([Shorts; ROW]);
 
+/// By line state.
+type Rows = [Row; LineState::SLOTS];
+
 /// The weights as the search uses them. Lanes are as Black sees them.
 pub struct Network {
     states: &'static LineStates,
-    /// By line state.
-    rows: Vec<Row>,
+    rows: Box<Rows>,
     cell_bias: [Shorts; CELL],
     /// By the colour to move.
     heads: [Head; 2],
@@ -68,11 +71,14 @@ impl Network {
         let row = |[black, white]: [[usize; 3]; 2]| {
             Row(from_fn(|column| blend(&black, &white, column, sums::unit_of(column))))
         };
-        let rows = states.views.iter().map(|views| views.map(|views| row(views.map(rows_of))));
+        let mut rows = filled(Row::default());
+        for (slot, views) in rows.iter_mut().zip(&states.views) {
+            *slot = views.map(|views| row(views.map(rows_of))).unwrap_or_default();
+        }
         let bias = [CELL_BIAS.at(0, 0)];
         Network {
             states,
-            rows: rows.map(Option::unwrap_or_default).collect(),
+            rows,
             cell_bias: from_fn(|column| blend(&bias, &bias, column, UNIT.into())),
             heads: Colour::BOTH.map(|colour| Head::new(sides[colour.index()], colour)),
             outlooks: Colour::BOTH.map(|colour| OutlookHead::new(sides[colour.index()], colour)),

@@ -1,7 +1,8 @@
 //! What a cell adds to its lines and to the board, and how a new stone changes that.
 
 use super::layout::{CELL, GIVES, LINE, TAKES};
-use super::{LINE_UNIT, Row, UNIT};
+use super::line_sums::LineSums;
+use super::{LINE_UNIT, Rows, UNIT};
 use crate::board::{
     DIRECTIONS, LineState, Lines, Rules, SQUARES, STEPS, Square, StateLookup, set_bits,
 };
@@ -21,8 +22,6 @@ pub fn unit_of(column: usize) -> i32 {
 }
 
 pub type CellSum = [Shorts; CELL];
-/// Longer than any board needs, so that a line's number needs no bounds check.
-pub type LineSums = [[Shorts; LINE]; 256];
 
 /// Left as it is once a stone stands on its square.
 #[derive(Clone, Copy, Default)]
@@ -35,7 +34,7 @@ pub struct CellState {
 /// All that the cells add to.
 pub struct Sums<'a, S> {
     pub simd: S,
-    pub rows: &'a [Row],
+    pub rows: &'a Rows,
     pub cell_pool: CellSum,
     pub lines: &'a mut LineSums,
 }
@@ -68,7 +67,7 @@ impl<S: Simd> Sums<'_, S> {
                     let same = self.rows[cell.states[direction ^ turn].index()].0[GIVES + column];
                     (same, same)
                 };
-                let line = &mut self.lines[usize::from(cell.lines[direction ^ turn])][column];
+                let line = &mut self.lines.of_mut(cell.lines[direction ^ turn])[column];
                 let change = simd.subtract(simd.scale(after, gives), simd.scale(before, gave));
                 *line = simd.add(*line, change);
             }
@@ -77,7 +76,9 @@ impl<S: Simd> Sums<'_, S> {
 }
 
 /// The state that a cell had in one direction before a move changed it.
+/// Its size is a power of two, so its address is cheap.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 pub struct Logged {
     square: Square,
     direction: u8,
@@ -94,7 +95,7 @@ impl Logged {
 
     /// Sums wrap, so working the old one out is exact, and it is quicker than storing it.
     #[inline(always)]
-    pub fn undo(&self, simd: impl Simd, rows: &[Row], cells: &mut [CellState; SQUARES]) {
+    pub fn undo(&self, simd: impl Simd, rows: &Rows, cells: &mut [CellState; SQUARES]) {
         let cell = &mut cells[self.square.index()];
         let state = &mut cell.states[usize::from(self.direction) % DIRECTIONS];
         let undone = std::mem::replace(state, self.state);
