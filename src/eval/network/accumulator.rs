@@ -1,12 +1,14 @@
 //! The sums along the board's moves. They lag behind it, and catch up only when they are read.
 
+use std::array::from_fn;
+
 use super::context::{Context, threat_rows};
 use super::head::{BATCH, Hidden, Policy, Pool};
 use super::layout::{CELL, FEATURES, TAKES, line_count, lines_through};
 use super::line_sums::{LineSums, SavedLines};
-use super::sums::{CellState, CellSum, Logged, MAX_LOGGED, Sums, Update};
+use super::sums::{CellState, CellSum, Crossing, Logged, MAX_LOGGED, Sums, Update};
 use super::{LINE_UNIT, Network, Outlook, OutlookInputs, Rows, UNIT};
-use crate::board::{Board, DIRECTIONS, Lines, MoveShapes, Rules, SQUARES, Square, filled};
+use crate::board::{Board, Lines, MoveShapes, Rules, SQUARES, Square, filled};
 use crate::game::{Colour, Position};
 use crate::simd::{Ints, Shorts, Simd};
 
@@ -54,8 +56,9 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
                         }
                     }
                     let cell = &mut cells[square.index()];
-                    (cell.states, cell.lines) = (states, lines_through(square, size));
-                    sums.exchange(cell, cell.sum, sum, 0, states[0]);
+                    let lines = lines_through(square, size);
+                    cell.crossings = from_fn(|i| Crossing { state: states[i], line: lines[i] });
+                    sums.exchange(cell, cell.sum, sum);
                     cell.sum = sum;
                 }
             },
@@ -141,7 +144,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
     fn rewind(&mut self, kept: usize) {
         let undone = self.snapshots[kept + 1..].iter().zip(&self.saved_lines[kept..]);
         for (snapshot, saved) in undone.rev() {
-            self.lines.restore::<R>(self.cells[snapshot.square.index()].lines, saved);
+            self.lines.restore::<R>(self.cells[snapshot.square.index()].lines(), saved);
             self.to_move = !self.to_move;
             self.stones.toggle(snapshot.square, self.to_move);
         }
@@ -160,14 +163,14 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
         if self.saved_lines.len() == ply {
             self.make_room();
         }
-        self.lines.save::<R>(self.cells[square.index()].lines, &mut self.saved_lines[ply]);
+        self.lines.save::<R>(self.cells[square.index()].lines(), &mut self.saved_lines[ply]);
         self.stones.toggle(square, self.to_move);
         self.to_move = !self.to_move;
 
         let lines = &mut *self.lines;
         let mut sums = Sums { simd: self.simd, rows: &self.network.rows, cell_pool, lines };
         let played = &self.cells[square.index()];
-        sums.exchange(played, played.sum, Default::default(), 0, played.states[0]);
+        sums.exchange(played, played.sum, Default::default());
         let mut update = Update {
             sums,
             states: self.network.states.lookup(),
@@ -219,9 +222,9 @@ impl<S: Simd> MoveScorer<'_, S> {
         for (feature, &sum) in features.iter_mut().zip(&cell.sum) {
             *feature = simd.clip(sum, UNIT);
         }
-        for direction in 0..DIRECTIONS {
-            let row = &self.rows[cell.states[direction].index()];
-            for (column, &sum) in self.lines.of(cell.lines[direction]).iter().enumerate() {
+        for Crossing { state, line } in cell.crossings {
+            let row = &self.rows[state.index()];
+            for (column, &sum) in self.lines.of(line).iter().enumerate() {
                 let taken = simd.scale(simd.clip(sum, LINE_UNIT), row.0[TAKES + column]);
                 features[CELL + column] = simd.add(features[CELL + column], taken);
             }

@@ -1,7 +1,7 @@
 //! What a cell adds to its lines and to the board, and how a new stone changes that.
 
 use super::layout::{CELL, GIVES, LINE, TAKES};
-use super::line_sums::LineSums;
+use super::line_sums::{LineSum, LineSums};
 use super::{LINE_UNIT, Rows, UNIT};
 use crate::board::{
     DIRECTIONS, LineState, Lines, Rules, SQUARES, STEPS, Square, StateLookup, set_bits,
@@ -27,8 +27,22 @@ pub type CellSum = [Shorts; CELL];
 #[derive(Clone, Copy, Default)]
 pub struct CellState {
     pub sum: CellSum,
-    pub states: [LineState; DIRECTIONS],
-    pub lines: [u8; DIRECTIONS],
+    pub crossings: [Crossing; DIRECTIONS],
+}
+
+/// One of a cell's lines. With the states side by side, the compiler would load them as a vector,
+/// which is slower.
+#[derive(Clone, Copy, Default)]
+pub struct Crossing {
+    pub state: LineState,
+    pub line: u8,
+}
+
+impl CellState {
+    #[inline(always)]
+    pub fn lines(&self) -> [u8; DIRECTIONS] {
+        self.crossings.map(|crossing| crossing.line)
+    }
 }
 
 /// All that the cells add to.
@@ -40,19 +54,25 @@ pub struct Sums<'a, S> {
 }
 
 impl<S: Simd> Sums<'_, S> {
-    /// Takes `cell` out with its `old` sum, and puts it back with a `new` one and with another
-    /// state in one direction.
+    /// Takes `cell` out with its `old` sum, and puts it back with a `new` one.
     #[inline(always)]
-    pub fn exchange(
+    pub fn exchange(&mut self, cell: &CellState, old: CellSum, new: CellSum) {
+        let Crossing { state, line } = cell.crossings[0];
+        let mut along = *self.lines.of(line);
+        self.exchange_along(cell, [old, new], (0, state), &mut along);
+        *self.lines.of_mut(line) = along;
+    }
+
+    /// Likewise, with another state in one direction. The caller holds that line's sum, `along`.
+    #[inline(always)]
+    fn exchange_along(
         &mut self,
         cell: &CellState,
-        old: CellSum,
-        new: CellSum,
-        direction: usize,
-        state: LineState,
+        [old, new]: [CellSum; 2],
+        (direction, state): (usize, LineState),
+        along: &mut LineSum,
     ) {
-        let simd = self.simd;
-        let (had, has) = (&self.rows[cell.states[direction].index()], &self.rows[state.index()]);
+        let (simd, rows) = (self.simd, self.rows);
         for column in 0..CELL {
             let (before, after) = (simd.clip(old[column], UNIT), simd.clip(new[column], UNIT));
             self.cell_pool[column] = simd.add(self.cell_pool[column], simd.subtract(after, before));
@@ -60,14 +80,12 @@ impl<S: Simd> Sums<'_, S> {
                 continue;
             }
             let (before, after) = (simd.times(before, BOOST), simd.times(after, BOOST));
-            for turn in 0..DIRECTIONS {
-                let (gave, gives) = if turn == 0 {
-                    (had.0[GIVES + column], has.0[GIVES + column])
-                } else {
-                    let same = self.rows[cell.states[direction ^ turn].index()].0[GIVES + column];
-                    (same, same)
+            for (turn, crossing) in cell.crossings.iter().enumerate() {
+                let gave = rows[crossing.state.index()].0[GIVES + column];
+                let (gives, line) = match turn == direction {
+                    true => (rows[state.index()].0[GIVES + column], &mut along[column]),
+                    false => (gave, &mut self.lines.of_mut(crossing.line)[column]),
                 };
-                let line = &mut self.lines.of_mut(cell.lines[direction ^ turn])[column];
                 let change = simd.subtract(simd.scale(after, gives), simd.scale(before, gave));
                 *line = simd.add(*line, change);
             }
@@ -97,7 +115,7 @@ impl Logged {
     #[inline(always)]
     pub fn undo(&self, simd: impl Simd, rows: &Rows, cells: &mut [CellState; SQUARES]) {
         let cell = &mut cells[self.square.index()];
-        let state = &mut cell.states[usize::from(self.direction) % DIRECTIONS];
+        let state = &mut cell.crossings[usize::from(self.direction) % DIRECTIONS].state;
         let undone = std::mem::replace(state, self.state);
         let (before, after) = (&rows[undone.index()], &rows[self.state.index()]);
         for (column, sum) in cell.sum.iter_mut().enumerate() {
@@ -126,11 +144,13 @@ impl<S: Simd> Update<'_, S> {
         let (simd, rows) = (self.sums.simd, self.sums.rows);
         let window = stones.window(square, DIRECTION, 2 * R::REACH);
         let (near, low_bits) = (window >> (2 * R::REACH), u64::MAX / 3 % (4 << (4 * R::REACH)));
+        let line = self.cells[square.index()].crossings[DIRECTION].line;
+        let mut along = *self.sums.lines.of(line);
         for bit in set_bits(!(near | near >> 1) & low_bits) {
             let steps = (bit / 2) as isize - R::REACH as isize;
             let square = square.offset((steps * STEPS[DIRECTION]) as i16);
             let cell = &mut self.cells[square.index()];
-            let (old, new) = (cell.states[DIRECTION], self.states.at::<R>(window >> bit));
+            let (old, new) = (cell.crossings[DIRECTION].state, self.states.at::<R>(window >> bit));
             // The fifth step seldom changes anything. Nearer steps nearly always do.
             if R::REACH > 4 && old == new {
                 continue;
@@ -146,8 +166,9 @@ impl<S: Simd> Update<'_, S> {
                     simd.add(simd.subtract(was[column], before.0[column]), after.0[column]);
                 cell.sum[column] = sum[column];
             }
-            self.sums.exchange(cell, was, sum, DIRECTION, new);
-            cell.states[DIRECTION] = new;
+            self.sums.exchange_along(cell, [was, sum], (DIRECTION, new), &mut along);
+            cell.crossings[DIRECTION].state = new;
         }
+        *self.sums.lines.of_mut(line) = along;
     }
 }
