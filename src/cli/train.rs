@@ -271,7 +271,7 @@ impl SelfPlayArguments {
         let weights = self
             .weights
             .as_deref()
-            .map_or_else(|| Ok(Weights::embedded(rule)), |path| weights_for(&[rule], path))?;
+            .map_or_else(|| Ok(Weights::embedded(rule, size)), |path| weights_for(&[rule], path))?;
         let games = SelfPlay { weights, size, nodes: self.nodes, seed: self.seed }
             .run(self.games, self.shard, &self.out)?;
         Ok(writeln!(stdout(), "{} holds {games} games", printable(&self.out.to_string_lossy()))?)
@@ -284,13 +284,13 @@ impl FitArguments {
         let DatasetArguments { files, result_share, out } = self.dataset;
         let out = Output::new(&out, Kind::Weights, files.iter().chain(&self.start))?;
         // The tables need few games, so all their samples stay in memory.
-        let evaluator = |rule| Evaluator::new(Weights::seed(rule));
+        let evaluator = |rule, _| Evaluator::new(Weights::seed(rule));
         let mut data =
             Dataset::load(&files, fraction(result_share), usize::MAX, evaluator, |_| ())?;
         let fitted = data.fit(start.as_ref(), self.epochs);
         out.write(&fitted.to_bytes())?;
 
-        let losses = [("embedded", &Weights::embedded(data.rule)), ("fitted", &fitted)]
+        let losses = [("embedded", &Weights::embedded(data.rule, data.size)), ("fitted", &fitted)]
             .map(|(name, weights)| (name, data.held_out_loss(weights)));
         Ok(write!(stdout(), "{}", data.report(&losses))?)
     }
@@ -306,10 +306,10 @@ impl NetworkArguments {
         let DatasetArguments { files, result_share, out } = self.dataset;
         let inputs = files.iter().chain(&self.start).chain(&self.network_from);
         let out = Output::new(&out, Kind::Weights, inputs)?;
-        let training = Training::load(&files, fraction(result_share), |rule| {
+        let training = Training::load(&files, fraction(result_share), |rule, size| {
             let start = start
                 .as_ref()
-                .map_or_else(|| Weights::embedded(rule), |start| start.carried_to(rule));
+                .map_or_else(|| Weights::embedded(rule, size), |start| start.carried_to(rule));
             donor.as_ref().map_or_else(|| start.clone(), |donor| start.with_network_of(donor))
         })?;
         Ok(write!(stdout(), "{}", training.run(self.schedule.schedule(), &out)?)?)

@@ -59,8 +59,10 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let BoardArguments { rule, size } = self.board;
         let evaluator = |path: Option<&Path>| {
-            let weights =
-                path.map_or_else(|| Ok(Weights::embedded(rule)), |path| weights_for(&[rule], path));
+            let weights = path.map_or_else(
+                || Ok(Weights::embedded(rule, size)),
+                |path| weights_for(&[rule], path),
+            );
             weights.map(|weights| Arc::new(Evaluator::new(weights)))
         };
         let evaluators = [evaluator(self.weights.as_deref())?, evaluator(self.against.as_deref())?];

@@ -51,7 +51,7 @@ pub fn run(backend: Backend, threads: usize, limits: Limits) -> Bench {
 pub fn make_undo_per_second(backend: Backend) -> u64 {
     let (mut pairs, mut time) = (0, Duration::ZERO);
     for rule in Rule::ALL {
-        let evaluator = Evaluator::new(Weights::embedded(rule));
+        let evaluator = Evaluator::new(Weights::embedded(rule, Size::DEFAULT));
         for position in positions(rule) {
             let started = Instant::now();
             pairs += with_simd!(backend, simd => make_and_undo(&position, &evaluator, simd));

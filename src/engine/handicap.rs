@@ -31,7 +31,7 @@ impl Engine {
             Effort::Full => return self.search_within(position, limits, root_moves, listener),
             Effort::Nodes(most) => limits.with_nodes(most.min(limits.nodes.unwrap_or(most))),
             effort => {
-                let (evaluator, banned) = (self.evaluator(position.rule), &root_moves.banned);
+                let (evaluator, banned) = (self.evaluator(position), &root_moves.banned);
                 return Vec::from_iter(static_choice(effort, position, &evaluator, banned, rng));
             }
         };

@@ -14,6 +14,7 @@ mod opening;
 mod tests;
 mod threads;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use self::level::Level;
@@ -22,7 +23,7 @@ use self::memory::MemoryLimits;
 use self::threads::Threads;
 pub use self::threads::{STACK_BYTES, cores, max_threads, on_every_core};
 use crate::error::{Error, Result};
-use crate::eval::{Evaluator, Weights};
+use crate::eval::{Embedded, Evaluator, Weights};
 use crate::game::{Game, Position, Rule};
 use crate::search::{Job, TranspositionTable};
 pub use crate::search::{
@@ -64,7 +65,9 @@ pub struct Engine {
     pub(crate) seed: u64,
     pub(crate) params: Params,
     pub(crate) backend: Backend,
-    evaluators: [Option<Arc<Evaluator>>; Rule::ALL.len()],
+    /// By rule. These serve every size, in place of the embedded ones.
+    given: [Option<Arc<Evaluator>>; Rule::ALL.len()],
+    embedded: HashMap<Embedded, Arc<Evaluator>>,
     table: Option<TranspositionTable>,
     threads: Threads,
     /// The position that the table and the histories last served.
@@ -88,7 +91,8 @@ impl Engine {
             seed: 0,
             params: Params::default(),
             backend: Backend::fastest(),
-            evaluators: Default::default(),
+            given: Default::default(),
+            embedded: HashMap::new(),
             table: None,
             threads: Threads::default(),
             previous: None,
@@ -119,7 +123,7 @@ impl Engine {
     }
 
     /// Uses the contents of a weight file in place of the embedded weights, for the rule that it
-    /// was trained for. Returns that rule.
+    /// was trained for, on every size of board. Returns that rule.
     pub fn set_weights(&mut self, file: &[u8]) -> Result<Rule> {
         let weights =
             Weights::from_bytes(file).map_err(|error| Error::Weights(format!("{error:#}")))?;
@@ -162,13 +166,13 @@ impl Engine {
     /// Replaces the embedded weights of the evaluator's rule.
     pub(crate) fn set_evaluator(&mut self, evaluator: Arc<Evaluator>) {
         let rule = evaluator.rule();
-        self.evaluators[rule as usize] = Some(evaluator);
+        self.given[rule as usize] = Some(evaluator);
         self.new_game();
     }
 
-    /// The rules that it holds weights for. Before its first search, these are the ones that it was given.
-    pub(crate) fn evaluated_rules(&self) -> Vec<Rule> {
-        self.evaluators.iter().flatten().map(|evaluator| evaluator.rule()).collect()
+    /// The rules that it was given weights for.
+    pub(crate) fn weighted_rules(&self) -> Vec<Rule> {
+        self.given.iter().flatten().map(|evaluator| evaluator.rule()).collect()
     }
 
     /// The size of the table in bytes, and the percentage of it that is in use.
@@ -204,9 +208,11 @@ impl Engine {
         self.lines_at_level(position, limits, root_moves, listener)
     }
 
-    fn evaluator(&mut self, rule: Rule) -> Arc<Evaluator> {
-        let embedded = || Arc::new(Evaluator::new(Weights::embedded(rule)));
-        Arc::clone(self.evaluators[rule as usize].get_or_insert_with(embedded))
+    fn evaluator(&mut self, position: &Position) -> Arc<Evaluator> {
+        let file = Embedded::serving(position.rule, position.size());
+        let embedded = || Evaluator::new(file.weights()).into();
+        let given = self.given[position.rule as usize].as_ref();
+        Arc::clone(given.unwrap_or_else(|| self.embedded.entry(file).or_insert_with(embedded)))
     }
 
     fn search_within(
@@ -216,7 +222,7 @@ impl Engine {
         root_moves: &RootMoves,
         listener: &mut dyn SearchListener,
     ) -> Vec<SearchInfo> {
-        let (stopwatch, evaluator) = (limits.start(), self.evaluator(position.rule));
+        let (stopwatch, evaluator) = (limits.start(), self.evaluator(position));
         let continues = self.previous.replace(position.clone()).is_some_and(|previous| {
             (previous.rule, previous.size()) == (position.rule, position.size())
                 && (self.keeps_table || leads_to(&previous, position))

@@ -142,7 +142,7 @@ fn a_lost_side_resists_longest() {
 #[cfg(feature = "tools")]
 fn the_signature_is_the_pinned_one_on_both_paths() {
     /// Of `fivefold bench --nodes 5000`.
-    const SIGNATURE: u32 = 3_590_146_159;
+    const SIGNATURE: u32 = 2_413_449_792;
     let [scalar, fastest] = [Backend::Scalar, Backend::fastest()]
         .map(|backend| bench::run(backend, 1, Limits::nodes(5000)));
     // A change that is meant to alter the search puts its new signature here.
@@ -265,4 +265,25 @@ fn in_caro_a_four_may_be_answered_from_beyond_its_end() {
                  k11l7k7k6l5i11m8l9k12k13l11m11l13j11m12o14l12j12l14l15k14j13j14n11";
     let report = think(&mut Engine::new(), &played(Rule::Caro, moves), 500);
     assert_eq!((report.pv[0], report.score.to_string()), (cell("o12"), "+M5".to_owned()));
+}
+
+#[test]
+fn a_large_board_has_weights_of_its_own_unless_some_are_given() {
+    let [small, large] = [15, 20].map(|side| Size::new(side, side).unwrap());
+    let searched = |engine: &mut Engine, size| {
+        let game = Game::from_moves(Rule::Freestyle, size, &parse_cells("c4e5d7f3").unwrap());
+        let line = think(engine, game.unwrap().position(), 3000);
+        (line.score, line.pv)
+    };
+    let given = |size| {
+        let mut engine = Engine::new();
+        engine.set_weights(&Weights::embedded(Rule::Freestyle, size).to_bytes()).unwrap();
+        engine
+    };
+    let mut engine = Engine::new();
+    for (size, other) in [(small, large), (large, small), (small, large)] {
+        let found = searched(&mut engine, size);
+        assert_eq!(found, searched(&mut given(size), size));
+        assert_ne!(found, searched(&mut given(other), size));
+    }
 }

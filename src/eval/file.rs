@@ -8,7 +8,6 @@ use super::features::{self, WeightTable};
 use super::network::layout::{BY_THREAT, TABLES, TO_VALUE};
 use super::weights::Weights;
 use crate::binary::{Format, sealed, take, take_rule};
-use crate::game::Rule;
 use crate::simd::LANES;
 use crate::text;
 
@@ -50,17 +49,6 @@ fn read_shape(bytes: &mut &[u8]) -> Result<usize> {
 }
 
 impl Weights {
-    pub fn embedded(rule: Rule) -> Weights {
-        let bytes: &[u8] = match rule {
-            Rule::Freestyle => include_bytes!("../../weights/freestyle.weights"),
-            Rule::Standard => include_bytes!("../../weights/standard.weights"),
-            Rule::Renju => include_bytes!("../../weights/renju.weights"),
-            Rule::Caro => include_bytes!("../../weights/caro.weights"),
-            Rule::CaroOverline => include_bytes!("../../weights/caro-overline.weights"),
-        };
-        Weights::from_bytes(bytes).expect("the embedded weights are tested")
-    }
-
     pub fn load(path: &Path) -> Result<Weights> {
         let read = || Weights::from_bytes(&text::read_bytes(path, MAX_FILE_BYTES)?);
         read().with_context(|| format!("cannot use the weights {}", path.display()))
@@ -133,15 +121,7 @@ impl Weights {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_embedded_file_is_for_its_rule_and_round_trips() {
-        for rule in Rule::ALL {
-            let weights = Weights::embedded(rule);
-            assert_eq!(weights.rule(), rule);
-            assert!(Weights::from_bytes(&weights.to_bytes()).unwrap() == weights);
-        }
-    }
+    use crate::game::Rule;
 
     #[test]
     fn a_file_of_version_1_is_tables_alone_and_is_written_back_unchanged() {

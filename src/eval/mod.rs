@@ -1,11 +1,13 @@
 //! The pattern evaluator: a position's value and a move's score are both sums of table entries,
 //! which a network then corrects.
 
+mod embedded;
 pub mod features;
 mod file;
 pub mod network;
 mod weights;
 
+pub use embedded::Embedded;
 pub use features::ThreatState;
 pub use file::{FORMAT as WEIGHTS_FORMAT, vectors_in};
 pub use weights::Weights;

@@ -102,7 +102,7 @@ impl<'a> Brain<'a> {
         let (output, started) = (Output::new(sink), Instant::now());
         Brain {
             book: settings.database.clone().map_or(Book::Absent, Book::Unread),
-            weighted_rules: engine.evaluated_rules(),
+            weighted_rules: engine.weighted_rules(),
             warned_of: None,
             may_be_turned: false,
             shown: None,

@@ -75,7 +75,7 @@ pub enum Solution {
 /// ```
 pub fn solve(position: &Position, goal: Goal, should_stop: &dyn Fn() -> bool) -> Result<Solution> {
     Game::set_up(position.clone()).ensure_open()?;
-    let evaluator = Arc::new(Evaluator::new(Weights::embedded(position.rule)));
+    let evaluator = Arc::new(Evaluator::new(Weights::embedded(position.rule, position.size())));
     let found = with_rules!(position.rule, R => {
         let mut board = Board::<R, _>::new(position, evaluator.tallies(), Scalar);
         let mut fours = VcfSearch::new(position.to_move, should_stop);

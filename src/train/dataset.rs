@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::loss::Loss;
 use super::positions::{Sample, extract};
 use crate::eval::Evaluator;
-use crate::game::Rule;
+use crate::game::{Rule, Size};
 use crate::self_play::{self, PlayedGame, SelfPlaySettings};
 
 /// Every game with a number divisible by this is held out.
@@ -24,6 +24,8 @@ const GAMES_AT_ONCE: usize = 1024;
 
 pub struct Dataset<T> {
     pub rule: Rule,
+    /// That of the first file.
+    pub size: Size,
     pub held_out: Vec<T>,
     /// How many samples there are to learn from.
     pub len: usize,
@@ -37,27 +39,28 @@ pub struct Dataset<T> {
 
 impl<T: Sample> Dataset<T> {
     /// At most about `window` samples are in memory at a time. `evaluator` is asked once, for the
-    /// rule of the games, and `on_sample` is shown each sample to learn from, in order.
+    /// rule and size of the first games, and `on_sample` is shown each sample to learn from, in order.
     pub fn load(
         files: &[PathBuf],
         result_share: f32,
         window: usize,
-        evaluator: impl Fn(Rule) -> Evaluator,
+        evaluator: impl Fn(Rule, Size) -> Evaluator,
         mut on_sample: impl FnMut(&T),
     ) -> Result<Dataset<T>> {
         let mut loaded = None;
         for path in files {
-            let (settings @ SelfPlaySettings { rule, .. }, games) = self_play::read(path)?;
+            let (settings @ SelfPlaySettings { rule, size, .. }, games) = self_play::read(path)?;
             let data = loaded.get_or_insert_with(|| {
                 let (held_out, resident, games) = Default::default();
                 Dataset {
                     rule,
+                    size,
                     held_out,
                     len: 0,
                     resident,
                     window,
                     games,
-                    evaluator: evaluator(rule),
+                    evaluator: evaluator(rule, size),
                     result_share,
                 }
             });

@@ -80,7 +80,7 @@ impl Rounds {
         let [settings_path, start_path] =
             ["settings.txt", "start.weights"].map(|name| folder.join(name));
         if !settings_path.exists() {
-            let first = start.clone().unwrap_or_else(|| Weights::embedded(*rule));
+            let first = start.clone().unwrap_or_else(|| Weights::embedded(*rule, *size));
             ensure!(
                 !start_path.exists() || Weights::load(&start_path)? == first,
                 "it holds a start.weights of its own"
@@ -112,7 +112,7 @@ impl Rounds {
         log: &mut impl Write,
     ) -> Result<Weights> {
         if !out.exists() {
-            let training = Training::load(games, self.result_share, |_| best.clone())?;
+            let training = Training::load(games, self.result_share, |_, _| best.clone())?;
             write!(
                 log,
                 "{}",

@@ -48,7 +48,7 @@ impl Suite {
     pub fn open(games: &Path, judge_nodes: u64) -> Result<Suite> {
         let (settings, played) = self_play::read(games)?;
         ensure!(!played.is_empty(), "{} holds no games", games.display());
-        let evaluator = Arc::new(Evaluator::new(Weights::embedded(settings.rule)));
+        let evaluator = Arc::new(Evaluator::new(Weights::embedded(settings.rule, settings.size)));
         let judge = Judge::beside(games, settings, &evaluator, judge_nodes)?;
         Ok(Suite { settings, games: played, evaluator, judge })
     }

@@ -80,7 +80,7 @@ mod tests {
     #[test]
     fn a_samples_terms_add_up_to_the_searchs_value() {
         for (before, last) in [("h8i9j9g7i7", "k10"), ("h8i9j9g7i7k10", "c3")] {
-            let weights = Weights::embedded(Rule::Renju);
+            let weights = Weights::embedded(Rule::Renju, Size::DEFAULT);
             let sample =
                 samples_of(Rule::Renju, &format!("{before}{last}"), Colour::Black).pop().unwrap();
             let weight =

@@ -48,7 +48,7 @@ impl Tuning {
             names.iter().map(|name| Tunable::called(name)).collect::<Result<_>>()?;
         let weights = |&rule: &Rule| {
             let given = self.weights.clone().filter(|weights| weights.rule() == rule);
-            given.unwrap_or_else(|| Weights::embedded(rule))
+            given.unwrap_or_else(|| Weights::embedded(rule, self.size))
         };
         let evaluators =
             Vec::from_iter(self.rules.iter().map(weights).map(Evaluator::new).map(Arc::new));

@@ -29,7 +29,7 @@ use crate::eval::network::layout::{
     WEIGHT_UNIT,
 };
 use crate::eval::{Evaluator, Weights};
-use crate::game::Rule;
+use crate::game::{Rule, Size};
 use crate::output::Output;
 use crate::simd::LANES;
 use crate::terminal::progress::progress_bar;
@@ -65,11 +65,11 @@ pub struct Training {
 }
 
 impl Training {
-    /// `start` gives the weights for the games' rule.
+    /// `start` gives the weights for the rule and size of the first games.
     pub fn load(
         files: &[PathBuf],
         result_share: f32,
-        start: impl Fn(Rule) -> Weights,
+        start: impl Fn(Rule, Size) -> Weights,
     ) -> Result<Training> {
         Training::load_in_windows(files, result_share, WINDOW, start)
     }
@@ -78,13 +78,13 @@ impl Training {
         files: &[PathBuf],
         result_share: f32,
         window: usize,
-        start: impl Fn(Rule) -> Weights,
+        start: impl Fn(Rule, Size) -> Weights,
     ) -> Result<Training> {
         let mut targets = crc32fast::Hasher::new();
-        let evaluator = |rule| Evaluator::new(start(rule).tables_alone());
+        let evaluator = |rule, size| Evaluator::new(start(rule, size).tables_alone());
         let note_target = |sample: &NetworkSample| targets.update(&sample.target.to_le_bytes());
         let data = Dataset::load(files, result_share, window, evaluator, note_target)?;
-        Ok(Training { files: files.to_vec(), start: start(data.rule), data, targets })
+        Ok(Training { files: files.to_vec(), start: start(data.rule, data.size), data, targets })
     }
 
     /// Writes the weights to `out`, with a checkpoint beside it after each epoch until then.

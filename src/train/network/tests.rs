@@ -14,11 +14,12 @@ use crate::train::selfplay::SelfPlay;
 const SCHEDULE: Schedule = Schedule { epochs: 3, rate: 0.01 };
 
 fn training(rule: Rule, folder: &Path) -> Training {
-    let (weights, path) = (Weights::embedded(rule).tables_alone(), folder.join("games"));
+    let (weights, path) =
+        (Weights::embedded(rule, Size::DEFAULT).tables_alone(), folder.join("games"));
     let play =
         SelfPlay { weights: weights.clone(), size: Size::new(13, 12).unwrap(), nodes: 40, seed: 2 };
     play.run(48, Shard::WHOLE, &path).unwrap();
-    Training::load(&[path], 0.15, |_| weights.clone()).unwrap()
+    Training::load(&[path], 0.15, |_, _| weights.clone()).unwrap()
 }
 
 /// Noise on every weight, so that every path through the network carries something.
@@ -73,7 +74,7 @@ fn the_gradient_matches_finite_differences() {
 fn the_searchs_integers_follow_the_floats() {
     for rule in [Rule::Freestyle, Rule::Renju, Rule::Caro] {
         let training = training(rule, tempfile::tempdir().unwrap().path());
-        let weights = training.start.with_network_of(&Weights::embedded(rule));
+        let weights = training.start.with_network_of(&Weights::embedded(rule, Size::DEFAULT));
         let evaluator = Evaluator::new(weights.clone());
         let mut model = training.blank_model();
         set_weights(&mut model, &to_floats(weights.network().unwrap()));
@@ -124,7 +125,8 @@ fn windows_show_each_sample_once_in_as_many_batches_as_memory_would() {
     let folder = tempfile::tempdir().unwrap();
     let whole = training(Rule::Freestyle, folder.path());
     let files = [folder.path().join("games")];
-    let streamed = Training::load_in_windows(&files, 0.15, 150, |_| whole.start.clone()).unwrap();
+    let streamed =
+        Training::load_in_windows(&files, 0.15, 150, |_, _| whole.start.clone()).unwrap();
     assert!(streamed.data.resident.is_empty() && whole.data.resident.len() > 600);
     assert_eq!(streamed.fingerprint(SCHEDULE), whole.fingerprint(SCHEDULE));
     let [whole, streamed] = [whole, streamed].map(|training| {

@@ -23,7 +23,7 @@ const MAX_SAMPLES: usize = 1_000_000;
 /// held-out losses. They must have a network.
 pub fn fit(files: &[PathBuf], weights: &Weights) -> Result<(Weights, String)> {
     let mut samples = Vec::new();
-    let evaluator = |_| Evaluator::new(weights.clone());
+    let evaluator = |_, _| Evaluator::new(weights.clone());
     let keep = |sample: &Option<Box<OutlookSample>>| {
         if samples.len() < MAX_SAMPLES {
             samples.extend(sample.as_deref().copied());
