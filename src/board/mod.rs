@@ -22,7 +22,7 @@ pub use patterns::filled;
 pub(crate) use rules::with_rules;
 pub use rules::{Caro, Freestyle, Renju, Rules, Standard};
 pub use shape::{FoulRisk, Shape, Threat, foul_risk};
-pub use square::{DIRECTIONS, SQUARES, STEPS, STRIDE, Square, SquareSet, set_bits};
+pub use square::{DIRECTIONS, PAD, SQUARES, STEPS, STRIDE, Square, SquareSet, set_bits};
 pub use state::{Board, MAX_PLY, MoveShapes, hash_key, stone_key};
 pub use states::{LineState, LineStates, StateLookup, View};
 pub use tally::{TallyTables, Threats};

@@ -265,13 +265,14 @@ pub fn weights_for(rules: &[Rule], path: &Path) -> Result<Weights> {
     Ok(weights)
 }
 
+pub fn given_or_embedded(path: Option<&Path>, rule: Rule, size: Size) -> Result<Weights> {
+    path.map_or_else(|| Ok(Weights::embedded(rule, size)), |path| weights_for(&[rule], path))
+}
+
 impl SelfPlayArguments {
     fn run(self) -> Result<()> {
         let BoardArguments { rule, size } = self.board;
-        let weights = self
-            .weights
-            .as_deref()
-            .map_or_else(|| Ok(Weights::embedded(rule, size)), |path| weights_for(&[rule], path))?;
+        let weights = given_or_embedded(self.weights.as_deref(), rule, size)?;
         let games = SelfPlay { weights, size, nodes: self.nodes, seed: self.seed }
             .run(self.games, self.shard, &self.out)?;
         Ok(writeln!(stdout(), "{} holds {games} games", printable(&self.out.to_string_lossy()))?)

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::BoardArguments;
-use super::train::weights_for;
+use super::train::given_or_embedded;
 use crate::engine::{Engine, Params};
-use crate::eval::{Evaluator, Weights};
+use crate::eval::Evaluator;
 use crate::game::Game;
 use crate::record::openings;
 use crate::terminal::progress::note;
@@ -59,11 +59,7 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let BoardArguments { rule, size } = self.board;
         let evaluator = |path: Option<&Path>| {
-            let weights = path.map_or_else(
-                || Ok(Weights::embedded(rule, size)),
-                |path| weights_for(&[rule], path),
-            );
-            weights.map(|weights| Arc::new(Evaluator::new(weights)))
+            given_or_embedded(path, rule, size).map(|weights| Arc::new(Evaluator::new(weights)))
         };
         let evaluators = [evaluator(self.weights.as_deref())?, evaluator(self.against.as_deref())?];
         let params = params_with(self.set.iter().map(String::as_str))?;

@@ -70,7 +70,7 @@ impl Picker {
         if self.len == 0 {
             return;
         }
-        let best = simd.max_below(&self.keys[..self.len.div_ceil(LANES)], u32::MAX);
+        let best = self.best_below(simd, u32::MAX);
         let least = (score_of(best) - gap) as u32 * SQUARES as u32;
         let (keys, mut kept) = (self.keys.as_flattened_mut(), 0);
         for index in 0..self.len {

@@ -3,7 +3,9 @@
 
 use bytemuck::cast;
 
-use super::{FloatKernels, Floats, IntegerKernels, Ints, Scalar, Shorts, Simd, register};
+use super::{
+    FloatKernels, Floats, IntegerKernels, Ints, Scalar, Shorts, Simd, flags_at_least, register,
+};
 
 pub type HalfShorts = [i16; 8];
 pub type HalfInts = [i32; 4];
@@ -38,6 +40,12 @@ impl Simd for Halves {
     fn at_least(self, words: &[u32; 8], floor: u32) -> u32 {
         let [low, high] = cast(*words);
         register::at_least(low, floor) | register::at_least(high, floor) << 4
+    }
+
+    #[inline(always)]
+    fn shorts_at_least(self, shorts: &[u16; 32], floor: u16) -> u32 {
+        let [low, high] = cast(flags_at_least(shorts, floor));
+        register::nonzero_bytes(low) | register::nonzero_bytes(high) << 16
     }
 
     #[inline(always)]

@@ -33,17 +33,20 @@ pub trait Simd: IntegerKernels + FloatKernels + Send + Sync {
     fn at_least(self, words: &[u32; 8], floor: u32) -> u32;
 
     /// Likewise, for shorts.
-    #[inline(always)]
-    fn shorts_at_least(self, shorts: &[u16; 32], floor: u16) -> u32 {
-        let mut bytes = [[0; 16]; 2];
-        for (byte, &short) in bytes.as_flattened_mut().iter_mut().zip(shorts) {
-            *byte = u8::from(short >= floor);
-        }
-        self.nonzero_bytes(&bytes[0]) | self.nonzero_bytes(&bytes[1]) << 16
-    }
+    fn shorts_at_least(self, shorts: &[u16; 32], floor: u16) -> u32;
 
     /// The greatest key below `limit`. There must be one.
     fn max_below(self, keys: &[[u32; 8]], limit: u32) -> u32;
+}
+
+/// One for each short that is `floor` or more, and zero for the rest.
+#[inline(always)]
+fn flags_at_least(shorts: &[u16; 32], floor: u16) -> [u8; 32] {
+    let mut flags = [0; 32];
+    for (flag, &short) in flags.iter_mut().zip(shorts) {
+        *flag = u8::from(short >= floor);
+    }
+    flags
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +67,15 @@ impl Simd for Scalar {
     #[inline(always)]
     fn at_least(self, words: &[u32; 8], floor: u32) -> u32 {
         words.iter().rev().fold(0, |mask, &word| mask << 1 | u32::from(word >= floor))
+    }
+
+    #[inline(always)]
+    fn shorts_at_least(self, shorts: &[u16; 32], floor: u16) -> u32 {
+        // The product has the low bit of byte `i` at bit `56 + i`, and nothing carries.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        flags_at_least(shorts, floor).as_chunks().0.iter().rev().fold(0, |mask, &eight| {
+            mask << 8 | (u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56) as u32
+        })
     }
 
     #[inline(always)]
@@ -158,7 +170,9 @@ mod tests {
 
             let shorts: [u16; 32] = rng.random();
             for floor in [rng.random(), shorts[19], shorts[4].wrapping_add(1)] {
-                assert_eq!(simd.shorts_at_least(&shorts, floor), Scalar.shorts_at_least(&shorts, floor));
+                let expected: u32 = (0..32).map(|i| u32::from(shorts[i] >= floor) << i).sum();
+                assert_eq!(simd.shorts_at_least(&shorts, floor), expected);
+                assert_eq!(Scalar.shorts_at_least(&shorts, floor), expected);
             }
 
             let keys: Vec<[u32; 8]> = (0..rng.random_range(1..6)).map(|_| rng.random()).collect();

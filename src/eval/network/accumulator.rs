@@ -57,9 +57,9 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
                     }
                     let cell = &mut cells[square.index()];
                     let lines = lines_through(square, size);
-                    cell.crossings = from_fn(|i| Crossing { state: states[i], line: lines[i] });
-                    sums.exchange(cell, cell.sum, sum);
-                    cell.sum = sum;
+                    let crossings = from_fn(|i| Crossing { state: states[i], line: lines[i] });
+                    *cell = CellState { sum, crossings };
+                    sums.add(cell);
                 }
             },
         );
@@ -169,8 +169,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
 
         let lines = &mut *self.lines;
         let mut sums = Sums { simd: self.simd, rows: &self.network.rows, cell_pool, lines };
-        let played = &self.cells[square.index()];
-        sums.exchange(played, played.sum, Default::default());
+        sums.remove(&self.cells[square.index()]);
         let mut update = Update {
             sums,
             states: self.network.states.lookup(),

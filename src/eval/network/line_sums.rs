@@ -2,13 +2,13 @@
 
 use super::layout::LINE;
 use super::{LINE_UNIT, UNIT};
-use crate::board::{DIRECTIONS, Rules};
+use crate::board::{DIRECTIONS, PAD, Rules};
 use crate::simd::{IntegerKernels, Shorts};
 
 pub type LineSum = [Shorts; LINE];
 
 /// No stone changes a line whose number is further than this from one of its own.
-const MARGIN: usize = 10;
+const MARGIN: usize = 2 * PAD;
 
 /// With room for any number and a margin around it, so that none needs a bounds check.
 pub struct LineSums([LineSum; (1 << u8::BITS) + 2 * MARGIN]);

@@ -54,9 +54,19 @@ pub struct Sums<'a, S> {
 }
 
 impl<S: Simd> Sums<'_, S> {
+    #[inline(always)]
+    pub fn add(&mut self, cell: &CellState) {
+        self.exchange(cell, CellSum::default(), cell.sum);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, cell: &CellState) {
+        self.exchange(cell, cell.sum, CellSum::default());
+    }
+
     /// Takes `cell` out with its `old` sum, and puts it back with a `new` one.
     #[inline(always)]
-    pub fn exchange(&mut self, cell: &CellState, old: CellSum, new: CellSum) {
+    fn exchange(&mut self, cell: &CellState, old: CellSum, new: CellSum) {
         let Crossing { state, line } = cell.crossings[0];
         let mut along = *self.lines.of(line);
         self.exchange_along(cell, [old, new], (0, state), &mut along);
