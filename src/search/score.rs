@@ -43,10 +43,9 @@ pub struct Score(pub(crate) i32);
 /// From `fivefold train calibrate`. Where draws are common, a lead counts for less.
 fn points_per_logit(rule: Rule) -> f64 {
     match rule {
-        Rule::Freestyle => 290.0,
-        Rule::Standard => 340.0,
-        Rule::Renju => 360.0,
-        Rule::Caro | Rule::CaroOverline => 850.0,
+        Rule::Freestyle => 300.0,
+        Rule::Standard | Rule::Renju => 400.0,
+        Rule::Caro | Rule::CaroOverline => 740.0,
     }
 }
 
