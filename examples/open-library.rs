@@ -45,6 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (moves, seconds) = (read.records[0].move_count(), started.elapsed().as_secs_f64());
         println!("{name}: {moves} moves, {} bytes, {seconds:.2} s", bytes.len());
         if let Some(folder) = &folder {
+            std::fs::create_dir_all(folder)?;
             std::fs::write(Path::new(folder).join(name), bytes)?;
         }
     }
