@@ -37,7 +37,7 @@ use crate::terminal::progress::progress_bar;
 /// A batch is cut into the same pieces on any number of cores, so that the sums are the same too.
 const PIECES: usize = 4;
 const BATCH: usize = 1024;
-/// So many samples take about 2.2 GB.
+/// So many samples take about 2.2 GB on 15x15, and three times as much on 20x20.
 const WINDOW: usize = 2_500_000;
 const ADAM: AdamSettings = AdamSettings { decays: [0.9, 0.99], epsilon: 1e-3 };
 const WARM_UP_STEPS: f32 = 30.0;
