@@ -14,7 +14,7 @@ use crate::self_play;
 use crate::shard::Shard;
 use crate::text::printable;
 use crate::train::calibrate::Calibration;
-use crate::train::dataset::Dataset;
+use crate::train::dataset::{Dataset, Extent};
 use crate::train::network::{Schedule, Training};
 use crate::train::outlook;
 use crate::train::rounds::Rounds;
@@ -287,7 +287,7 @@ impl FitArguments {
         // The tables need few games, so all their samples stay in memory.
         let evaluator = |rule, _| Evaluator::new(Weights::seed(rule));
         let mut data =
-            Dataset::load(&files, fraction(result_share), usize::MAX, evaluator, |_| ())?;
+            Dataset::load(&files, fraction(result_share), Extent::WHOLE, evaluator, |_| ())?;
         let fitted = data.fit(start.as_ref(), self.epochs);
         out.write(&fitted.to_bytes())?;
 

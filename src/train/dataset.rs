@@ -22,6 +22,18 @@ const MAX_HELD_OUT: usize = 300_000;
 /// So many games are made into samples at once.
 const GAMES_AT_ONCE: usize = 1024;
 
+/// How much of the files is used, and how much of that is in memory at a time. Both count samples.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    /// No more games are learned from once they have given this many. Later ones may be held out.
+    pub enough: usize,
+    pub window: usize,
+}
+
+impl Extent {
+    pub const WHOLE: Extent = Extent { enough: usize::MAX, window: usize::MAX };
+}
+
 pub struct Dataset<T> {
     pub rule: Rule,
     /// That of the first file.
@@ -31,19 +43,19 @@ pub struct Dataset<T> {
     pub len: usize,
     /// All of those, if they fit in a window, and otherwise none.
     pub resident: Vec<T>,
-    window: usize,
+    extent: Extent,
     games: Vec<(SelfPlaySettings, PlayedGame)>,
     evaluator: Evaluator,
     result_share: f32,
 }
 
 impl<T: Sample> Dataset<T> {
-    /// At most about `window` samples are in memory at a time. `evaluator` is asked once, for the
-    /// rule and size of the first games, and `on_sample` is shown each sample to learn from, in order.
+    /// `evaluator` is asked once, for the rule and size of the first games, and `on_sample` is
+    /// shown each sample to learn from, in order.
     pub fn load(
         files: &[PathBuf],
         result_share: f32,
-        window: usize,
+        extent: Extent,
         evaluator: impl Fn(Rule, Size) -> Evaluator,
         mut on_sample: impl FnMut(&T),
     ) -> Result<Dataset<T>> {
@@ -58,7 +70,7 @@ impl<T: Sample> Dataset<T> {
                     held_out,
                     len: 0,
                     resident,
-                    window,
+                    extent,
                     games,
                     evaluator: evaluator(rule, size),
                     result_share,
@@ -74,7 +86,7 @@ impl<T: Sample> Dataset<T> {
                 .into_iter()
                 .map(|game| (settings, game))
                 .partition(|(_, game)| game.number % HELD_OUT_EVERY == 0);
-            data.add(&held_out, training, &mut on_sample)
+            data.add(&held_out, &training, &mut on_sample)
                 .with_context(|| format!("cannot use {}", path.display()))?;
         }
         let data = loaded.context("no games were given")?;
@@ -92,7 +104,7 @@ impl<T: Sample> Dataset<T> {
     fn add(
         &mut self,
         held_out: &[(SelfPlaySettings, PlayedGame)],
-        training: Vec<(SelfPlaySettings, PlayedGame)>,
+        training: &[(SelfPlaySettings, PlayedGame)],
         on_sample: &mut impl FnMut(&T),
     ) -> Result<()> {
         for games in held_out.chunks(GAMES_AT_ONCE) {
@@ -101,16 +113,19 @@ impl<T: Sample> Dataset<T> {
             }
         }
         for games in training.chunks(GAMES_AT_ONCE) {
+            if self.len >= self.extent.enough {
+                break;
+            }
             let samples = self.samples(games.par_iter())?;
             samples.iter().for_each(&mut *on_sample);
             self.len += samples.len();
-            if self.len <= self.window {
+            if self.len <= self.extent.window {
                 self.resident.extend(samples);
             } else {
                 self.resident = Vec::new();
             }
+            self.games.extend_from_slice(games);
         }
-        self.games.extend(training);
         Ok(())
     }
 
@@ -121,7 +136,9 @@ impl<T: Sample> Dataset<T> {
         let (evaluator, share) = (&self.evaluator, self.result_share);
         let by_game: Result<Vec<Vec<T>>> =
             games.map(|(settings, game)| extract(settings, game, evaluator, share)).collect();
-        Ok(by_game?.into_iter().flatten().collect())
+        // The originals lie among the holes that replaying left in the heap, and keeping them would
+        // take several times their size. Copies made in one go lie close together.
+        Ok(by_game?.concat())
     }
 
     /// Shows `learn` every sample once, in a random order, in batches that are all full but the last.
@@ -134,14 +151,16 @@ impl<T: Sample> Dataset<T> {
         // A window is drawn from all the files, so no part of an epoch sees only old games or new.
         let mut games = Vec::from_iter(&self.games);
         games.shuffle(rng);
-        let (mut groups, mut window) =
-            (games.chunks(GAMES_AT_ONCE.min(self.window.div_ceil(64))).peekable(), Vec::new());
+        let (mut groups, mut window) = (
+            games.chunks(GAMES_AT_ONCE.min(self.extent.window.div_ceil(64))).peekable(),
+            Vec::new(),
+        );
         while let Some(games) = groups.next() {
             window.extend(
                 self.samples(games.par_iter().copied()).expect("these games were replayed once"),
             );
             let is_last = groups.peek().is_none();
-            if window.len() >= self.window || is_last {
+            if window.len() >= self.extent.window || is_last {
                 window.shuffle(rng);
                 let left_over = if is_last { 0 } else { window.len() % size };
                 window[left_over..].chunks(size).for_each(|batch| learn(&Vec::from_iter(batch)));

@@ -27,7 +27,7 @@ pub struct TrainingPosition<'a, R> {
 }
 
 /// What a model keeps of a position.
-pub trait Sample: Send {
+pub trait Sample: Clone + Send {
     /// Only the start of a drawn game teaches: the rest is play on a dead board, where the search's
     /// choice is noise.
     const MOVES_OF_A_DRAW: usize;

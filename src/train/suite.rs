@@ -24,6 +24,7 @@ const MAX_LEAD: f32 = 0.38;
 const ELO_PER_SCORE: f64 = 1600.0 / std::f64::consts::LN_10;
 
 /// `None` where the game is as good as decided, or there is no choice.
+#[derive(Clone)]
 struct Open(Option<Position>);
 
 impl Sample for Open {

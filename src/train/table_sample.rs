@@ -9,6 +9,7 @@ use crate::eval::features::{self, ENEMY_CELL, MOVE_FEATURES, OWN_CELL};
 pub type Feature = u16;
 const _: () = assert!(2 * features::COUNT <= Feature::MAX as usize);
 
+#[derive(Clone)]
 pub struct TableSample {
     /// Each value weight that counts, and how many times.
     pub terms: Box<[(Feature, u16)]>,

@@ -19,7 +19,7 @@ use self::checkpoint::Checkpoint;
 use self::model::Model;
 use self::sample::NetworkSample;
 use super::adam::{Adam, AdamSettings};
-use super::dataset::Dataset;
+use super::dataset::{Dataset, Extent};
 use super::loss::Loss;
 use super::selfplay::rng_for;
 use crate::board::LineStates;
@@ -37,8 +37,8 @@ use crate::terminal::progress::progress_bar;
 /// A batch is cut into the same pieces on any number of cores, so that the sums are the same too.
 const PIECES: usize = 4;
 const BATCH: usize = 1024;
-/// So many samples take about 2.2 GB on 15x15, and three times as much on 20x20.
-const WINDOW: usize = 2_500_000;
+/// So many samples take about 1.3 GB on 20x20.
+const WINDOW: usize = 1_500_000;
 const ADAM: AdamSettings = AdamSettings { decays: [0.9, 0.99], epsilon: 1e-3 };
 const WARM_UP_STEPS: f32 = 30.0;
 /// The rows are summed four to a cell and hundreds to a board, so they take smaller steps.
@@ -83,7 +83,8 @@ impl Training {
         let mut targets = crc32fast::Hasher::new();
         let evaluator = |rule, size| Evaluator::new(start(rule, size).tables_alone());
         let note_target = |sample: &NetworkSample| targets.update(&sample.target.to_le_bytes());
-        let data = Dataset::load(files, result_share, window, evaluator, note_target)?;
+        let extent = Extent { window, ..Extent::WHOLE };
+        let data = Dataset::load(files, result_share, extent, evaluator, note_target)?;
         Ok(Training { files: files.to_vec(), start: start(data.rule, data.size), data, targets })
     }
 

@@ -12,6 +12,7 @@ use crate::train::positions::{Sample, TrainingPosition};
 
 pub const LOGITS_PER_SCORE: f32 = LN_2 / SCORE_PER_BIT as f32;
 
+#[derive(Clone)]
 pub struct NetworkSample {
     pub size: Size,
     /// In the order played, Black's first.
@@ -25,6 +26,7 @@ pub struct NetworkSample {
 }
 
 /// The search's choice comes first.
+#[derive(Clone, Copy)]
 pub struct Move {
     pub square: Square,
     pub threat_rows: [u8; 2],

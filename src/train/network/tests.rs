@@ -142,3 +142,24 @@ fn windows_show_each_sample_once_in_as_many_batches_as_memory_would() {
     });
     assert_eq!(whole, streamed);
 }
+
+#[test]
+fn games_past_enough_are_not_learned_from_but_may_still_be_held_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let weights = Weights::embedded(Rule::Freestyle, Size::DEFAULT).tables_alone();
+    // The first file has only odd numbers, so none of its games is held out.
+    let files = ["2/2", "1/2"].map(|shard| {
+        let path = folder.path().join(&shard[..1]);
+        let play = SelfPlay { weights: weights.clone(), size: Size::DEFAULT, nodes: 40, seed: 2 };
+        play.run(34, shard.parse().unwrap(), &path).unwrap();
+        path
+    });
+    let load = |enough| {
+        let (extent, evaluator) =
+            (Extent { enough, ..Extent::WHOLE }, |_, _| Evaluator::new(weights.clone()));
+        Dataset::<NetworkSample>::load(&files, 0.0, extent, evaluator, |_| ()).unwrap()
+    };
+    let (first, both) = (load(1), load(usize::MAX));
+    assert!(first.len < both.len && first.len == first.resident.len());
+    assert_eq!(first.held_out.len(), both.held_out.len());
+}

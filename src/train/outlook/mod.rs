@@ -9,31 +9,28 @@ use anyhow::Result;
 
 use self::model::{Model, judge};
 use self::sample::OutlookSample;
-use super::dataset::Dataset;
+use super::dataset::{Dataset, Extent};
 use crate::eval::network::layout::{VECTORS, WEIGHT_UNIT};
 use crate::eval::network::{Outlook, OutlookHead};
 use crate::eval::{Evaluator, Weights};
 use crate::game::Colour;
 use crate::simd::{LANES, Scalar};
 
-/// So many samples take 200 MB, and more would teach so small a model little.
-const MAX_SAMPLES: usize = 1_000_000;
+/// About a million of so many are taken, in 200 MB. More would teach so small a model little.
+const ENOUGH_POSITIONS: usize = 3_200_000;
 
 /// `weights` with an outlook fitted to the games, unless their own does better, and a table of
 /// held-out losses. They must have a network.
 pub fn fit(files: &[PathBuf], weights: &Weights) -> Result<(Weights, String)> {
-    let mut samples = Vec::new();
     let evaluator = |_, _| Evaluator::new(weights.clone());
-    let keep = |sample: &Option<Box<OutlookSample>>| {
-        if samples.len() < MAX_SAMPLES {
-            samples.extend(sample.as_deref().copied());
-        }
-    };
-    let data = Dataset::load(files, 0.0, 0, evaluator, keep)?;
+    let extent = Extent { enough: ENOUGH_POSITIONS, ..Extent::WHOLE };
+    let data = Dataset::<Option<Box<OutlookSample>>>::load(files, 0.0, extent, evaluator, |_| ())?;
     let sides = weights.network().expect("the caller saw to it");
     let fit_side = |side: usize| {
         let is_ours = |sample: &&OutlookSample| sample.mover.index() % sides.len() == side;
-        Model::fit(&Vec::from_iter(samples.iter().filter(is_ours)))
+        Model::fit(&Vec::from_iter(
+            data.resident.iter().filter_map(Option::as_deref).filter(is_ours),
+        ))
     };
     let models = Vec::from_iter((0..sides.len()).map(fit_side));
     let fitted = weights.with_network(|side, vector, lane| match vector.checked_sub(VECTORS) {
@@ -41,7 +38,7 @@ pub fn fit(files: &[PathBuf], weights: &Weights) -> Result<(Weights, String)> {
         None => sides[side][vector][lane],
     });
 
-    let held_out = Vec::from_iter(data.held_out.iter().flatten().map(|sample| &**sample));
+    let held_out = Vec::from_iter(data.held_out.iter().filter_map(Option::as_deref));
     let [before, after] = [weights, &fitted].map(|weights| mean_losses(weights, &held_out));
     let mut report = "outlook's loss downside  upside    life\n".to_owned();
     for (name, [downside, upside, life]) in [("before", before), ("fitted", after)] {
