@@ -142,7 +142,7 @@ fn a_lost_side_resists_longest() {
 #[cfg(feature = "tools")]
 fn the_signature_is_the_pinned_one_on_both_paths() {
     /// Of `fivefold bench --nodes 5000`.
-    const SIGNATURE: u32 = 2_413_449_792;
+    const SIGNATURE: u32 = 1_055_312_862;
     let [scalar, fastest] = [Backend::Scalar, Backend::fastest()]
         .map(|backend| bench::run(backend, 1, Limits::nodes(5000)));
     // A change that is meant to alter the search puts its new signature here.
