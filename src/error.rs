@@ -82,10 +82,15 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn syntax(expected: &'static str, text: &str) -> Error {
-        Error::Syntax { expected, found: crate::text::start_of(text) }
+        Error::Syntax { expected, found: start_of(text) }
     }
 
     pub(crate) fn at_move(self, number: usize) -> Error {
         Error::AtMove { number, cause: Box::new(self) }
     }
+}
+
+/// As much of a text as a message quotes.
+pub fn start_of(text: &str) -> String {
+    text.chars().take(60).collect()
 }

@@ -29,12 +29,10 @@
 #![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it. Blank lines keep rustfmt from sorting them.
-mod text;
-
 mod error;
 mod game;
 
-mod binary;
+mod io;
 mod record;
 
 mod simd;
@@ -62,22 +60,16 @@ mod self_play;
 #[doc(hidden)]
 pub mod desk;
 
-#[cfg(feature = "tools")]
-mod output;
-
-#[cfg(feature = "tools")]
-mod store;
-
 mod protocol;
+
+#[cfg(feature = "tools")]
+mod job;
 
 #[cfg(feature = "tools")]
 mod terminal;
 
 #[cfg(feature = "tools")]
 mod pages;
-
-#[cfg(feature = "tools")]
-mod shard;
 
 #[cfg(feature = "tools")]
 mod tournament;

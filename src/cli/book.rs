@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::BoardArguments;
+use super::force::Force;
 use crate::game::format_cells;
-use crate::output::{Kind, Output};
 use crate::train::book::Balance;
 use crate::train::sharpness::sharpest;
 
@@ -39,6 +39,8 @@ pub struct Arguments {
     /// Write the book to this file [default: stdout]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Arguments {
@@ -46,8 +48,7 @@ impl Arguments {
         ensure!(self.min_stones <= self.max_stones, "--min-stones is more than --max-stones");
         let candidates = self.sharpest_of.unwrap_or(self.count);
         ensure!(self.count <= candidates, "--count is more than --sharpest-of");
-        let out =
-            self.out.map(|path| Output::new(&path, Kind::Book, None::<PathBuf>)).transpose()?;
+        let out = self.out.map(|path| self.force.output(&path, None::<PathBuf>)).transpose()?;
         let balance = Balance {
             stones: self.min_stones..=self.max_stones,
             nodes: self.nodes,

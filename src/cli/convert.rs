@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::force::Force;
 use crate::database::Database;
-use crate::output::{Kind, Output, replace_by};
+use crate::io::output::Output;
+use crate::io::text::printable;
+use crate::job::progress::note;
 use crate::terminal::open::Choices;
-use crate::terminal::progress::note;
-use crate::text::printable;
 use crate::{Collection, Format, Record, Rule, Size};
 
 #[derive(clap::Args)]
@@ -21,6 +22,8 @@ pub struct Arguments {
     /// The file to write. Its extension gives the format: sgf, lib, psq, pos, txt or db
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Make one tree of all the games, as a .lib always does
     #[arg(long)]
     merge: bool,
@@ -37,6 +40,7 @@ pub struct Arguments {
 /// A record file to be written, in the format that its name says.
 pub fn record_output(
     path: &Path,
+    force: Force,
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<(Output, Format)> {
     let format = Format::for_writing(path).with_context(|| {
@@ -45,7 +49,7 @@ pub fn record_output(
             path.display()
         )
     })?;
-    Ok((Output::new(path, Kind::Record(format), inputs)?, format))
+    Ok((force.output(path, inputs)?, format))
 }
 
 /// Says what the format could not hold.
@@ -78,7 +82,7 @@ impl Arguments {
     }
 
     fn write_database(&self) -> Result<()> {
-        let output = Output::new(&self.out, Kind::Database, &self.inputs)?;
+        let output = self.force.output(&self.out, &self.inputs)?;
         let mut all = Database::new();
         for input in &self.inputs {
             let notes = match self.choices.open_database(Path::new(input))? {
@@ -111,7 +115,7 @@ impl Arguments {
             self.tell(input, &notes);
         }
         all.is_compressed = !self.plain;
-        all.write(|write| replace_by(output.path(), write))?;
+        all.write(|write| output.write_by(write))?;
         Ok(writeln!(
             stdout(),
             "Wrote {} records to {}.",
@@ -128,7 +132,7 @@ impl Arguments {
         if Database::is_named(&self.out) {
             return self.write_database();
         }
-        let output = record_output(&self.out, &self.inputs)?;
+        let output = record_output(&self.out, self.force, &self.inputs)?;
         let mut all = Collection::new(Vec::new());
         for input in &self.inputs {
             all.records.append(&mut self.games(input)?);

@@ -9,11 +9,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::subject::Subject;
 use crate::Game;
+use crate::database::store::{self, Store};
 use crate::database::{Database, Growth, Key, MAX_BYTES};
-use crate::store::{self, Store};
+use crate::job::interrupt;
+use crate::job::progress::note;
 use crate::terminal::database::Query;
-use crate::terminal::interrupt;
-use crate::terminal::progress::note;
 use crate::tournament::Time;
 
 /// Between two saves there is at least this long, and at least so many times as long as a save takes.

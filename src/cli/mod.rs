@@ -6,6 +6,7 @@ mod brain;
 mod check;
 mod convert;
 mod database;
+mod force;
 mod play;
 mod serve;
 mod solve;
@@ -24,7 +25,7 @@ use clap::{Parser, Subcommand};
 
 use crate::engine::{STACK_BYTES, on_every_core};
 use crate::game::{Rule, Size};
-use crate::terminal::progress::note;
+use crate::job::progress::note;
 
 /// A five-in-a-row engine, and the tools around it.
 #[derive(Parser)]

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::job::progress::note;
 use crate::server::{self, Subject};
-use crate::terminal::progress::note;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -7,11 +7,12 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
+use super::force::Force;
 use super::subject::Subject;
-use crate::output::{Kind, Output};
-use crate::terminal::progress::note;
+use crate::io::text;
+use crate::job::progress::note;
 use crate::tournament::Time;
-use crate::{Goal, Proof, Solution, format_cells, solve, text};
+use crate::{Goal, Proof, Solution, format_cells, solve};
 
 const MAX_PROOF_BYTES: u64 = 256 << 20;
 
@@ -28,6 +29,8 @@ pub struct Arguments {
     /// Write the whole tree of a win to this file
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Instead of solving, verify a proof against every legal reply; a GAME must be the proof's own
     #[arg(long, value_name = "FILE", conflicts_with = "proof")]
     check: Option<PathBuf>,
@@ -39,8 +42,7 @@ impl Arguments {
             return self.check(path);
         }
         let input = [self.subject.input()];
-        let output =
-            self.proof.as_ref().map(|path| Output::new(path, Kind::Proof, input)).transpose()?;
+        let output = self.proof.as_ref().map(|path| self.force.output(path, input)).transpose()?;
         let place = self.subject.open_unfinished()?;
         let position = place.replay.game.position();
         if !self.subject.json {

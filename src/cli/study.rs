@@ -7,15 +7,15 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::convert::{record_output, write_records};
+use super::force::Force;
 use super::subject::Subject;
 use crate::database::Key;
+use crate::database::store::Store;
 use crate::engine::cores;
 use crate::game::Moves;
-use crate::output::{Kind, Output};
-use crate::store::Store;
+use crate::io::text::printable;
 use crate::terminal::analysis::Analysis;
 use crate::terminal::review;
-use crate::text::printable;
 use crate::tournament::Time;
 use crate::{Colour, Engine, Limits, RootMoves, pages};
 
@@ -112,6 +112,8 @@ pub struct ReviewArguments {
     /// Write the record again, with the verdicts as comments and the better lines as variations
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Do not judge the first N moves [default: those that the record marks as a book's or an opening rule's]
     #[arg(long, value_name = "N")]
     opening: Option<usize>,
@@ -129,9 +131,10 @@ impl ReviewArguments {
         let page = self
             .html
             .as_ref()
-            .map(|path| Output::new(path, Kind::ReviewPage, &input))
+            .map(|path| self.force.page(path, pages::review::is_ours, &input))
             .transpose()?;
-        let annotated = self.out.as_ref().map(|path| record_output(path, &input)).transpose()?;
+        let annotated =
+            self.out.as_ref().map(|path| record_output(path, self.force, &input)).transpose()?;
         let [html, out] = [&self.html, &self.out]
             .map(|path| path.as_ref().and_then(|path| std::path::absolute(path).ok()));
         ensure!(html.is_none() || html != out, "--html and --out name the same file");

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::game::Moves;
+use crate::job::progress::note;
 use crate::terminal::open::Choices;
-use crate::terminal::progress::note;
 use crate::terminal::show::Place;
 use crate::{Collection, Colour, Move, NodeId, Record, Rule, Size};
 

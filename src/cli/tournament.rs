@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::shard::Shard;
+use crate::job::shard::Shard;
 use crate::tournament::{self, Config};
 
 #[derive(clap::Args)]

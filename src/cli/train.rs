@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::BoardArguments;
+use super::force::Force;
 use super::train_match::{AllowanceArguments, params_with};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
-use crate::output::{Kind, Output};
+use crate::io::text::printable;
+use crate::job::shard::Shard;
 use crate::self_play;
-use crate::shard::Shard;
-use crate::text::printable;
 use crate::train::calibrate::Calibration;
 use crate::train::dataset::{Dataset, Extent};
 use crate::train::network::{Schedule, Training};
@@ -39,6 +39,8 @@ pub enum Step {
         /// The weight file to write
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+        #[command(flatten)]
+        force: Force,
     },
     /// Play games against itself; the same command again resumes
     Selfplay(SelfPlayArguments),
@@ -99,6 +101,8 @@ struct DatasetArguments {
     /// The weight file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(clap::Args)]
@@ -138,6 +142,8 @@ pub struct OutlookArguments {
     /// The weight file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(clap::Args)]
@@ -208,8 +214,8 @@ pub struct TuneArguments {
 impl Step {
     pub fn run(self) -> Result<()> {
         match self {
-            Step::Seed { rule, from, tables_alone, out } => {
-                let out = Output::new(&out, Kind::Weights, &from)?;
+            Step::Seed { rule, from, tables_alone, out, force } => {
+                let out = force.output(&out, &from)?;
                 let seed = match from {
                     Some(path) => Weights::load(&path)?.carried_to(rule),
                     None => Weights::seed(rule),
@@ -282,8 +288,8 @@ impl SelfPlayArguments {
 impl FitArguments {
     fn run(self) -> Result<()> {
         let start = self.start.as_deref().map(Weights::load).transpose()?;
-        let DatasetArguments { files, result_share, out } = self.dataset;
-        let out = Output::new(&out, Kind::Weights, files.iter().chain(&self.start))?;
+        let DatasetArguments { files, result_share, out, force } = self.dataset;
+        let out = force.output(&out, files.iter().chain(&self.start))?;
         // The tables need few games, so all their samples stay in memory.
         let evaluator = |rule, _| Evaluator::new(Weights::seed(rule));
         let mut data =
@@ -304,9 +310,9 @@ impl NetworkArguments {
         if let (Some(path), Some(donor)) = (&self.network_from, &donor) {
             ensure!(donor.network().is_some(), "{} holds no network", path.display());
         }
-        let DatasetArguments { files, result_share, out } = self.dataset;
+        let DatasetArguments { files, result_share, out, force } = self.dataset;
         let inputs = files.iter().chain(&self.start).chain(&self.network_from);
-        let out = Output::new(&out, Kind::Weights, inputs)?;
+        let out = force.output(&out, inputs)?;
         let training = Training::load(&files, fraction(result_share), |rule, size| {
             let start = start
                 .as_ref()
@@ -319,7 +325,7 @@ impl NetworkArguments {
 
 impl OutlookArguments {
     fn run(self) -> Result<()> {
-        let out = Output::new(&self.out, Kind::Weights, self.files.iter().chain([&self.start]))?;
+        let out = self.force.output(&self.out, self.files.iter().chain([&self.start]))?;
         let (settings, _) = self_play::read(&self.files[0])?;
         let start = weights_for(&[settings.rule], &self.start)?;
         ensure!(start.network().is_some(), "{} holds no network", self.start.display());

@@ -11,8 +11,8 @@ use super::train::given_or_embedded;
 use crate::engine::{Engine, Params};
 use crate::eval::Evaluator;
 use crate::game::Game;
+use crate::job::progress::note;
 use crate::record::openings;
-use crate::terminal::progress::note;
 use crate::tournament::Estimate;
 use crate::train::game_pair::{Allowance, play_match};
 

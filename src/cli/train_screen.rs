@@ -10,7 +10,7 @@ use super::train::weights_for;
 use super::train_match::params_with;
 use crate::engine::{Engine, Params};
 use crate::eval::Evaluator;
-use crate::text::printable;
+use crate::io::text::printable;
 use crate::train::suite::Suite;
 
 #[derive(clap::Args)]

@@ -11,6 +11,8 @@ mod file;
 mod from_trees;
 mod grow;
 mod key;
+#[cfg(feature = "tools")]
+pub mod store;
 #[cfg(test)]
 mod tests;
 mod to_trees;

@@ -153,7 +153,7 @@ fn known(database: &Database, position: &Position) -> Result<Value> {
             "cell": cell,
             "result": entry.as_ref().and_then(|entry| entry.appraisal.shown(position.rule)),
             "text": board_text,
-            "comment": entry.map(|entry| crate::text::start_of(&database.decode(&entry.comment))),
+            "comment": entry.map(|entry| crate::error::start_of(&database.decode(&entry.comment))),
         })
     };
     Ok(children.into_iter().map(child).collect())

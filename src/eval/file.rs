@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use super::features::{self, WeightTable};
 use super::network::layout::{BY_THREAT, TABLES, TO_VALUE};
 use super::weights::Weights;
-use crate::binary::{Format, sealed, take, take_rule};
+use crate::io::binary::{Format, sealed, take, take_rule};
+use crate::io::text;
 use crate::simd::LANES;
-use crate::text;
 
-pub const FORMAT: Format = Format { magic: *b"5FWEIGHT", name: "weight file", newest: WITH_SHAPE };
+const FORMAT: Format = Format { magic: *b"5FWEIGHT", name: "weight file", newest: WITH_SHAPE };
 /// The versions of the format: tables alone, networks of two fixed shapes, and one that says its shape.
 const TABLES_ALONE: u8 = 1;
 const WITHOUT_CONTEXT: u8 = 2;

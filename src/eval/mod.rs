@@ -9,7 +9,7 @@ mod weights;
 
 pub use embedded::Embedded;
 pub use features::ThreatState;
-pub use file::{FORMAT as WEIGHTS_FORMAT, vectors_in};
+pub use file::vectors_in;
 pub use weights::Weights;
 
 use self::network::Network;

@@ -12,6 +12,7 @@ mod replay;
 mod rule;
 #[cfg(test)]
 pub mod samples;
+pub mod serde_text;
 mod symmetry;
 
 pub use cell::{Cell, Moves, Size, format_cells, parse_cells};
@@ -24,4 +25,4 @@ pub use replay::{Ending, Game};
 pub use rule::Rule;
 pub use symmetry::{Likeness, Symmetry};
 
-crate::text::serde_as_text!(Cell, Moves, Rule, Size);
+serde_text::serde_as_text!(Cell, Moves, Rule, Size);

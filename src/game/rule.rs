@@ -51,7 +51,7 @@ impl FromStr for Rule {
         let text = text.trim();
         let by_name = Rule::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(text));
         let known = by_name.or_else(|| Rule::from_number(text.parse().ok()?));
-        known.ok_or_else(|| Error::UnknownRule(crate::text::start_of(text)))
+        known.ok_or_else(|| Error::UnknownRule(crate::error::start_of(text)))
     }
 }
 

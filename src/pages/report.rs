@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::page;
 use super::plot::{Interval, interval_plot};
 use crate::game::Size;
-use crate::terminal::table::TextTable;
+use crate::job::table::TextTable;
 
 /// All that the page shows before its games.
 pub struct Report<'a> {

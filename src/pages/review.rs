@@ -44,3 +44,9 @@ pub fn page(review: &Review, place: &Place) -> String {
         + &format!(r#"<script type="application/json" id="data">{data}</script>"#)
         + &page::close(include_str!("../../web/review.js"))
 }
+
+/// Whether a file that begins with `head` is a review that we wrote.
+pub fn is_ours(head: &[u8]) -> bool {
+    head.starts_with(b"<!DOCTYPE html>")
+        && crate::io::text::decode(head).contains("<title>Review: ")
+}

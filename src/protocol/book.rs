@@ -8,10 +8,10 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::brain::Brain;
 use super::stones::Stones;
+use crate::database::store::Store;
 use crate::database::{Advice, MAX_BYTES, TooLarge, rule_number};
 use crate::engine::{RootMoves, Score, SearchInfo};
 use crate::game::{Cell, Game, Position};
-use crate::store::Store;
 
 /// The database may take one part in so many of the memory limit, since it needs twice its size while it is read.
 const MEMORY_PARTS: u64 = 3;

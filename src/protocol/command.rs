@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::yixin::{AtPosition, Yixin};
 use crate::game::Size;
-use crate::text::{Line, decode, excerpt, read_line};
+use crate::io::text::{Line, decode, excerpt, read_line};
 
 /// Longer lines are refused, and skipped without being kept.
 const MAX_LINE_BYTES: usize = 8192;

@@ -13,9 +13,9 @@ use super::inbox::{QueuedCommand, Signals};
 use super::stones::point_of;
 use super::yixin::Yixin;
 use crate::database::Database;
+use crate::database::store::Store;
 use crate::engine::Engine;
 use crate::game::{Size, Verdict};
-use crate::store::Store;
 use std::path::PathBuf;
 
 struct Transcript<'a>(&'a RefCell<Vec<u8>>);

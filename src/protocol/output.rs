@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::engine::SearchInfo;
 use crate::game::{Cell, Rule, Size, format_cells};
-use crate::text::{printable, printable_lines};
+use crate::io::text::{printable, printable_lines};
 
 pub struct Output<'a> {
     sink: &'a mut dyn Write,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::engine::{Level, Limits, Params};
 use crate::game::Rule;
-use crate::text;
+use crate::io::text;
 
 /// The time for a move when no limit of any kind is given.
 pub const DEFAULT_TURN: Duration = Duration::from_secs(2);

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::reading::Reading;
 use super::{NodeId, Outcome, Record, Rows};
 use crate::game::{Cell, Colour, Size};
-use crate::text::{self, excerpt};
+use crate::io::text::{self, excerpt};
 
 pub fn recognises(first_line: &str) -> bool {
     first_line.split_once("=[").is_some_and(|(_, fields)| fields.matches(',').count() >= 3)

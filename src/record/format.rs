@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use super::{bdt, link, pos, renlib, sav, sgf};
-use crate::text;
+use crate::io::text;
 
 /// A format of game records. All can be read, and those that say so can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl Format {
 
     pub(super) fn of_text(text: &str) -> Format {
         let first = text::lines(text).map(str::trim).find(|line| !line.is_empty()).unwrap_or("");
-        let is_psq = text::start_of(first).to_ascii_lowercase().contains("piskvorky");
+        let is_psq = crate::error::start_of(first).to_ascii_lowercase().contains("piskvorky");
         match () {
             _ if is_psq && !first.starts_with(['(', '#']) => Format::Psq,
             _ if first.starts_with('<') && super::rif::recognises(text) => Format::Rif,

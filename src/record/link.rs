@@ -8,7 +8,7 @@ use super::reading::Reading;
 use super::words::{Word, words};
 use super::{Record, Rows, move_list};
 use crate::game::{Cell, Colour, Game, Position, Rule, Size, format_cells, parse_cells};
-use crate::text::excerpt;
+use crate::io::text::excerpt;
 
 /// How the fragment of a link to our own board begins, wherever that is served.
 const OURS: &str = "#rule=";
@@ -29,7 +29,7 @@ fn address(line: &str) -> Option<&str> {
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
-    crate::text::lines(text).map(str::trim).filter(|line| !line.is_empty())
+    crate::io::text::lines(text).map(str::trim).filter(|line| !line.is_empty())
 }
 
 /// Links, one to a line, with at most one line of other words that are no moves.

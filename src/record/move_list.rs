@@ -8,7 +8,7 @@ use super::words::{Word, has_bracketed_moves, label_warning, like_a_label, words
 use super::{Record, merge};
 use crate::error::Error;
 use crate::game::Size;
-use crate::text::{self, excerpt};
+use crate::io::text::{self, excerpt};
 
 /// A line holds one game at most, so a longer one is no list of moves.
 const MAX_LINE_BYTES: usize = 1 << 16;

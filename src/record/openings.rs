@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::game::{Cell, Game, Rule, Size, parse_cells};
-use crate::text::{self, excerpt};
+use crate::io::text::{self, excerpt};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::reading::Reading;
 use super::{NodeId, Outcome, Record, Rows, merge};
 use crate::game::{Colour, Rule};
-use crate::text::{self, excerpt};
+use crate::io::text::{self, excerpt};
 
 /// Piskvork's names for the people in its two seats.
 pub const PEOPLE: [&str; 2] = ["homo-1", "homo-2"];

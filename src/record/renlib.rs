@@ -100,7 +100,7 @@ fn cell_of(code: u8) -> Result<Cell> {
 }
 
 fn take_pair(bytes: &mut &[u8]) -> Result<[u8; 2]> {
-    crate::binary::take(bytes)
+    crate::io::binary::take(bytes)
 }
 
 /// The pairs of bytes up to and including the first in which one `is_last`, and that one's place.

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::reading::Reading;
 use super::{Record, Rows};
 use crate::game::Size;
-use crate::text::{self, excerpt};
+use crate::io::text::{self, excerpt};
 
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text::lines(text).map(str::trim)).filter(|(_, line)| !line.is_empty())

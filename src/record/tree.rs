@@ -296,11 +296,6 @@ impl Record {
         self.all_nodes().filter(|&node| self.move_at(node).is_some()).count()
     }
 
-    /// Whether it has any comment, name or other text.
-    pub(crate) fn has_words(&self) -> bool {
-        !self.text.is_empty() || self.players.iter().any(|name| !name.is_empty())
-    }
-
     /// The first value of an SGF property that a record has no field for.
     pub(crate) fn property(&self, node: NodeId, name: &str) -> Option<String> {
         super::sgf::find_property(self.text_of(self.node(node).properties), name)

@@ -17,7 +17,7 @@ use serde_json::json;
 use self::guard::Refusal;
 use self::page::Pages;
 pub use self::subject::Subject;
-use crate::terminal::progress::note;
+use crate::job::progress::note;
 
 /// A browser keeps a page's games under its address, so that should stay the same.
 const USUAL_PORT: u16 = 5505;

@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
 
-use crate::text;
+use crate::io::text;
 use crate::tournament::Viewer;
 
 const MAX_FILE_BYTES: u64 = 128 << 20;

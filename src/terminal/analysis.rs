@@ -6,9 +6,10 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
-use super::{interrupt, percent};
-use crate::terminal::progress::note;
-use crate::terminal::table::TextTable;
+use super::percent;
+use crate::job::interrupt;
+use crate::job::progress::note;
+use crate::job::table::TextTable;
 use crate::{Cell, Engine, Limits, Position, RootMoves, SearchInfo, SearchListener, format_cells};
 
 const TICK: Duration = Duration::from_millis(200);

@@ -7,10 +7,11 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::board::{Drawing, wants_colour};
-use super::table::TextTable;
 use crate::Game;
 use crate::database::{Appraisal, Bound, Child, Database, Entry, Key, Label};
-use crate::text::{printable_lines, start_of};
+use crate::error::start_of;
+use crate::io::text::printable_lines;
+use crate::job::table::TextTable;
 
 pub struct Query<'a> {
     database: &'a Database,

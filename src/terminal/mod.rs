@@ -3,17 +3,14 @@
 pub mod analysis;
 pub mod board;
 pub mod database;
-pub mod interrupt;
 pub mod open;
 pub mod play;
-pub mod progress;
 pub mod review;
 pub mod show;
-pub mod table;
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::text::printable;
+use crate::io::text::printable;
 use crate::{Rule, Score};
 
 pub fn percent(chance: f64) -> String {

@@ -7,10 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
 
+use crate::database::store;
 use crate::database::{Database, MAX_BYTES};
-use crate::output::STDIN;
+use crate::io::output::STDIN;
+use crate::io::text;
 use crate::record::{MAX_FILE_BYTES, encoding_called};
-use crate::{Collection, ReadOptions, Rows, Rule, Size, store, text};
+use crate::{Collection, ReadOptions, Rows, Rule, Size};
 
 /// What a file may leave unsaid, and which of its games is meant.
 #[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::percent;
-use super::progress::progress_bar;
-use super::table::TextTable;
+use crate::job::progress::progress_bar;
+use crate::job::table::TextTable;
 use crate::{Error, Game, Limits, Review, ReviewedMove, Rule, format_cells};
 
 pub fn run(game: &Game, given: usize, limits: Limits) -> Result<Review, Error> {

@@ -5,10 +5,10 @@ use std::io::{IsTerminal, stdout};
 use serde_json::{Value, json};
 
 use super::board::{Drawing, wants_colour};
-use super::table::TextTable;
 use crate::game::Moves;
+use crate::io::text::{printable, printable_lines};
+use crate::job::table::TextTable;
 use crate::record::Replay;
-use crate::text::{printable, printable_lines};
 use crate::{
     Choice, Collection, Colour, NamedOpening, NodeId, Outcome, Record, Rows, SeatedGame,
     format_cells,
@@ -117,7 +117,7 @@ impl Place {
                     next,
                     record.label(node).to_owned(),
                     line,
-                    crate::text::start_of(comment),
+                    crate::error::start_of(comment),
                 ]);
             }
             text += &format!("\n{}", table.text());
@@ -139,7 +139,7 @@ impl Place {
         let first = self.index / GAMES_LISTED * GAMES_LISTED;
         for (number, record) in (1_usize..).zip(records).skip(first).take(GAMES_LISTED) {
             let [black, white] =
-                Colour::BOTH.map(|colour| crate::text::start_of(record.player(colour)));
+                Colour::BOTH.map(|colour| crate::error::start_of(record.player(colour)));
             let result = record.result().map_or(String::new(), in_words);
             let start = line_from(record, record.root(), MOVES_LISTED);
             table.push([

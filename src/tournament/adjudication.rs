@@ -38,7 +38,7 @@ impl std::fmt::Display for Percent {
     }
 }
 
-crate::text::serde_as_text!(Percent);
+crate::game::serde_text::serde_as_text!(Percent);
 
 impl FromStr for Adjudication {
     type Err = Error;

@@ -11,7 +11,7 @@ use super::engine_flags::Engines;
 use super::stats::Sprt;
 use super::units::{Bytes, Time};
 use crate::game::{Rule, Size};
-use crate::text;
+use crate::io::text;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 

@@ -13,9 +13,9 @@ use super::page;
 use super::standings::Standings;
 use super::stats::Sprt;
 use super::summary::Summary;
-use crate::output::{self, Draft};
-use crate::terminal::progress::note;
-use crate::text::printable_lines;
+use crate::io::draft::{self, Draft};
+use crate::io::text::printable_lines;
+use crate::job::progress::note;
 
 /// Writes the records and the report beside the journal, and prints the results.
 pub fn publish(journal: &Journal, standings: &Standings) -> Result<()> {
@@ -50,7 +50,7 @@ fn write_psq(journal: &Path, folder: &Path) -> Result<()> {
         match File::create_new(&path) {
             Ok(mut file) => Ok(file.write_all(&psq)?),
             Err(_) if std::fs::read(&path).is_ok_and(|old| old == psq) => Ok(()),
-            Err(_) => output::replace(&path, &psq),
+            Err(_) => draft::replace(&path, &psq),
         }
     };
     journal::read(journal, write).map(drop)
@@ -136,7 +136,7 @@ pub fn render_journal(bytes: &[u8]) -> Result<String> {
     journal::read_from(bytes, Path::new(journal::FILE_NAME), |entry| {
         let fresh = || Standings::new(entry.tournament.clone(), entry.sprt, entry.planned);
         let standings = standings.get_or_insert_with(fresh);
-        let [sgf, psq] = [entry.sgf()?, entry.psq()?].map(|bytes| crate::text::decode(&bytes));
+        let [sgf, psq] = [entry.sgf()?, entry.psq()?].map(|bytes| crate::io::text::decode(&bytes));
         text.extend([entry.pgn(), sgf, psq, page::game(&entry)?]);
         standings.follow(&entry)
     })?;

@@ -36,7 +36,7 @@ pub fn read_from(
         let length = input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? as u64;
         let place = || format!("{} line {number}", path.display());
         ensure!(length < MAX_LINE_BYTES, "{} is longer than {MAX_LINE_BYTES} bytes", place());
-        let text = crate::text::decode(&line);
+        let text = crate::io::text::decode(&line);
         match (!text.trim().is_empty()).then(|| parse(&text)).transpose() {
             Ok(None) if length == 0 => break,
             Ok(None) => {}

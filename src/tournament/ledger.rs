@@ -9,7 +9,7 @@ use super::entry::Entry;
 use super::journal::Journal;
 use super::standings::Standings;
 use super::summary;
-use crate::terminal::progress::{note, progress_bar};
+use crate::job::progress::{note, progress_bar};
 
 /// Lines of progress over a whole run, where stderr is not a terminal.
 const PROGRESS_LINES: u64 = 20;

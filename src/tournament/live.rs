@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::entry::Terms;
 use super::referee::Match;
 use crate::game::Moves;
-use crate::output::Draft;
+use crate::io::draft::Draft;
 
 pub const FILE_NAME: &str = ".live.json";
 const INTERVAL: Duration = Duration::from_millis(200);

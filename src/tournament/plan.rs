@@ -15,8 +15,8 @@ use super::stats::Sprt;
 use super::units::Time;
 use super::wire::Launch;
 use crate::game::{Moves, Size};
+use crate::job::progress::note;
 use crate::record::openings;
-use crate::terminal::progress::note;
 
 const MAX_CONCURRENCY: usize = 1024;
 const MAX_NAME_CHARS: usize = 100;

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::answer::{Answer, is_refusal, is_remark, parse_answer, parse_eval};
 use super::wire::{LAST_WORDS, Launch, Wire};
-use crate::text::{Line, excerpt};
+use crate::io::text::{Line, excerpt};
 
 const QUEUE_LENGTH: usize = 64;
 /// As long as the Gomocup Judge waits after `END`.

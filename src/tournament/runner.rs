@@ -22,12 +22,10 @@ use super::seat::{Readiness, Seat};
 use super::standings::Standings;
 use super::{folder, os};
 use crate::game::{Game, Moves};
-use crate::shard::Shard;
-use crate::terminal::interrupt;
-use crate::terminal::progress::note;
+use crate::job::interrupt;
+use crate::job::progress::note;
+use crate::job::shard::Shard;
 
-/// Set by Ctrl-C, and by a worker that cannot go on.
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// An engine that ignores `RESTART` is not asked again.
 const RESTART_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -58,7 +56,7 @@ pub fn run(config: Config, out: &Path, shard: Shard) -> Result<()> {
         ));
     }
     warn_of_surprises(&plan);
-    interrupt::on_signal(|| INTERRUPTED.store(true, Relaxed))?;
+    interrupt::watch();
 
     let share = (1..=plan.games()).filter(move |&game| shard.owns(pair_of(game)));
     let entrant = |(folder, player): (PathBuf, usize)| Entrant {
@@ -83,7 +81,7 @@ pub fn run(config: Config, out: &Path, shard: Shard) -> Result<()> {
     let outcome = std::thread::scope(|scope| {
         let ((_running, ended), runner) = (std::sync::mpsc::channel(), &runner);
         scope.spawn(move || runner.live.publish(out, &runner.plan.terms, &ended));
-        let work = move || runner.work().inspect_err(|_| INTERRUPTED.store(true, Relaxed));
+        let work = move || runner.work().inspect_err(|_| interrupt::flag().store(true, Relaxed));
         let workers: Vec<_> = (0..plan.concurrency).map(|_| scope.spawn(work)).collect();
         workers.into_iter().try_for_each(|worker| worker.join().expect("a worker does not panic"))
     });
@@ -92,7 +90,7 @@ pub fn run(config: Config, out: &Path, shard: Shard) -> Result<()> {
     ledger.clear_progress();
     outcome?;
     folder::publish(&ledger.journal, &ledger.standings)?;
-    ensure!(!INTERRUPTED.load(Relaxed), "interrupted; the same command resumes");
+    ensure!(!interrupt::has_come(), "interrupted; the same command resumes");
     Ok(())
 }
 
@@ -156,7 +154,7 @@ impl Runner<'_> {
 
     fn work(&self) -> Result<()> {
         let mut bench = Bench::new();
-        let next_game = || (!INTERRUPTED.load(Relaxed)).then(|| self.ledger().next_game())?;
+        let next_game = || (!interrupt::has_come()).then(|| self.ledger().next_game())?;
         while let Some(game) = next_game() {
             self.play(game, &mut bench)?;
             self.live.hide(game);
@@ -186,7 +184,7 @@ impl Runner<'_> {
             readiness,
             &self.plan.terms,
             &self.plan.players[player].conditions,
-            &INTERRUPTED,
+            interrupt::flag(),
         ))
     }
 

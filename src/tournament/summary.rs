@@ -3,7 +3,7 @@
 use super::entry::MAX_PAIRS;
 use super::standings::{Standings, Usage};
 use super::stats::{Decision, Estimate, Ratings, Results};
-use crate::terminal::table::TextTable;
+use crate::job::table::TextTable;
 
 const TOO_FEW: &str = "too few games";
 

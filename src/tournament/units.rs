@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, ensure};
 
-use crate::text::serde_as_text;
+use crate::game::serde_text::serde_as_text;
 
 /// The protocol's largest time, in milliseconds.
 pub const UNLIMITED_MILLIS: u128 = i32::MAX as u128;

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::os::ProcessGroup;
-use crate::text::{Line, read_line};
+use crate::io::text::{Line, read_line};
 
 const MAX_LINE_BYTES: usize = 4096;
 /// For what is still on its way through a pipe.
@@ -119,7 +119,7 @@ impl Wire {
     /// Waits up to so long for the process to end, and for its last words on stderr.
     pub fn exit_within(&mut self, patience: Duration) -> Option<ExitStatus> {
         let mut deadline = Instant::now() + patience;
-        while Instant::now() < deadline && !crate::terminal::interrupt::has_come() {
+        while Instant::now() < deadline && !crate::job::interrupt::has_come() {
             match self.group.exit() {
                 Some(_) if self.stderr_reader.is_finished() => break,
                 // Its children may hold the pipe open.

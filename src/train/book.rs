@@ -11,7 +11,7 @@ use super::selfplay::rng_for;
 use crate::engine::balance::random_opening;
 use crate::engine::{Engine, Limits};
 use crate::game::{Cell, Colour, Game, Rule, Size, Symmetry};
-use crate::terminal::progress::progress_bar;
+use crate::job::progress::progress_bar;
 
 /// Where this many random openings in a row are not balanced, or not new, there are no more.
 const ATTEMPTS: usize = 2000;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::engine::{Score, logistic};
 use crate::game::{Colour, Rule};
-use crate::terminal::table::TextTable;
+use crate::job::table::TextTable;
 use crate::tournament::read_journal;
 
 const BINS: usize = 5;

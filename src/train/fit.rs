@@ -11,7 +11,7 @@ use super::dataset::Dataset;
 use super::loss::Loss;
 use super::table_sample::TableSample;
 use crate::eval::{POINTS_PER_LOGIT, SCORE_PER_BIT, WEIGHTS_PER_POINT, Weights, features};
-use crate::terminal::progress::progress_bar;
+use crate::job::progress::progress_bar;
 
 const BATCH: usize = 4096;
 /// A batch is cut into the same pieces on any number of cores, so that the sums are the same too.

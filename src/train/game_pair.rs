@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::selfplay::{is_open, think};
 use crate::engine::{Engine, Limits};
 use crate::game::{Colour, Game};
-use crate::terminal::progress::progress_bar;
+use crate::job::progress::progress_bar;
 use crate::tournament::Results;
 
 /// The nodes that an engine may search.

@@ -6,12 +6,13 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::binary::{Format, sealed, take};
 use crate::engine::{Engine, Limits, Score};
 use crate::eval::Evaluator;
 use crate::game::{Cell, Position};
+use crate::io::binary::{Format, sealed, take};
+use crate::io::draft;
+use crate::io::text;
 use crate::self_play::SelfPlaySettings;
-use crate::{output, text};
 
 const FORMAT: Format = Format { magic: *b"5FJUDGED", name: "file of judged moves", newest: 1 };
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -90,7 +91,7 @@ impl Judge {
         for (key, score) in &*self.scores.lock().expect("no search holds it") {
             bytes.extend(key.iter().chain(&score.to_le_bytes()));
         }
-        output::replace(&self.path, &sealed(bytes))
+        draft::replace(&self.path, &sealed(bytes))
     }
 
     /// The mover's chance of winning after the move.

@@ -12,15 +12,17 @@ use super::selfplay::{OPENING_BALANCE, SelfPlay, rng_for};
 use crate::engine::Engine;
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
-use crate::output::{self, Kind, Output};
-use crate::shard::Shard;
-use crate::text;
+use crate::io::draft;
+use crate::io::output::{Output, Replace};
+use crate::io::text;
+use crate::job::shard::Shard;
 use crate::tournament::{Estimate, Results};
 
 /// A round learns from its own games and from those of the rounds just before.
 const ROUNDS_REMEMBERED: u32 = 4;
 /// The match searches this many times as much as self-play, which is nearer to real games.
 const MATCH_NODES: u64 = 5;
+const SETTINGS_FILE: &str = "settings.txt";
 const MAX_SETTINGS_BYTES: u64 = 1000;
 
 pub struct Rounds {
@@ -45,7 +47,9 @@ impl Rounds {
         let cannot_train = || format!("cannot train in {}", folder.display());
         let (input, start) = start.unzip();
         std::fs::create_dir_all(folder).with_context(cannot_train)?;
-        let result = Output::new(&folder.join("best.weights"), Kind::Weights, input)?;
+        // In a folder that this command has not begun, a file of that name is someone's own.
+        let replace = Replace::if_forced(folder.join(SETTINGS_FILE).exists());
+        let result = Output::new(&folder.join("best.weights"), replace, input)?;
         let mut best = self.open(start, folder).with_context(cannot_train)?;
         let file = |round: u32, kind: &str| folder.join(format!("round-{round}.{kind}"));
         for round in 1..=rounds {
@@ -65,7 +69,7 @@ impl Rounds {
             best =
                 self.challenge(&best, &Vec::from_iter(games), &file(round, "weights"), !seed, log)?;
             result.write(&best.to_bytes())?;
-            output::replace(&winner, &best.to_bytes())?;
+            draft::replace(&winner, &best.to_bytes())?;
         }
         Ok(())
     }
@@ -78,15 +82,15 @@ impl Rounds {
             "version 1: {rule}, {size}, {games} games, {nodes} nodes, {pairs} pairs, {epochs} epochs, rate {rate}"
         );
         let [settings_path, start_path] =
-            ["settings.txt", "start.weights"].map(|name| folder.join(name));
+            [SETTINGS_FILE, "start.weights"].map(|name| folder.join(name));
         if !settings_path.exists() {
             let first = start.clone().unwrap_or_else(|| Weights::embedded(*rule, *size));
             ensure!(
                 !start_path.exists() || Weights::load(&start_path)? == first,
                 "it holds a start.weights of its own"
             );
-            output::replace(&start_path, &first.to_bytes())?;
-            output::replace(&settings_path, format!("{settings}\n").as_bytes())?;
+            draft::replace(&start_path, &first.to_bytes())?;
+            draft::replace(&settings_path, format!("{settings}\n").as_bytes())?;
         }
         let found = text::read_file(&settings_path, MAX_SETTINGS_BYTES)?;
         ensure!(
@@ -116,7 +120,7 @@ impl Rounds {
             write!(
                 log,
                 "{}",
-                training.run(self.schedule, &Output::new(out, Kind::Weights, games)?)?
+                training.run(self.schedule, &Output::new(out, Replace::Nothing, games)?)?
             )?;
         }
         let challenger = Weights::load(out)?;

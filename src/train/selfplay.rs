@@ -12,9 +12,9 @@ use super::book::Balance;
 use crate::engine::{Engine, Limits, SearchInfo};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Size};
+use crate::job::progress::progress_bar;
+use crate::job::shard::Shard;
 use crate::self_play::{PlayedGame, SelfPlaySettings, Turn, Writer};
-use crate::shard::Shard;
-use crate::terminal::progress::progress_bar;
 
 /// Few games are decided after this, and the rest would take a third of all the time.
 const DRAW_AT_STONES: usize = 130;

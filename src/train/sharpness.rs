@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::game_pair::{Allowance, play_pair};
 use crate::engine::Engine;
 use crate::game::{Cell, Game, Rule, Size};
-use crate::terminal::progress::progress_bar;
+use crate::job::progress::progress_bar;
 
 /// The stronger side has so many times the nodes.
 const ODDS: u64 = 4;

@@ -15,8 +15,8 @@ use crate::board::Rules;
 use crate::engine::{Engine, Limits};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Cell, Colour, Position, Rule};
+use crate::job::progress::progress_bar;
 use crate::self_play::{self, PlayedGame, SelfPlaySettings};
-use crate::terminal::progress::progress_bar;
 
 /// A position is left out if the side to move's chance is further than this from a half.
 const MAX_LEAD: f32 = 0.38;

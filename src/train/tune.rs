@@ -11,7 +11,7 @@ use super::spsa::{BATCH, Spsa, Trial};
 use crate::engine::{Engine, Params, Tunable};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
-use crate::terminal::progress::{note, progress_bar};
+use crate::job::progress::{note, progress_bar};
 
 /// Closer than self-play's, since a pair that one colour wins twice teaches nothing.
 const BALANCE: Balance = Balance { nodes: 3000, margin: 90, ..OPENING_BALANCE };

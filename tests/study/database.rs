@@ -54,7 +54,7 @@ fn a_damaged_file_is_refused_and_never_written() {
     folder.fail("database query a.db", "cut short");
     folder.fail("database grow a.db h8 --time 1s", "cut short");
     folder.fail("analyze h8 --nodes 9 --database a.db", "cut short");
-    folder.fail("convert h8 --out a.db", "is not a database that can be read whole");
+    folder.fail("convert h8 --out a.db", "add --force");
     assert_eq!(bytes(&folder, "a.db"), file);
 }
 

@@ -89,7 +89,7 @@ fn a_review_is_written_beside_what_the_record_held() {
 }
 
 #[test]
-fn no_command_replaces_an_input_or_a_file_of_another_kind() {
+fn no_command_replaces_an_input_or_anyones_work() {
     let folder = Folder::new();
     let psq = "Piskvorky 15x15, 1:1, 0\n8,8\n";
     let files = [
@@ -109,15 +109,18 @@ fn no_command_replaces_an_input_or_a_file_of_another_kind() {
         ("train fit a.games --out mine/../a.games", "an input too"),
         ("train network a.games --start w --out ./w", "an input too"),
         ("train seed --from w --out w", "an input too"),
-        ("train seed --out a.games", "not a weight file"),
+        ("train seed --out a.games", "add --force"),
         ("convert g.sgf --out link.sgf", "an input too"),
-        ("review g.sgf --out g.sgf", "an input too"),
-        ("convert h8 --out psq.sgf", "not an SGF file"),
-        ("convert h8 --out notes.txt", "not a list of moves"),
-        ("review h8i9g7 --html keep.psq", "not a review"),
-        ("review h8i9g7 --html mine.html", "not a review"),
-        ("solve h8i9g7 --proof keep.psq", "not a proof"),
-        ("book --count 1 --out keep.psq", "not a book"),
+        ("review g.sgf --out g.sgf --force", "an input too"),
+        ("train seed --out w", "add --force"),
+        ("convert h8 --out g.sgf", "add --force"),
+        ("review h8i9g7 --out g.sgf", "add --force"),
+        ("convert h8 --out psq.sgf", "add --force"),
+        ("convert h8 --out notes.txt", "add --force"),
+        ("review h8i9g7 --html keep.psq", "add --force"),
+        ("review h8i9g7 --html mine.html", "add --force"),
+        ("solve h8i9g7 --proof keep.psq", "add --force"),
+        ("book --count 1 --out keep.psq", "add --force"),
         ("book --count 1 --out mine", "a folder"),
         (
             "tournament --engine fivefold --engine fivefold --nodes 1 --out mine",

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail};
 
 use crate::database::{Appraisal, Label};
 use crate::game::Size;
+use crate::io::text::excerpt;
 use crate::protocol::command::{Commands, Owner, Point, integers, point, split_word, stone};
-use crate::text::excerpt;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Yixin {

@@ -5,15 +5,15 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::command::{AtPosition, WithFile};
+use crate::database::store::{self, Store};
 use crate::database::{Appraisal, Bound, Child, Database, Key, Label, MAX_BYTES};
 use crate::game::{Position, Rule};
-use crate::output::{Kind, Output};
+use crate::io::output::{Output, Replace};
+use crate::io::text;
 use crate::protocol::brain::Brain;
 use crate::protocol::command::{Owner, Point};
 use crate::protocol::stones::Stones;
 use crate::record::{Collection, Format, MAX_FILE_BYTES, ReadOptions};
-use crate::store::{self, Store};
-use crate::text;
 
 const NONE_IS_OPEN: &str = "no database is open; open one, or name it in pbrain-fivefold.cfg";
 
@@ -201,20 +201,26 @@ impl Brain<'_> {
                 notes.iter().for_each(|note| self.say(note));
             }
             WithFile::ExportLibrary => {
-                let output = Output::new(path, Kind::Record(Format::RenLib), own)?;
+                let output = Output::new(path, Replace::Nothing, own)?;
                 let tree = self.database()?.tree(rule, size)?.0;
                 output.write(&Collection::new(vec![tree]).write(Format::RenLib, None)?.bytes)?;
             }
             WithFile::Split => {
                 let root =
                     Key::of(&self.shown.clone().unwrap_or_else(|| Position::new(rule, size)))?;
-                Output::new(path, Kind::Database, own)?;
+                Output::new(path, Replace::Anything, own)?;
                 let mut part = Store::open_to_write(path, None)?;
                 part.database.absorb(&self.database()?.branch(root)?)?;
                 part.save()?;
             }
             WithFile::Table { of_all_boards } => {
-                let output = Output::new(path, Kind::DatabaseTable, own)?;
+                let output = Output::new(
+                    path,
+                    Replace::Generated(|head| {
+                        head.starts_with(crate::database::CSV_HEADER.as_bytes())
+                    }),
+                    own,
+                )?;
                 output.write(
                     self.database()?.csv((!of_all_boards).then_some((rule, size))).as_bytes(),
                 )?;

@@ -5,12 +5,12 @@ use anyhow::{Context, Result, bail, ensure};
 use super::syntax::{Scanner, Value, first_tree, next_tree, unescape};
 use super::{MARKS, rule_called};
 use crate::game::{Cell, Colour, Size};
+use crate::io::text::excerpt;
 use crate::record::reading::{PastLimit, Reading, line_at};
 use crate::record::renlib::AFTER_TITLE;
 use crate::record::tree::Span;
 use crate::record::words::{Word, words};
 use crate::record::{Mark, Move, NodeId, Outcome, Record, Rows};
-use crate::text::excerpt;
 
 const MAX_NESTING: usize = 100_000;
 const MAX_VALUES_IN_A_NODE: usize = 100_000;

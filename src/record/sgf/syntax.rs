@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::{Context, Result, bail};
 
-use crate::text::excerpt;
+use crate::io::text::excerpt;
 
 /// Where the first game begins. Anything may come before it, such as a mail's header.
 pub fn first_tree(text: &str) -> Option<usize> {

@@ -8,8 +8,8 @@ use clap::Parser;
 
 use crate::engine::Level;
 use crate::game::{Cell, Choice, Colour};
+use crate::io::text::excerpt;
 use crate::terminal::open::Choices;
-use crate::text::excerpt;
 
 pub const HELP: &str = "Type a cell such as h8, or: undo, hint, go (move now), new, swap (sides), \
                         level 1 to 10, save FILE, load FILE, flip, quit.";

@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::output::{Kind, Output};
+use crate::io::output::{Output, Replace};
+use crate::io::text::printable;
 use crate::record::PSQ_PEOPLE;
 use crate::terminal::open::Choices;
-use crate::text::printable;
 use crate::{Collection, Colour, Format, Game, Move, Outcome, Record, Rule, SeatedGame, Size};
 
 /// The file that a game was loaded from. Saving keeps all that it held.
@@ -34,7 +34,7 @@ pub fn load(
     rule: Rule,
     size: Size,
 ) -> Result<(Game, Source, Vec<String>)> {
-    ensure!(game != crate::output::STDIN, "stdin is where your moves come from; name a file");
+    ensure!(game != crate::io::output::STDIN, "stdin is where your moves come from; name a file");
     let with_extension = Path::new(game).with_extension("sgf");
     let is_short = Path::new(game).extension().is_none() && !Path::new(game).exists();
     let collection = match choices.open(OsStr::new(game), size) {
@@ -117,7 +117,7 @@ impl Scoresheet {
     /// In the format that the name says, or else as SGF. Returns what the format could not hold.
     pub fn save(&self, path: &Path) -> Result<Vec<String>> {
         let format = Format::for_writing(path).unwrap_or(Format::Sgf);
-        let output = Output::new(path, Kind::Record(format), None::<&Path>)?;
+        let output = Output::new(path, Replace::Anything, None::<&Path>)?;
         // Its other text would be written back as the marks that stand for what could not be read.
         ensure!(
             !path.exists() || self.source.as_ref().is_none_or(|source| source.collection.is_whole),

@@ -8,14 +8,14 @@ use anyhow::Result;
 use super::Session;
 use super::action::HELP;
 use super::files::keep_unsaved;
-use crate::text::{printable, read_line};
+use crate::io::text::{printable, read_line};
 
 const MAX_LINE_BYTES: usize = 4096;
 /// As shells report a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
 pub fn run(mut session: Session) -> Result<()> {
-    crate::terminal::interrupt::on_signal(|| {
+    crate::job::interrupt::on_signal(|| {
         keep_unsaved();
         std::process::exit(INTERRUPTED);
     })?;

@@ -56,7 +56,7 @@ struct Takeover;
 
 impl Takeover {
     fn begin() -> Result<Takeover> {
-        crate::terminal::interrupt::on_signal(|| {
+        crate::job::interrupt::on_signal(|| {
             TERMINATED.store(true, Relaxed);
             // Once the terminal has closed, a wait for its input never returns.
             std::thread::sleep(10 * TICK);

@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 use super::config::BUILT_IN;
 use super::os::Orphanage;
 use super::wire::Launch;
-use crate::terminal::interrupt;
-use crate::text::printable_lines;
+use crate::io::text::printable_lines;
+use crate::job::interrupt;
 use crate::{Rule, Size};
 
 /// What one check asks.

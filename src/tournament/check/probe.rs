@@ -5,8 +5,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
 use super::Lapse;
-use crate::terminal::interrupt;
-use crate::text::{Line, excerpt};
+use crate::io::text::{Line, excerpt};
+use crate::job::interrupt;
 use crate::tournament::answer::{Answer, is_refusal, is_remark, parse_answer};
 use crate::tournament::wire::{self, Launch, Wire};
 use crate::{Cell, Game};

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::Lapse;
 use super::probe::{Probe, TOLERANCE};
-use crate::text::excerpt;
+use crate::io::text::excerpt;
 use crate::tournament::answer::{Answer, is_refusal};
 use crate::tournament::os::MEASURES_MEMORY;
 use crate::{Cell, Engine, Game, Limits, Rule, parse_cells};

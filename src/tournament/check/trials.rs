@@ -5,7 +5,7 @@ use std::path::Path;
 use super::probe::Probe;
 use super::table::{Outcome, Table};
 use super::{Check, Demand, Lapse};
-use crate::terminal::interrupt;
+use crate::job::interrupt;
 use crate::tournament::wire::Launch;
 use crate::{Game, Rule, Size};
 

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::binary::{Format, sealed, take};
 use crate::eval::network::layout::VECTORS;
 use crate::eval::vectors_in;
-use crate::output;
+use crate::io::binary::{Format, sealed, take};
+use crate::io::draft;
+use crate::io::text;
 use crate::simd::LANES;
-use crate::text;
 use crate::train::adam::Adam;
 
 const FORMAT: Format = Format { magic: *b"5FCHKPNT", name: "checkpoint", newest: 3 };
@@ -33,7 +33,7 @@ impl Checkpoint {
         bytes.extend([VECTORS as u32, self.run, adam.steps].map(u32::to_le_bytes).as_flattened());
         let numbers = adam.parameters.iter().chain(adam.moments.as_flattened());
         bytes.extend(numbers.flat_map(|number| number.to_le_bytes()));
-        output::replace(&self.path, &sealed(bytes))
+        draft::replace(&self.path, &sealed(bytes))
     }
 
     /// Leaves `adam` alone if there is no checkpoint.

@@ -30,9 +30,9 @@ use crate::eval::network::layout::{
 };
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
-use crate::output::Output;
+use crate::io::output::Output;
+use crate::job::progress::progress_bar;
 use crate::simd::LANES;
-use crate::terminal::progress::progress_bar;
 
 /// A batch is cut into the same pieces on any number of cores, so that the sums are the same too.
 const PIECES: usize = 4;

@@ -7,7 +7,7 @@ use super::pass::Pass;
 use super::*;
 use crate::eval::network::layout::TABLES;
 use crate::game::Size;
-use crate::shard::Shard;
+use crate::job::shard::Shard;
 use crate::simd::Scalar;
 use crate::train::selfplay::SelfPlay;
 
@@ -101,7 +101,7 @@ fn the_searchs_integers_follow_the_floats() {
 fn a_run_resumed_from_its_checkpoint_gives_the_same_weights() {
     let folder = tempfile::tempdir().unwrap();
     let (training, out) = (training(Rule::Freestyle, folder.path()), folder.path().join("out"));
-    let output = Output::new(&out, crate::output::Kind::Weights, [folder.path()]).unwrap();
+    let output = Output::new(&out, crate::io::output::Replace::Anything, [folder.path()]).unwrap();
     training.run(SCHEDULE, &output).unwrap();
     let whole = Weights::load(&out).unwrap();
 

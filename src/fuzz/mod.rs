@@ -5,11 +5,11 @@ use crate::database::Database;
 use crate::engine::{Engine, Limits};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Rule, Size, format_cells, parse_cells};
+use crate::io::text::decode;
 use crate::record::{Collection, Format, ReadOptions, Record};
 use crate::solver::Proof;
 use crate::terminal::database::Query;
 use crate::terminal::show::Place;
-use crate::text::decode;
 use crate::train::positions;
 use crate::train::table_sample::TableSample;
 

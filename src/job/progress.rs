@@ -4,7 +4,7 @@ use std::io::{Write, stderr};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::text::printable_lines;
+use crate::io::text::printable_lines;
 
 /// A line on stderr. A long job goes on even if nobody is reading that any more.
 pub fn note(line: &str) {

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::binary::{Format, sealed, take, take_rule};
 use crate::game::{Cell, Colour, Game, Position, Rule, Size};
+use crate::io::binary::{Format, sealed, take, take_rule};
 use crate::{Error, Score};
 
 const FORMAT: Format = Format { magic: *b"5FSLFPLY", name: "self-play file", newest: 1 };

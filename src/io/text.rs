@@ -1,13 +1,12 @@
 //! Text as people and programs hand it to us.
 
-use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
-use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
-use serde::de::{Deserializer, Error, Visitor};
+
+use crate::error::start_of;
 
 /// A byte-order mark picks the encoding, and bytes that are not text are replaced.
 pub fn decode(bytes: &[u8]) -> String {
@@ -78,54 +77,3 @@ pub fn printable_lines(text: &str) -> String {
 pub fn excerpt(text: &str) -> String {
     format!("{:?}", start_of(text))
 }
-
-pub fn start_of(text: &str) -> String {
-    text.chars().take(60).collect()
-}
-
-/// Deserialises a string, or a bare whole number, through `FromStr`.
-pub fn parse_scalar<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
-    deserializer: D,
-) -> Result<T, D::Error> {
-    struct Scalar<T>(std::marker::PhantomData<T>);
-
-    impl<T: FromStr<Err: Display>> Visitor<'_> for Scalar<T> {
-        type Value = T;
-
-        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-            f.write_str("a string or a whole number")
-        }
-
-        fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
-            text.parse().map_err(|error| E::custom(format!("{error:#}")))
-        }
-
-        fn visit_i64<E: Error>(self, number: i64) -> Result<T, E> {
-            self.visit_str(&number.to_string())
-        }
-
-        fn visit_u64<E: Error>(self, number: u64) -> Result<T, E> {
-            self.visit_str(&number.to_string())
-        }
-    }
-
-    deserializer.deserialize_any(Scalar(std::marker::PhantomData))
-}
-
-/// Stores each type in TOML and JSON as the text that people write for it.
-macro_rules! serde_as_text {
-    ($($type:ty),*) => {$(
-        impl serde::Serialize for $type {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_str(self)
-            }
-        }
-
-        impl<'de> serde::Deserialize<'de> for $type {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                $crate::text::parse_scalar(deserializer)
-            }
-        }
-    )*};
-}
-pub(crate) use serde_as_text;

@@ -31,6 +31,11 @@ pub fn watch() {
     }
 }
 
+/// The program's one flag, for code that takes its order to stop from its caller.
+pub fn flag() -> &'static AtomicBool {
+    &INTERRUPTED
+}
+
 pub fn has_come() -> bool {
     INTERRUPTED.load(Relaxed)
 }

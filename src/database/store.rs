@@ -11,7 +11,7 @@ use encoding_rs::Encoding;
 use same_file::Handle;
 
 use crate::database::{Database, MAX_BYTES};
-use crate::output::{self, Draft};
+use crate::io::draft::{self, Draft};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 const LOCK_POLL: Duration = Duration::from_millis(20);
@@ -61,7 +61,7 @@ impl Store {
         store
             .ensure_writable()
             .and_then(|()| Draft::begin(path))
-            .with_context(|| output::cannot_write(path))?;
+            .with_context(|| draft::cannot_write(path))?;
         Ok(store)
     }
 
@@ -73,13 +73,13 @@ impl Store {
 
     /// Returns whether another writer's work was taken in. After an error the changes are still here.
     pub fn save(&mut self) -> Result<bool> {
-        let context = output::cannot_write(&self.path);
+        let context = draft::cannot_write(&self.path);
         let _lock =
             self.ensure_writable().and_then(|()| Lock::take(&self.path)).context(context)?;
         let newer = read_if_any(&self.path, Some(self.database.encoding()), MAX_BYTES);
         let newer = newer.context("the file is left as it is")?;
         let was_changed = newer.map_or(Ok(false), |newer| self.database.rebase(newer))?;
-        self.database.write(|write| output::replace_by(&self.path, write))?;
+        self.database.write(|write| draft::replace_by(&self.path, write))?;
         Ok(was_changed)
     }
 

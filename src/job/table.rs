@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::printable;
+use crate::io::text::printable;
 
 pub struct TextTable {
     /// The first is the heading.
