@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::convert_database;
 use super::force::Force;
 use crate::database::Database;
 use crate::io::output::Output;
 use crate::io::text::printable;
 use crate::job::progress::note;
 use crate::terminal::open::Choices;
-use crate::{Collection, Format, Record, Rule, Size};
+use crate::{Collection, Format, Record, Size};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,9 +31,8 @@ pub struct Arguments {
     /// The encoding of a .lib or psq file's text, for a program that needs a code page [default: utf-8]
     #[arg(long, value_name = "LABEL")]
     out_encoding: Option<String>,
-    /// Write a .db file without compression
-    #[arg(long)]
-    plain: bool,
+    #[command(flatten)]
+    database: convert_database::Options,
     #[command(flatten)]
     choices: Choices,
 }
@@ -72,56 +72,18 @@ impl Arguments {
         notes.iter().for_each(|text| note(&format!("note: {name}{text}")));
     }
 
-    fn games(&self, input: &OsStr) -> Result<Vec<Record>> {
+    fn games(&self, input: &OsStr, format: Format) -> Result<Collection> {
+        if let Some(trees) = convert_database::trees(input, &self.choices, format)? {
+            self.tell(input, &trees.notes);
+            return Ok(trees);
+        }
         let mut collection = self.choices.open(input, Size::DEFAULT)?;
         self.tell(input, &collection.notes);
-        Ok(match self.choices.number {
-            Some(_) => vec![collection.records.swap_remove(self.choices.index(&collection)?)],
-            None => collection.records,
-        })
-    }
-
-    fn write_database(&self) -> Result<()> {
-        let output = self.force.output(&self.out, &self.inputs)?;
-        let mut all = Database::new();
-        for input in &self.inputs {
-            let notes = match self.choices.open_database(Path::new(input))? {
-                // Text that does not decode is kept as it is, and must not be declared as UTF-8.
-                Some(database)
-                    if all.is_empty()
-                        && (self.choices.encoding.is_none()
-                            || database.encoding() == all.encoding()) =>
-                {
-                    all = database;
-                    Vec::new()
-                }
-                Some(database) => {
-                    [Vec::from_iter(database.encoding_note()), all.absorb(&database)?].concat()
-                }
-                None => {
-                    let games = self.games(input)?;
-                    if games.iter().any(|game| game.rule().is_none()) {
-                        self.tell(
-                            input,
-                            &[format!(
-                                "it states no rule, so it goes in as {}; --rule names another",
-                                Rule::default()
-                            )],
-                        );
-                    }
-                    all.absorb_trees(&games, Rule::default())?
-                }
-            };
-            self.tell(input, &notes);
+        if self.choices.number.is_some() {
+            let index = self.choices.index(&collection)?;
+            collection.records = vec![collection.records.swap_remove(index)];
         }
-        all.is_compressed = !self.plain;
-        all.write(|write| output.write_by(write))?;
-        Ok(writeln!(
-            stdout(),
-            "Wrote {} records to {}.",
-            all.len(),
-            printable(&self.out.to_string_lossy())
-        )?)
+        Ok(collection)
     }
 
     pub fn run(self) -> Result<()> {
@@ -130,12 +92,16 @@ impl Arguments {
             "--game picks from one file, not from several"
         );
         if Database::is_named(&self.out) {
-            return self.write_database();
+            let output = self.force.output(&self.out, &self.inputs)?;
+            let target = (&output, self.out_encoding.as_deref());
+            let games = |input: &OsStr| self.games(input, Format::Sgf);
+            return self.database.write(&self.inputs, &self.choices, games, target);
         }
+        self.database.ensure_none()?;
         let output = record_output(&self.out, self.force, &self.inputs)?;
         let mut all = Collection::new(Vec::new());
         for input in &self.inputs {
-            all.records.append(&mut self.games(input)?);
+            all.records.append(&mut self.games(input, output.1)?.records);
         }
         let (games, moves) =
             (all.records.len(), all.records.iter().map(Record::move_count).sum::<usize>());

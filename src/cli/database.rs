@@ -75,7 +75,7 @@ impl Command {
 impl Place {
     fn game(&self, database: &Database) -> Result<Game> {
         database.encoding_note().iter().for_each(|text| note(&format!("note: {text}")));
-        let (rule, size) = self.subject.choices.usual_board(database);
+        let (rule, size) = database.usual_board(self.subject.choices.board_filter());
         Ok(self.subject.open_or_empty(rule, size)?.replay.game)
     }
 

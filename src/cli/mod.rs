@@ -5,6 +5,7 @@ mod book;
 mod brain;
 mod check;
 mod convert;
+mod convert_database;
 mod database;
 mod force;
 mod play;

@@ -3,6 +3,7 @@
 //! The search knows nothing of this module: a database only picks or bans moves at the root.
 
 mod appraisal;
+mod boards;
 mod book;
 mod branch;
 mod csv;
@@ -25,6 +26,7 @@ use anyhow::Result;
 use encoding_rs::{Encoding, UTF_8};
 
 pub use self::appraisal::{Appraisal, Bound, Label};
+pub use self::boards::BoardFilter;
 pub use self::book::Advice;
 pub use self::csv::CSV_HEADER;
 use self::entry::BREAK;
@@ -169,6 +171,18 @@ impl Database {
         }
         boards.sort_by_key(|&(.., count)| std::cmp::Reverse(count));
         boards
+    }
+
+    /// Those of them that `filter` takes.
+    pub fn boards_within(&self, filter: BoardFilter) -> Vec<(Rule, Size)> {
+        let boards = self.boards().into_iter().map(|(rule, size, _)| (rule, size));
+        boards.filter(|&board| filter.takes(board)).collect()
+    }
+
+    /// The commonest of those, or else the one that `filter` asks for.
+    pub fn usual_board(&self, filter: BoardFilter) -> (Rule, Size) {
+        let asked = (filter.rule.unwrap_or_default(), filter.size.unwrap_or(Size::DEFAULT));
+        self.boards_within(filter).first().copied().unwrap_or(asked)
     }
 
     fn bytes_of(&self, key: &Key) -> Option<&[u8]> {

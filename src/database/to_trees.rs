@@ -8,9 +8,9 @@ use anyhow::Result;
 
 use super::from_trees::{NO_RECORD, PROPERTY, label_for, property_for, stated_by};
 use super::key::{Oriented, parents};
-use super::{Appraisal, Database, Entry, Key};
+use super::{Appraisal, BoardFilter, Database, Entry, Key};
 use crate::game::{Cell, Colour, Position, Rule, Size, Symmetry};
-use crate::record::{Mark, Move, NodeId, Record, Rows};
+use crate::record::{Collection, Format, Mark, Move, NodeId, Record, Rows};
 
 struct Tree<'a> {
     database: &'a Database,
@@ -20,6 +20,24 @@ struct Tree<'a> {
 }
 
 impl Database {
+    /// A tree for each rule and board that `filter` takes, to be written in `format`.
+    pub fn to_collection(&self, filter: BoardFilter, format: Format) -> Result<Collection> {
+        let (mut collection, mut left_out) = (Collection::new(Vec::new()), self.len());
+        let others =
+            self.boards_within(filter).into_iter().skip(1).filter(|_| format == Format::Sgf);
+        for (rule, size) in std::iter::once(self.usual_board(filter)).chain(others) {
+            let (tree, records) = self.tree(rule, size)?;
+            collection.records.push(tree);
+            left_out -= records;
+        }
+        collection.notes.extend(self.encoding_note());
+        collection.notes.extend((left_out > 0).then(|| {
+            format!("{left_out} records of other rules or boards, or with passes, are left out")
+        }));
+        collection.is_whole = collection.notes.is_empty();
+        Ok(collection)
+    }
+
     /// The positions of one rule and board as a tree, and how many records that holds.
     pub fn tree(&self, rule: Rule, size: Size) -> Result<(Record, usize)> {
         let mut record = Record::new(size);

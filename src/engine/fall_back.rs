@@ -39,7 +39,7 @@ impl Engine {
             AssertUnwindSafe(|| self.search_lines(position, limits, root_moves, &mut latest_line));
         let mut lines = catch_unwind(search).unwrap_or_else(|_| {
             log::error!("the search failed; playing the best move known");
-            (self.previous, self.table) = (None, None);
+            self.release_table();
             Vec::from_iter(latest_line.latest)
         });
         if lines.is_empty() {

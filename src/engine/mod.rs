@@ -18,8 +18,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use self::level::Level;
-pub use self::memory::MAX_TABLE;
-use self::memory::MemoryLimits;
+pub use self::memory::{MAX_TABLE, MemoryLimits};
 use self::threads::Threads;
 pub use self::threads::{STACK_BYTES, cores, max_threads, on_every_core};
 use crate::error::{Error, Result};
@@ -168,6 +167,24 @@ impl Engine {
         let rule = evaluator.rule();
         self.given[rule as usize] = Some(evaluator);
         self.new_game();
+    }
+
+    pub(crate) fn set_memory_limits(&mut self, limits: MemoryLimits) {
+        self.memory = limits;
+    }
+
+    /// Whether to keep the table for any position of the same rule and size, as analysis wants.
+    pub(crate) fn set_keeps_table(&mut self, keeps_table: bool) {
+        self.keeps_table = keeps_table;
+    }
+
+    pub(crate) fn set_params(&mut self, params: Params) {
+        self.params = params;
+    }
+
+    /// Gives the table's memory back, until the next search.
+    pub(crate) fn release_table(&mut self) {
+        (self.previous, self.table) = (None, None);
     }
 
     /// The rules that it was given weights for.

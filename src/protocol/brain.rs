@@ -12,7 +12,7 @@ use super::inbox::{self, QueuedCommand, Signals};
 use super::output::{Output, Style, format_moves};
 use super::settings::Settings;
 use super::stones::{Stones, point_of};
-use crate::engine::{Engine, Limits, RootMoves, SearchInfo, SearchListener};
+use crate::engine::{Engine, Limits, MemoryLimits, RootMoves, SearchInfo, SearchListener};
 use crate::game::{Cell, Game, Position, Rule, Size};
 
 /// The manager may have started its clock before our first instruction ran.
@@ -242,13 +242,12 @@ impl<'a> Brain<'a> {
     /// Hands the settings to the engine and the output, and returns the current request's limits.
     pub fn prepare(&mut self, stones: &Stones) -> Limits {
         let settings = &self.settings;
-        self.engine.thread_count = settings.threads;
-        self.engine.memory.total =
-            settings.memory.map(|limit| limit.saturating_sub(self.book.memory()));
-        self.engine.memory.table = settings.table_memory;
-        self.engine.keeps_table = settings.for_yixin || settings.ponders;
-        self.engine.level = settings.level;
-        self.engine.params = settings.params.clone();
+        let memory = MemoryLimits { total: settings.memory, table: settings.table_memory };
+        self.engine.set_threads(settings.threads);
+        self.engine.set_memory_limits(memory.less(self.book.memory()));
+        self.engine.set_keeps_table(settings.for_yixin || settings.ponders);
+        self.engine.set_level(settings.level);
+        self.engine.set_params(settings.params.clone());
         self.link.output.style = Style {
             rule: settings.rule(),
             turned: settings.for_yixin.then_some(stones.size),
@@ -258,7 +257,7 @@ impl<'a> Brain<'a> {
         self.mention_idle_weights();
         let limits = self.limits();
         // A limit of nodes or depth promises the same move every time.
-        self.engine.seed = if limits.counts_work() { 0 } else { rand::random() };
+        self.engine.set_seed(if limits.counts_work() { 0 } else { rand::random() });
         limits
     }
 
@@ -313,7 +312,7 @@ impl<'a> Brain<'a> {
                 .filter(|position| Game::set_up(position.clone()).ending().is_none());
             let Some(position) = position else { return };
             let limits = self.settings.limits(Instant::now());
-            self.engine.keeps_table = true;
+            self.engine.set_keeps_table(true);
             self.engine.search_or_fall_back(&position, limits, &RootMoves::BEST_MOVE, idle);
             self.ponders_left -= u32::from(!idle.should_stop());
         }

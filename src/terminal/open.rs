@@ -8,11 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
 
 use crate::database::store;
-use crate::database::{Database, MAX_BYTES};
+use crate::database::{BoardFilter, Database, MAX_BYTES};
 use crate::io::output::STDIN;
 use crate::io::text;
 use crate::record::{MAX_FILE_BYTES, encoding_called};
-use crate::{Collection, ReadOptions, Rows, Rule, Size};
+use crate::{Collection, Format, ReadOptions, Rows, Rule, Size};
 
 /// What a file may leave unsaid, and which of its games is meant.
 #[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq)]
@@ -53,7 +53,7 @@ impl Choices {
         };
         let cannot_read = || format!("cannot read {}", path.display());
         let mut collection = if let Some(database) = self.open_database(path)? {
-            self.trees(&database)?
+            database.to_collection(self.board_filter(), Format::Sgf)?
         } else if game == STDIN {
             let mut bytes = Vec::new();
             stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
@@ -89,34 +89,8 @@ impl Choices {
             .transpose()
     }
 
-    /// The rules and boards of a database that agree with what was chosen, the commonest first.
-    fn boards(&self, database: &Database) -> impl Iterator<Item = (Rule, Size)> {
-        let boards = database.boards().into_iter().map(|(rule, size, _)| (rule, size));
-        boards.filter(|&(rule, size)| {
-            self.rule.unwrap_or(rule) == rule && self.size.unwrap_or(size) == size
-        })
-    }
-
-    pub fn usual_board(&self, database: &Database) -> (Rule, Size) {
-        let chosen = (self.rule.unwrap_or_default(), self.size.unwrap_or(Size::DEFAULT));
-        self.boards(database).next().unwrap_or(chosen)
-    }
-
-    /// A tree for each of those.
-    fn trees(&self, database: &Database) -> Result<Collection> {
-        let (mut collection, mut left_out) = (Collection::new(Vec::new()), database.len());
-        let others = self.boards(database).skip(1);
-        for (rule, size) in std::iter::once(self.usual_board(database)).chain(others) {
-            let (tree, records) = database.tree(rule, size)?;
-            collection.records.push(tree);
-            left_out -= records;
-        }
-        collection.notes.extend(database.encoding_note());
-        collection.notes.extend((left_out > 0).then(|| {
-            format!("{left_out} records of other rules or boards, or with passes, are left out")
-        }));
-        collection.is_whole = collection.notes.is_empty();
-        Ok(collection)
+    pub fn board_filter(&self) -> BoardFilter {
+        BoardFilter { rule: self.rule, size: self.size }
     }
 
     /// The place of the chosen game, or of the first.
