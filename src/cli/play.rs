@@ -27,9 +27,6 @@ pub struct Arguments {
     /// pro, long-pro, swap, swap2, swap-first, rif, yamaguchi, soosorv-8 or taraguchi-10
     #[arg(long, value_name = "NAME")]
     opening_rule: Option<OpeningRule>,
-    /// Open by Swap2, with freestyle as the default rule
-    #[arg(long, conflicts_with = "opening_rule")]
-    swap2: bool,
     /// Two people at one board
     #[arg(long)]
     two_players: bool,
@@ -46,7 +43,7 @@ impl Arguments {
             level: self.level,
             time: self.time.0,
             engine_seat: (!self.two_players).then_some((!self.colour).index()),
-            opening_rule: self.opening_rule.or(self.swap2.then_some(OpeningRule::Swap2)),
+            opening_rule: self.opening_rule,
             flipped: self.flip,
         })?)
     }

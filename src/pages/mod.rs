@@ -1,5 +1,6 @@
-//! Pages that work offline: a tournament's report, and a review. Their scripts and styles are in `web/`.
+//! The files of `web/`, and the pages that work offline: a tournament's report, and a review.
 
+pub mod assets;
 mod page;
 mod plot;
 pub mod report;

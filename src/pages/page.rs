@@ -1,20 +1,22 @@
 //! The frame of a page that is one file, and the replay board that `replay.js` brings to life.
 
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-const STYLES: [&str; 3] = [
-    include_str!("../../web/theme.css"),
-    include_str!("../../web/board.css"),
-    include_str!("../../web/page.css"),
-];
-/// Each after those that it imports.
-const MODULES: [&str; 5] = [
-    include_str!("../../web/dom.js"),
-    include_str!("../../web/board.js"),
-    include_str!("../../web/graph.js"),
-    include_str!("../../web/mistakes.js"),
-    include_str!("../../web/replay.js"),
-];
+use super::assets;
+
+const STYLES: [&str; 3] = ["theme.css", "board.css", "page.css"];
+/// How one of our modules imports another. A module in a data URL has no folder to import from, so in
+/// a page of one file each import gets a bare name, which the page's import map resolves.
+const RELATIVE_IMPORT: &str = " from \"./";
+const BARE_IMPORT: &str = " from \"";
+
+fn asset(name: &str) -> &'static str {
+    assets::text(name).unwrap_or_else(|| panic!("web/{name} is not embedded"))
+}
 
 /// Everything before the page's data.
 pub fn open(title: &str, body: &Markup) -> String {
@@ -25,17 +27,29 @@ pub fn open(title: &str, body: &Markup) -> String {
         meta name="viewport" content="width=device-width, initial-scale=1";
         title { (title) }
         link rel="icon" href="data:,";
-        style { (PreEscaped(STYLES.concat())) }
+        style { (PreEscaped(STYLES.map(asset).concat())) }
         main { (body) }
     };
     page.into_string()
 }
 
-/// Everything after it. The modules become one with `module`, so each import must be a single line.
+/// Everything after it: the script `module`, and each module of `web/` that it needs.
 pub fn close(module: &str) -> String {
-    let lines = MODULES.into_iter().chain([module]).flat_map(|module| module.split_inclusive('\n'));
-    let script = String::from_iter(lines.filter(|line| !line.starts_with("import ")));
-    format!("<script type=\"module\">\n{script}</script></html>\n")
+    let with_bare_imports = |text: &str| text.replace(RELATIVE_IMPORT, BARE_IMPORT);
+    let (mut imports, mut unread) = (BTreeMap::new(), vec![module]);
+    while let Some(text) = unread.pop() {
+        for name in text.split(RELATIVE_IMPORT).skip(1).filter_map(|rest| rest.split('"').next()) {
+            imports.entry(name).or_insert_with(|| {
+                unread.push(asset(name));
+                let base64 = STANDARD.encode(with_bare_imports(asset(name)));
+                format!("data:text/javascript;charset=utf-8;base64,{base64}")
+            });
+        }
+    }
+    let (map, script) = (serde_json::json!({ "imports": imports }), with_bare_imports(module));
+    format!(
+        "<script type=\"importmap\">{map}</script>\n<script type=\"module\">\n{script}</script></html>\n"
+    )
 }
 
 /// JSON that cannot end the script element that it is in.

@@ -4,8 +4,10 @@ use maud::html;
 use serde_json::json;
 
 use super::page;
+use crate::game::Colour;
+use crate::study::Review;
+use crate::terminal;
 use crate::terminal::show::Place;
-use crate::{Colour, Review, terminal};
 
 pub fn page(review: &Review, place: &Place) -> String {
     let Place { collection, replay, flipped, .. } = place;

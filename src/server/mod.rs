@@ -1,6 +1,5 @@
 //! The board on loopback. It serves what is embedded, reads only what it was given, and writes nothing.
 
-mod assets;
 mod guard;
 mod page;
 mod subject;
@@ -18,6 +17,7 @@ use self::guard::Refusal;
 use self::page::Pages;
 pub use self::subject::Subject;
 use crate::job::progress::note;
+use crate::pages::assets;
 
 /// A browser keeps a page's games under its address, so that should stay the same.
 const USUAL_PORT: u16 = 5505;
@@ -25,6 +25,7 @@ const MAX_CONNECTIONS: usize = 256;
 /// A file comes as Base64, so this is enough for one of 128 MB.
 const MAX_FILE_REQUEST_BYTES: u64 = 180 << 20;
 const MAX_REQUEST_BYTES: u64 = 1 << 20;
+const JSON: &str = "application/json";
 const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 struct Site {
@@ -60,7 +61,7 @@ impl Site {
             *request.body_mut() = Body::empty();
             request.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
             response = Response::builder().status(status).header(CONNECTION, "close");
-            (assets::JSON, json!({ "error": why }).to_string().into())
+            (JSON, json!({ "error": why }).to_string().into())
         });
         let headers = [
             ("content-type", kind),
@@ -87,7 +88,8 @@ impl Site {
         let body = guard::text(request, limit)?;
         let Some(call) = path.strip_prefix("/api/").filter(|_| is_post) else {
             let name = if path == "/" { self.subject.first_page() } else { &path[1..] };
-            let (kind, text) = assets::find(name)
+            let (kind, text) = assets::content_type(name)
+                .zip(assets::text(name))
                 .filter(|_| request.method() == Method::GET)
                 .ok_or_else(not_found)?;
             return Ok((kind, text.into()));
@@ -110,6 +112,6 @@ impl Site {
         };
         let reply =
             reply.unwrap_or_else(|error| json!({ "error": format!("{error:#}") }).to_string());
-        Ok((assets::JSON, reply.into()))
+        Ok((JSON, reply.into()))
     }
 }

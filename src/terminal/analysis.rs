@@ -7,10 +7,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::percent;
+use crate::engine::{Engine, Limits, RootMoves, SearchInfo, SearchListener};
+use crate::game::{Cell, Position, format_cells};
 use crate::job::interrupt;
 use crate::job::progress::note;
 use crate::job::table::TextTable;
-use crate::{Cell, Engine, Limits, Position, RootMoves, SearchInfo, SearchListener, format_cells};
 
 const TICK: Duration = Duration::from_millis(200);
 /// Moves of a line that the live table shows, so that it fits 80 columns.

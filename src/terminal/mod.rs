@@ -8,10 +8,9 @@ pub mod play;
 pub mod review;
 pub mod show;
 
-use unicode_width::UnicodeWidthChar;
-
+use crate::engine::Score;
+use crate::game::Rule;
 use crate::io::text::printable;
-use crate::{Rule, Score};
 
 pub fn percent(chance: f64) -> String {
     format!("{:.0}%", 100.0 * chance)
@@ -25,22 +24,8 @@ fn appraisal(score: Score, rule: Rule) -> String {
 /// Lines of at most `width` columns, broken at a space where there is one.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
     let text = printable(text);
-    let (mut lines, mut rest) = (Vec::new(), text.trim_matches(' '));
-    while !rest.is_empty() {
-        let mut used = 0;
-        let overflow = rest.char_indices().find(|&(index, character)| {
-            used += character.width().unwrap_or(0);
-            used > width && index > 0
-        });
-        let end = match overflow {
-            None => rest.len(),
-            Some((index, ' ')) => index,
-            Some((index, _)) => rest[..index].rfind(' ').unwrap_or(index),
-        };
-        lines.push(rest[..end].to_owned());
-        rest = rest[end..].trim_start_matches(' ');
-    }
-    lines
+    let lines = textwrap::wrap(text.trim_matches(' '), width).into_iter();
+    lines.filter(|line| !line.is_empty()).map(String::from).collect()
 }
 
 #[cfg(test)]

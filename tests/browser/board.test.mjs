@@ -15,6 +15,13 @@ for (const [kind, start] of Object.entries(BACK_ENDS)) {
       await act(person, person.page, t);
     });
 
+  check("a first visit starts a game of freestyle gomoku against level 2", async (person, page) => {
+    await person.sees("#play-rule", "Freestyle on 15×15.");
+    await person.sees("#seats", "fivefold, level 2");
+    await person.press("New game");
+    assert.equal(await page.locator("#new-form [name=rule]").inputValue(), "freestyle");
+  });
+
   check("a game with a hint and an undo outlasts a reload and a new game", async (person, page) => {
     await person.click("h8");
     await person.stones(2);

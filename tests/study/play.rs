@@ -76,18 +76,26 @@ fn a_saved_game_loads_with_its_rule_and_is_not_replaced_unasked() {
 #[test]
 fn swap2_gives_each_choice_to_the_right_player() {
     let folder = Folder::new();
-    let said = play(&folder, "--swap2", "h8/a1/i8");
+    let said = play(&folder, "--opening-rule swap2 --rule freestyle", "h8/a1/i8");
     assert!(
         said.contains("fivefold takes Black") && said.ends_with("You: White to move.\n"),
         "{said}"
     );
-    let said = play(&folder, "--swap2 --colour white --time 100ms", "h8/black/save g");
+    let said = play(
+        &folder,
+        "--opening-rule swap2 --rule freestyle --colour white --time 100ms",
+        "h8/black/save g",
+    );
     assert!(
         said.contains("first type black or white") && said.ends_with("You: Black to move.\n"),
         "{said}"
     );
     assert_eq!(stones(&saved(&folder, "g.sgf")), 4);
-    let said = play(&folder, "--swap2 --two-players", "h8/a1/i8/two/a3/a5/two/white");
+    let said = play(
+        &folder,
+        "--opening-rule swap2 --rule freestyle --two-players",
+        "h8/a1/i8/two/a3/a5/two/white",
+    );
     assert!(
         said.contains("no such choice") && said.ends_with("Player 1: White to move.\n"),
         "{said}"

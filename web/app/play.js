@@ -64,7 +64,8 @@ export class Play {
   prepareForm() {
     const form = /** @type {HTMLFormElement} */ (byId("new-form"));
     form.rule.append(...byId("rule").cloneNode(true).childNodes);
-    for (const [name, value] of Object.entries(recall("new") ?? {})) form[name].value = value;
+    form.rule.value = "freestyle";
+    for (const [name, value] of Object.entries(recall("new-form") ?? {})) form[name].value = value;
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
       const refusal = await this.newGame();
@@ -95,7 +96,7 @@ export class Play {
       title: `${capital(rule)}, ${engineSeat ? `against level ${play.level}` : "two people"}`,
       play,
     });
-    return begun.then((refusal) => refusal || remember("new", chosen));
+    return begun.then((refusal) => refusal || remember("new-form", chosen));
   }
 
   seats() {
