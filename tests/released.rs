@@ -1,5 +1,5 @@
 //! Files that a release wrote or read must work in every later one. Those with a fuzzer are also
-//! opened by its test, in `src/fuzz.rs`.
+//! opened by its test, in `src/fuzz/`.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -69,20 +69,22 @@ fn a_training_folder_goes_on_from_the_middle_of_a_round() {
 }
 
 #[test]
-fn both_versions_of_a_checkpoint_are_resumed() {
+fn every_version_of_a_checkpoint_is_resumed() {
     let folder = copy_of("rounds");
     let train = |epochs: u32, version: u32| {
         let released = sample(&format!("checkpoints/version-{version}.checkpoint"));
         std::fs::copy(released, folder.path().join("out.checkpoint")).unwrap();
         let arguments = format!(
-            "train network round-1.games --start start.weights --epochs {epochs} --out out"
+            "train network round-1.games --start start.weights --epochs {epochs} --out out --force"
         );
         let output = Command::new(PROGRAM).current_dir(&folder).args(arguments.split(' ')).output();
         output.unwrap().status.success().then(|| std::fs::read(folder.path().join("out")).unwrap())
     };
-    // The two hold different weights, so each must have been read.
+    // The first two hold different weights, so each must have been read.
     assert!(train(6, 1).unwrap() != train(6, 2).unwrap());
-    assert!(train(7, 2).is_none());
+    assert!(train(6, 3).is_some());
+    // A checkpoint names its run, so one that is read refuses other settings.
+    assert!(train(7, 2).is_none() && train(7, 3).is_none());
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn resumed_or_sharded_self_play_teaches_the_same_as_one_run() {
     play("--out shards --shard 1/2").unwrap();
 
     let fit = |games: &str| {
-        run(&format!("train fit {games} --out fitted")).unwrap();
+        run(&format!("train fit {games} --out fitted --force")).unwrap();
         std::fs::read(path("fitted")).unwrap()
     };
     assert!(fit("whole") == fit("torn") && fit("whole") == fit("shards"));
@@ -243,7 +243,7 @@ fn an_outlook_is_fitted_to_a_network_that_has_none() {
 
     run("train seed --out rough").unwrap();
     assert!(
-        run("train outlook games --start rough --out new")
+        run("train outlook games --start rough --out none")
             .unwrap_err()
             .contains("holds no network")
     );
