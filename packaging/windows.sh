@@ -24,13 +24,14 @@ if foreign=$(grep -ivE "^($system_dlls)\.dll$" <<<"$imports"); then
     fail "the programs need DLLs that Windows may lack: $foreign"
 fi
 
-rm -rf dist
+# The static site is in dist/ too, and must stay.
+rm -rf dist/fivefold dist/{pbrain-fivefold,fivefold-windows}.zip
 mkdir -p dist/fivefold
 # Piskvork prefers the executable that is named as the zip is, and the Judge looks only at its root.
 zip -q -9 -X -j dist/pbrain-fivefold.zip "$built/pbrain-fivefold.exe"
 (($(wc -c <dist/pbrain-fivefold.zip) < max_bytes)) || fail "the Gomocup zip is over $max_bytes bytes"
 
-cp -R "$built"/{pbrain-,}fivefold.exe README.md docs dist/fivefold
+cp -R "$built"/{pbrain-,}fivefold.exe README.md CHANGELOG.md docs dist/fivefold
 mkdir dist/fivefold/tournaments
 cp -R tournaments/*.toml tournaments/books dist/fivefold/tournaments
 (cd dist && zip -q -9 -X -r fivefold-windows.zip fivefold && rm -r fivefold)

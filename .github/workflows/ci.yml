@@ -34,14 +34,17 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     timeout-minutes: 75
+    env:
+      # Warnings are errors here, and each new Rust brings new ones. Raise this in a commit that mends them.
+      RUSTUP_TOOLCHAIN: 1.95.0
     steps:
       - uses: actions/checkout@v5
-      - uses: mamba-org/setup-micromamba@v2
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - uses: mamba-org/setup-micromamba@v3
         with:
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
       - run: PATH=$RUNNER_TEMP/bin:$PATH .ci/run
-      - run: cd dist && zip -r fivefold-site.zip site
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: archives
           path: dist/*.zip
@@ -65,7 +68,7 @@ jobs:
           target: ${{ matrix.target }}
           manylinux: auto
           args: --release --out dist ${{ matrix.extra }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheels-${{ matrix.os }}
           path: dist/*
@@ -79,7 +82,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - env:
