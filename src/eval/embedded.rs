@@ -31,7 +31,7 @@ impl Embedded {
             Embedded::Rule(Rule::Renju) => include_bytes!("../../weights/renju.weights"),
             Embedded::Rule(Rule::Caro) => include_bytes!("../../weights/caro.weights"),
             Embedded::Rule(Rule::CaroOverline) => {
-                include_bytes!("../../weights/caro-overline.weights")
+                return Embedded::Rule(Rule::Caro).weights().carried_to(Rule::CaroOverline);
             }
         };
         Weights::from_bytes(bytes).expect("the embedded weights are tested")
