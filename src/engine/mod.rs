@@ -11,6 +11,8 @@ mod level;
 mod memory;
 mod opening;
 #[cfg(test)]
+mod shortest_win_tests;
+#[cfg(test)]
 mod tests;
 mod threads;
 

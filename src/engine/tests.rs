@@ -114,6 +114,17 @@ fn any_crowd_of_stones_gets_an_empty_cell_under_any_node_limit() {
 }
 
 #[test]
+fn a_search_that_is_stopped_at_once_gives_the_static_value() {
+    // Black's stones stand together in the middle, and White's in the corners.
+    for (moves, leads) in [("h8a1i9a15j8o1", true), ("h8a1i9a15j8o1h10", false)] {
+        for nodes in 1..=30 {
+            let score = think(&mut Engine::new(), &played(Rule::Freestyle, moves), nodes).score;
+            assert!(if leads { score.0 > 100 } else { score.0 < -100 }, "{score} at {nodes} nodes");
+        }
+    }
+}
+
+#[test]
 fn a_long_win_by_fours_is_followed_to_its_end_on_one_node_a_move() {
     let opening = "l2m4l3m5j5k4j4k3k6l4j2j3i4h3m6l7k7n6o7l8k9k5l6i2l5i6j8j7h5g5j10l10i9h10h8g7g6j9l11m3k11l12\
         j6k8i11j11h7h6f5i10h11k1k2e4f4g3i3f7f10h9g8n2o1k12l13l9m10m1m2";

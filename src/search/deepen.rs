@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use super::pace::Pace;
 use super::params::WHOLE;
 use super::score::{INFINITE, is_loss, is_proven, is_win, plies_to_end, win_in};
+use super::shorten::Shortener;
 use super::worker::Worker;
-use super::{PLY, SearchInfo};
+use super::{PLY, Score, SearchInfo};
 use crate::board::{Square, SquareSet};
 
 const MAX_DEPTH: u32 = 120;
@@ -46,10 +47,11 @@ pub trait RootSearch<'a> {
 pub fn deepen(root: &mut dyn RootSearch) -> Vec<SearchInfo> {
     let limits = root.worker().job.limits;
     let last_depth = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
-    // Under a node or depth limit, haste would only make the result depend on the machine.
+    // Under a node or depth limit, an early answer would only make the result depend on the machine.
     let forced = !limits.counts_work() && root.choices() <= 1;
     let mut lines: Vec<SearchInfo> = Vec::new();
     let (mut proven_for, mut stable_for) = (0, 0);
+    let mut shortener = Shortener::for_main_thread(root.worker());
 
     for depth in 1..=last_depth {
         root.worker().iteration = depth;
@@ -58,6 +60,9 @@ pub fn deepen(root: &mut dyn RootSearch) -> Vec<SearchInfo> {
         if root.worker().stopped || lines.is_empty() {
             break;
         }
+        let are_shortest = shortener
+            .as_mut()
+            .is_some_and(|shortener| shortener.take_turn(root.worker(), &mut lines));
         report(root.worker(), &mut lines);
 
         let score = lines[0].score.0;
@@ -73,15 +78,23 @@ pub fn deepen(root: &mut dyn RootSearch) -> Vec<SearchInfo> {
         let pace = Pace {
             stable_for,
             fall: before.map_or(0, |(_, score)| score) - score,
-            rivalry: root.worker().rivalry(Square::from_cell(lines[0].pv[0])),
+            other_moves_share: root.worker().other_moves_share(Square::from_cell(lines[0].pv[0])),
             outlook: root.worker().stack[0].outlook,
         };
         if proven_for > patience
+            || proven_for > 0 && are_shortest
+            || root.worker().stopped
             || all(|score| plies_to_end(score) <= SHORTEST_PROOF)
             || is_past_soft_limit(root.worker(), forced, pace)
         {
             break;
         }
+    }
+    if let Some(shortener) = &mut shortener
+        && proven_for > 0
+        && shortener.finish(root.worker(), &mut lines)
+    {
+        report(root.worker(), &mut lines);
     }
     root.worker().publish_nodes();
     lines
@@ -141,14 +154,16 @@ fn search_line(root: &mut dyn RootSearch) {
     if worker.best.pv.is_empty() {
         recall_win(root);
     }
-    let score_before = root.worker().best.score;
+    let best = &root.worker().best;
+    let score_before = (!best.pv.is_empty()).then_some(best.score);
     aspire(root);
     let worker = root.worker();
     if !worker.stopped {
         worker.best.depth = worker.iteration;
     } else if is_loss(worker.best.score.0) {
         // Only a whole iteration proves a loss.
-        worker.best.score = score_before;
+        let static_value = worker.stack[0].value.map_or(0, |value| value.adjusted);
+        worker.best.score = score_before.unwrap_or(Score(static_value));
     }
 }
 
@@ -200,7 +215,8 @@ fn report(worker: &mut Worker, lines: &mut [SearchInfo]) {
     }
 }
 
-/// Whether the main thread should keep its time. Without a match clock, only a forced move does.
+/// Whether the main thread should stop and save its time. Without a match clock, it does so only
+/// for a forced move.
 fn is_past_soft_limit(worker: &Worker, forced: bool, pace: Pace) -> bool {
     let Some(budget) = worker.shared.budget.filter(|_| worker.listener.is_some()) else {
         return false;

@@ -22,7 +22,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     #[inline(always)]
     pub fn evaluate(&mut self, own: Threats, enemy: Threats, request: &NodeRequest) -> i32 {
         let tables = self.evaluator.value(&self.board, own, enemy);
-        self.consult_lazily(tables, request);
+        self.run_network_if_near(tables, request);
         let Frame { residual, outlook, .. } = self.worker.stack[self.board.ply()];
         let (raw, params) = (tables + residual, &self.params);
         let life = outlook.life.saturating_sub(self.worker.stack[0].outlook.life);
@@ -34,7 +34,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         adjusted
     }
 
-    /// A value swings with the tempo, so the ply before damps it, and the trend since our last move goes on.
+    /// A value swings with whose turn it is, so it is blended with that of the ply before. Part of its
+    /// change since our last move is added again, since such a trend tends to go on.
     #[inline(always)]
     fn blended(&self, raw: i32, outlook: Outlook) -> i32 {
         let params = &self.params;
@@ -50,10 +51,10 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         raw + ((-parent.raw - raw) * share + trend * params.momentum) / WHOLE
     }
 
-    /// Gives the frame what the network adds to the `tables`' value, and its outlook. Most of that
-    /// outlasts a move, so far outside the window a guess from the plies before will do.
+    /// Stores in the frame what the network adds to the `tables`' value, and its outlook. That changes
+    /// little in a move, so far outside the window it is guessed from the two plies before.
     #[inline(always)]
-    fn consult_lazily(&mut self, tables: i32, request: &NodeRequest) {
+    fn run_network_if_near(&mut self, tables: i32, request: &NodeRequest) {
         let (ply, params, stack) = (self.board.ply(), &self.params, &mut self.worker.stack);
         let guess = (params.grandparent_share * stack.residual_before(ply, 2)
             - params.parent_share * stack.residual_before(ply, 1))
@@ -71,13 +72,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         if (least..request.beta + scaled(margin, above, params.network_risk))
             .contains(&(tables + guess))
         {
-            self.consult();
+            self.run_network();
         }
     }
 
     /// Replaces any guess in the frame with what the network says, and gives it a cached evaluation.
     #[inline(always)]
-    pub fn consult(&mut self) {
+    pub fn run_network(&mut self) {
         let frame = &mut self.worker.stack[self.board.ply()];
         if frame.cached.is_some() {
             return;

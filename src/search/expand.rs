@@ -4,19 +4,16 @@
 //! lost only when every empty cell has been refuted, by search or by `tactics`.
 
 use super::PLY;
-use super::history::Outcome;
+use super::history::MoveResult;
+use super::move_list::Pick;
 use super::node::NodeRequest;
-use super::ordering::LikelyMoves;
 use super::params::WHOLE;
-use super::picker::{Pick, square_of};
-use super::risk::{Circumstances, Sharpness};
-use super::score::{INFINITE, is_loss, is_proven, loss_in};
+use super::risk::{DepthSignals, Sharpness};
+use super::score::{INFINITE, Score, is_loss, is_proven};
 use super::searcher::Searcher;
 use super::selectivity::{Depths, MoveContext};
 use super::table::{Bound, Entry};
-use super::variation::Variation;
-use crate::board::{Rules, Square, SquareSet, Threat};
-use crate::eval::ThreatState;
+use crate::board::{Rules, Square, Threat};
 use crate::simd::Simd;
 
 /// From above this depth, the moves after one that raised alpha are searched less deeply.
@@ -26,15 +23,13 @@ const FAILURES_NOTED: usize = 16;
 /// The table's move may be singular if its entry is at most this much shallower than the node.
 const SINGULAR_DEPTH_SLACK: i32 = 3 * PLY;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    /// The table's move, tried before any other is listed.
-    First,
-    /// The best few of the likely moves. A shallow node wants no more, unless they all lose.
-    Shortlist,
-    Likely,
-    /// Every other empty cell, tried only to prove a loss.
-    Remaining,
+/// What a shallow search of all the other moves says about the table's move.
+enum Singularity {
+    /// It gets this much more depth, which is zero unless it alone is good.
+    Extension(i32),
+    /// Another move beats beta too, so the node returns this score.
+    MultiCut(i32),
+    Stopped,
 }
 
 impl<R: Rules, S: Simd> Searcher<'_, R, S> {
@@ -44,12 +39,12 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         &mut self,
         request: NodeRequest,
         value: i32,
-        first: Square,
+        tt_move: Square,
         entry: Option<Entry>,
     ) -> i32 {
         self.board.simd.run(
             #[inline(always)]
-            || self.search_moves(request, value, first, entry),
+            || self.search_moves(request, value, tt_move, entry),
         )
     }
 
@@ -58,124 +53,48 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         &mut self,
         request: NodeRequest,
         value: i32,
-        first: Square,
+        tt_move: Square,
         entry: Option<Entry>,
     ) -> i32 {
         let NodeRequest { mut alpha, beta, mut depth, cut_node, excluded } = request;
         let (ply, colour) = (self.board.ply(), self.board.to_move());
         let (on_pv, at_root) = (beta - alpha > 1, ply == 0);
-        let enemy = self.board.threats(!colour);
         let static_value = self.value_before(0).map_or(value, |own| own.adjusted);
         let improving = self.is_improving(value);
-        self.consult();
-        let circumstances = Circumstances {
-            root_life: self.worker.stack[0].outlook.life,
-            revision: value - static_value,
-            distance: ply as i32 * WHOLE / (self.worker.iteration as i32 + 1),
+        self.run_network();
+        let sharpness = self.sharpness(value - static_value);
+
+        let extension = match self.singularity(&request, tt_move, entry) {
+            Singularity::Stopped => return 0,
+            Singularity::MultiCut(score) => return score,
+            Singularity::Extension(extension) => extension,
         };
-        let sharpness = Sharpness::new(&self.params, self.worker.stack[ply].outlook, circumstances);
 
-        let mut extension = 0;
-        if let Some(entry) = entry.filter(|entry| self.may_be_singular(entry, first, depth)) {
-            let bar = entry.score - self.params.singular_per_ply * depth / PLY;
-            let others = self.search(NodeRequest {
-                excluded: first,
-                ..NodeRequest::new(bar - 1, bar, depth / 2, cut_node)
-            });
-            if self.worker.stopped {
-                return 0;
-            } else if others < bar {
-                // Only near the root, or a line could grow without end.
-                let is_double = others < bar - self.params.double_extension_margin
-                    && ply < self.worker.iteration as usize;
-                extension = self.params.singular_extension
-                    + self.params.double_extension * i32::from(is_double);
-            } else if bar >= beta && !on_pv {
-                return bar;
-            }
-        }
-
-        let (mut best, mut best_move) = (-INFINITE, Square::NONE);
-        let mut threat_state = ThreatState::new(enemy, false);
-        let mut stage = Stage::First;
-        // It was allowed when it was found, and the table knows a position by its whole hash.
-        let has_first = self.board.empty().contains(first);
-        debug_assert!(!has_first || !self.board.is_forbidden(first));
-        let mut pending = has_first.then_some(Pick { square: first, surprise: 0 });
+        let mut picker = self.move_picker(tt_move, excluded);
         let was_pv = !on_pv && entry.is_some_and(|entry| entry.was_pv);
-        let first_attacks = has_first && self.board.shape(first, colour).at_least(Threat::Three);
-        let mut unlisted = SquareSet::default();
-        // What the moves that `tactics` left out would score at best.
-        let mut floor = loss_in(ply as i32 + 2);
-        let mut failures = [Square::NONE; FAILURES_NOTED];
-        let mut refutation = Variation::EMPTY;
-        let mut tried = 0;
+        let tt_move_attacks = self.board.empty().contains(tt_move)
+            && self.board.shape(tt_move, colour).at_least(Threat::Three);
+        let (mut best, mut best_move) = (-INFINITE, Square::NONE);
+        let (mut failures, mut tried) = ([Square::NONE; FAILURES_NOTED], 0);
 
-        loop {
-            let next = match stage {
-                Stage::First => pending.take(),
-                _ => self.next_move(std::mem::take(&mut refutation)),
-            };
-            let Some(pick @ Pick { square, .. }) = next else {
-                let mut squares = unlisted;
-                match stage {
-                    Stage::First if depth < self.params.shortlist_depth && !at_root => {
-                        stage = Stage::Shortlist;
-                    }
-                    _ if !is_loss(best) && stage != Stage::First => break,
-                    Stage::First | Stage::Shortlist => {
-                        let others_lose_in;
-                        LikelyMoves { squares, threat_state, others_lose_in } =
-                            self.likely_moves(false);
-                        match others_lose_in {
-                            // The root must find the longest resistance, wherever it is.
-                            Some(plies) if !at_root => floor = loss_in(ply as i32 + plies),
-                            _ => unlisted = *self.board.empty() - squares,
-                        }
-                        if let (Stage::Shortlist, Some(cached)) =
-                            (stage, &self.worker.stack[ply].cached)
-                        {
-                            cached.shortlist.iter().for_each(|&key| squares.remove(square_of(key)));
-                        }
-                        stage = Stage::Likely;
-                    }
-                    Stage::Likely => stage = Stage::Remaining,
-                    Stage::Remaining => break,
-                }
-                if stage == Stage::Shortlist {
-                    threat_state = self.take_shortlist();
-                } else if squares == SquareSet::default() {
-                    self.worker.stack[ply].picker.restore(&[0; _]);
-                } else {
-                    self.score_moves(&squares, threat_state, None);
-                }
-                self.weigh_moves();
-                continue;
-            };
-            if square == excluded
-                || at_root && self.worker.excluded_at_root.contains(square)
-                || square == first && stage != Stage::First
-            {
-                continue;
-            }
-
+        while let Some(pick @ Pick { square, .. }) =
+            self.next_move(&mut picker, depth, is_loss(best))
+        {
             let context = MoveContext {
                 depth,
                 at_root,
                 on_pv,
                 cut_node,
                 improving,
-                threat_state,
+                threat_state: picker.threat_state,
                 deficit: alpha - value,
                 sharpness,
                 tried,
                 was_pv,
-                first_attacks,
+                tt_move_attacks,
             };
-            let may_skip = tried > 0 && !at_root && !is_loss(best);
-            if may_skip
-                && (stage == Stage::Remaining || context.is_late_move_pruned(&self.params, pick))
-            {
+            let may_skip = !at_root && !is_loss(best);
+            if may_skip && context.is_late_move_pruned(&self.params, pick) {
                 break;
             }
             let shape = self.board.shape(square, colour);
@@ -188,8 +107,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 continue;
             }
             if at_root && self.worker.best.pv.is_empty() {
-                // Something legal to play, however soon the search is stopped.
+                // However soon the search is stopped, it has a legal move and the static value.
                 self.worker.best.pv.push(square.cell());
+                self.worker.best.score = Score(value);
             }
 
             let score = self.try_move(square, alpha, beta, &depths, &context);
@@ -208,7 +128,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 self.worker.stack.extend_variation(ply, square);
             }
             if score <= alpha {
-                refutation = self.worker.stack[ply + 1].variation;
+                picker.refutation = self.worker.stack[ply + 1].variation;
             } else {
                 (alpha, best_move) = (score, square);
                 if on_pv {
@@ -230,18 +150,18 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
         let failures = &failures[..tried.min(FAILURES_NOTED)];
         if best >= beta {
-            self.record_history(failures, depth, Outcome::Outdone);
+            self.record_history(failures, depth, MoveResult::Outdone);
         } else if best_move == Square::NONE {
-            self.record_history(failures, depth, Outcome::FailedWithAll);
+            self.record_history(failures, depth, MoveResult::FailedWithAll);
         }
-        best = best.max(floor);
+        best = best.max(picker.unpicked_score);
         if excluded == Square::NONE && (!at_root || self.worker.excluded_at_root.len() == 0) {
-            self.remember(&request, best, best_move, static_value);
+            self.store_result(&request, best, best_move, static_value);
         }
         best
     }
 
-    /// Principal variation search: a reduced look, then a null window, then the whole window.
+    /// Principal variation search: a reduced search, then a null window, then the whole window.
     #[inline(always)]
     fn try_move(
         &mut self,
@@ -258,13 +178,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
         self.make(square);
         let mut score = alpha + 1;
-        let mut second_look = depths.full;
+        let mut re_search_depth = depths.full;
         if depths.reduced.max(1) < depths.full {
             score = self.reply(alpha, alpha + 1, depths.reduced.max(1), true);
-            second_look = context.second_look(&self.params, depths.full, score - alpha);
+            re_search_depth = context.re_search_depth(&self.params, depths.full, score - alpha);
         }
         if score > alpha && !leads_pv {
-            score = self.reply(alpha, alpha + 1, second_look, !context.cut_node);
+            score = self.reply(alpha, alpha + 1, re_search_depth, !context.cut_node);
         }
         if leads_pv || alpha < score && score < beta {
             score = self.reply(alpha, beta, depths.full, false);
@@ -273,8 +193,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         score
     }
 
+    /// Stores the node in the table, and teaches the correction history how wrong its static value was.
     #[inline(always)]
-    fn remember(&mut self, request: &NodeRequest, score: i32, best: Square, static_value: i32) {
+    fn store_result(&mut self, request: &NodeRequest, score: i32, best: Square, static_value: i32) {
         let bound = match score {
             _ if score >= request.beta => Bound::Lower,
             _ if score > request.alpha => Bound::Exact,
@@ -297,10 +218,56 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         self.table.store(self.board.hash(), self.board.ply() as i32, entry);
     }
 
+    /// `tt_revision` is the table's score less the static value.
     #[inline(always)]
-    fn may_be_singular(&self, entry: &Entry, first: Square, depth: i32) -> bool {
+    fn sharpness(&self, tt_revision: i32) -> Sharpness {
+        let (ply, stack) = (self.board.ply(), &self.worker.stack);
+        let signals = DepthSignals {
+            root_life: stack[0].outlook.life,
+            tt_revision,
+            distance: ply as i32 * WHOLE / (self.worker.iteration as i32 + 1),
+        };
+        Sharpness::new(&self.params, stack[ply].outlook, signals)
+    }
+
+    /// The singular extension: the table's move is searched more deeply if no other comes near it.
+    #[inline(always)]
+    fn singularity(
+        &mut self,
+        request: &NodeRequest,
+        tt_move: Square,
+        entry: Option<Entry>,
+    ) -> Singularity {
+        let NodeRequest { alpha, beta, depth, cut_node, .. } = *request;
+        let Some(entry) = entry.filter(|entry| self.may_be_singular(entry, tt_move, depth)) else {
+            return Singularity::Extension(0);
+        };
+        let bar = entry.score - self.params.singular_per_ply * depth / PLY;
+        let others = self.search(NodeRequest {
+            excluded: tt_move,
+            ..NodeRequest::new(bar - 1, bar, depth / 2, cut_node)
+        });
+        if self.worker.stopped {
+            Singularity::Stopped
+        } else if others < bar {
+            // Only near the root, or a line could grow without end.
+            let is_double = others < bar - self.params.double_extension_margin
+                && self.board.ply() < self.worker.iteration as usize;
+            Singularity::Extension(
+                self.params.singular_extension
+                    + self.params.double_extension * i32::from(is_double),
+            )
+        } else if bar >= beta && beta - alpha == 1 {
+            Singularity::MultiCut(bar)
+        } else {
+            Singularity::Extension(0)
+        }
+    }
+
+    #[inline(always)]
+    fn may_be_singular(&self, entry: &Entry, tt_move: Square, depth: i32) -> bool {
         depth >= self.params.singular_depth
-            && first != Square::NONE
+            && tt_move != Square::NONE
             && entry.bound != Bound::Upper
             && entry.depth >= depth - SINGULAR_DEPTH_SLACK
             && !is_proven(entry.score)

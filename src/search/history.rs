@@ -36,7 +36,7 @@ impl MoveKey {
 
 /// What became of a move that was tried.
 #[derive(Clone, Copy)]
-pub enum Outcome {
+pub enum MoveResult {
     CutOff,
     /// A later move cut off.
     Outdone,
@@ -88,7 +88,7 @@ impl History {
         shapes: MoveShapes,
         square: Square,
         depth: i32,
-        outcome: Outcome,
+        result: MoveResult,
     ) {
         let size = |depth: i32| (depth * BONUS_PER_PLY / PLY).min(MAX_BONUS);
         // A key is met far less often than a square, so it learns faster.
@@ -96,16 +96,16 @@ impl History {
         let by_square =
             &mut self.by_square[colour.index()][attacks(shapes, square)][square.index()];
         let by_key = &mut self.by_key[MoveKey::new(colour, shapes, square).index()];
-        match outcome {
-            Outcome::CutOff => {
+        match result {
+            MoveResult::CutOff => {
                 nudge(by_square, for_square);
                 nudge(by_key, for_key);
             }
-            Outcome::Outdone => {
+            MoveResult::Outdone => {
                 nudge(by_square, -for_square);
                 nudge(by_key, -for_key);
             }
-            Outcome::FailedWithAll => nudge(by_key, -for_key * params.fail_low_malus / WHOLE),
+            MoveResult::FailedWithAll => nudge(by_key, -for_key * params.fail_low_malus / WHOLE),
         }
     }
 

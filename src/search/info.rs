@@ -126,7 +126,7 @@ impl RootMoves {
         RootMoves { likeness: self.likeness.or(Some(Likeness::Exact)), ..self }
     }
 
-    /// Goes on after a proof, for a quicker win or a longer resistance, while the limits allow.
+    /// Goes on after a proof until no quicker win or longer resistance is left, as far as the limits allow.
     pub fn shortening_wins(self) -> RootMoves {
         RootMoves { shortens_wins: true, ..self }
     }

@@ -1,7 +1,7 @@
 //! Iterative-deepening alpha-beta, on one thread or several that share a transposition table.
 //!
 //! Only what a node runs is generic over the rule and the instruction set: `Searcher`, whose methods
-//! are in `node`, `expand`, `evaluation` and `ordering`. The rest is compiled once.
+//! are in `node`, `expand`, `evaluation` and `picker`. The rest is compiled once.
 
 mod clock;
 mod correction;
@@ -11,9 +11,10 @@ mod evaluation;
 mod expand;
 mod history;
 mod info;
+mod mate_search;
 mod memory;
+mod move_list;
 mod node;
-mod ordering;
 mod pace;
 mod params;
 mod picker;
@@ -21,6 +22,7 @@ mod risk;
 mod score;
 mod searcher;
 mod selectivity;
+mod shorten;
 mod stack;
 mod table;
 mod threads;

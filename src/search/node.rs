@@ -55,9 +55,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         self.worker.stack.clear(ply as usize);
         if ply == 0 {
             let value = self.evaluate(own, enemy, &request);
-            let first =
+            let tt_move =
                 self.worker.best.pv.first().map_or(Square::NONE, |&cell| Square::from_cell(cell));
-            return self.expand(request, value, first, None);
+            return self.expand(request, value, tt_move, None);
         }
 
         if own.has(Threat::Five) {
@@ -121,12 +121,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             return (value + beta) / 2;
         }
         // Razoring.
-        let hope = params.razor_margin + params.razor_per_ply * depth / PLY;
-        let hopeless =
-            !on_pv && !is_win(alpha) && value + scaled(hope, upside, params.razor_risk) <= alpha;
+        let razor_margin = params.razor_margin + params.razor_per_ply * depth / PLY;
+        let hopeless = !on_pv
+            && !is_win(alpha)
+            && value + scaled(razor_margin, upside, params.razor_risk) <= alpha;
 
-        let mut first = entry.map_or(Square::NONE, |entry| entry.best);
-        if first == Square::NONE && depth >= INTERNAL_ITERATIVE_DEPTH {
+        let mut tt_move = entry.map_or(Square::NONE, |entry| entry.best);
+        if tt_move == Square::NONE && depth >= INTERNAL_ITERATIVE_DEPTH {
             request.depth -= params.internal_iterative_reduction;
         }
         let clear_lead = scaled(params.fail_high_margin, downside, params.reverse_futility_risk);
@@ -140,11 +141,11 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             if score >= beta {
                 return score;
             }
-            first = square;
+            tt_move = square;
         } else if hopeless {
             return value;
         }
-        self.expand(request, value, first, entry)
+        self.expand(request, value, tt_move, entry)
     }
 
     /// A static value says little while an open three stands, or where it may well cross the window,
@@ -158,7 +159,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             true => (outlook.downside, self.params.downside_extension),
             false => (outlook.upside, self.params.upside_extension),
         };
-        depth + extension * (i32::from(risk) - self.params.extension_risk).max(0) / Outlook::BIT
+        depth
+            + extension * (i32::from(risk) - self.params.extension_threshold).max(0) / Outlook::BIT
             <= 0
             || self.board.ply() > 3 * self.worker.iteration as usize
     }

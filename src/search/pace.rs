@@ -12,7 +12,7 @@ const MOST_FALL: i32 = 120;
 /// The tunable for a fall is for this many points.
 const POINTS: i32 = 100;
 /// The share of the nodes that the other moves usually take, in 128ths.
-const USUAL_RIVALRY: i32 = 48;
+const USUAL_OTHER_MOVES_SHARE: i32 = 48;
 
 /// What is known at the end of an iteration.
 #[derive(Clone, Copy, Default)]
@@ -22,7 +22,7 @@ pub struct Pace {
     /// By how much the iteration lowered the score.
     pub fall: i32,
     /// The 128ths of all nodes that went to moves other than the best.
-    pub rivalry: i32,
+    pub other_moves_share: i32,
     pub outlook: Outlook,
 }
 
@@ -35,7 +35,7 @@ impl Pace {
         let doublings = params.clock_base
             - params.clock_stability * self.stable_for.min(MOST_STABLE) as i32
             + params.clock_fall * self.fall.clamp(0, MOST_FALL) / POINTS
-            + params.clock_rivalry * (self.rivalry - USUAL_RIVALRY) / WHOLE
+            + params.clock_other_moves * (self.other_moves_share - USUAL_OTHER_MOVES_SHARE) / WHOLE
             + by_outlook / Outlook::BIT;
         doubled_by(WHOLE, doublings) as u32
     }
@@ -48,17 +48,18 @@ mod tests {
     #[test]
     fn a_doubtful_move_gets_more_time_and_a_plain_one_less() {
         let stretch = |pace: Pace| pace.stretch(&Params::default());
-        let usual = Pace { stable_for: 3, rivalry: USUAL_RIVALRY, ..Pace::default() };
+        let usual =
+            Pace { stable_for: 3, other_moves_share: USUAL_OTHER_MOVES_SHARE, ..Pace::default() };
         let sharp = Outlook { downside: 32, upside: 32, life: 0 };
         for doubtful in [
             Pace { stable_for: 0, ..usual },
             Pace { fall: 80, ..usual },
-            Pace { rivalry: 100, ..usual },
+            Pace { other_moves_share: 100, ..usual },
             Pace { outlook: sharp, ..usual },
         ] {
             assert!(stretch(doubtful) > stretch(usual));
         }
-        let plain = stretch(Pace { stable_for: 20, rivalry: 0, ..usual });
+        let plain = stretch(Pace { stable_for: 20, other_moves_share: 0, ..usual });
         assert!(0 < plain && plain < stretch(usual) / 4);
         // A proof is no reason to take all the time, nor none.
         assert_eq!(

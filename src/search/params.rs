@@ -1,6 +1,8 @@
 //! The numbers that the tuner may move, each declared once. Fixed ones stand beside their code.
 //!
-//! Depths are in 128ths of a ply, values in points, and surprise in 64ths of a bit.
+//! Depths are in 128ths of a ply, values in points, surprise in 64ths of a bit, and shares in 128ths.
+//! A name that ends in `_risk` says how strongly a margin grows with the error that the outlook
+//! predicts: at 128, twice the error gives twice the margin.
 
 use anyhow::{Context, Result, ensure};
 
@@ -8,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 pub(super) const WHOLE: i32 = 128;
 
 macro_rules! tunables {
-    ($($(#[$doc:meta])* $name:ident $(or $alias:ident)? = $default:literal in $range:expr, step $step:literal;)*) => {
+    ($($(#[$doc:meta])* $name:ident = $default:literal in $range:expr, step $step:literal;)*) => {
         #[derive(Clone, Debug)]
         pub struct Params {
             $($(#[$doc])* pub(super) $name: i32,)*
@@ -24,7 +26,6 @@ macro_rules! tunables {
             pub const TUNABLES: &[Tunable] = &[
                 $(Tunable {
                     name: stringify!($name),
-                    aliases: &[$(stringify!($alias))?],
                     range: $range,
                     step: $step,
                     field: |params| &mut params.$name,
@@ -36,8 +37,6 @@ macro_rules! tunables {
 
 pub struct Tunable {
     pub name: &'static str,
-    /// Other names that it answers to.
-    aliases: &'static [&'static str],
     pub range: std::ops::RangeInclusive<i32>,
     /// A change that is large enough to show in games.
     pub step: i32,
@@ -48,11 +47,11 @@ impl Tunable {
     pub fn value_in(&self, params: &Params) -> i32 {
         *(self.field)(&mut params.clone())
     }
+
     pub fn called(name: &str) -> Result<&'static Tunable> {
-        let answers = |tunable: &&Tunable| tunable.name == name || tunable.aliases.contains(&name);
         Params::TUNABLES
             .iter()
-            .find(answers)
+            .find(|tunable| tunable.name == name)
             .with_context(|| format!("no tunable is called {name:?}"))
     }
 }
@@ -74,39 +73,39 @@ tunables! {
     /// so much a ply.
     network_margin = 168 in 0..=2000, step 50;
     network_per_ply = 57 in 0..=1000, step 40;
-    /// Each `_risk` is the 128ths of the outlook's doublings that a margin follows.
     network_risk = 50 in 0..=256, step 40;
-    /// The nodes that asking the network for a value or for move scores counts as. At 2, a limit of
-    /// nodes follows time roughly, so that tuning can weigh speed.
+    /// Each call of the network counts as this many nodes. At 2, a limit of nodes is roughly a limit
+    /// of time, so that tuning can weigh speed.
     network_toll = 0 in 0..=16, step 1;
-    /// The guess adds to the tables these 128ths of the residuals of one and two plies before.
+    /// Where the network is not asked, its residual is guessed as these shares of the residuals of
+    /// one and of two plies before.
     parent_share = 78 in 0..=128, step 20;
     grandparent_share = 42 in 0..=128, step 20;
     /// A move that the tables put this far below their best is neither shown to the network for a
     /// shortlist, nor put on it.
     network_gap = 469 in 0..=4000, step 64;
-    /// The 128ths of a static value that come from the ply before, which damps the swing of tempo.
+    /// The share of a static value that comes from the ply before. It damps the swing from turn to turn.
     value_blend = 32 in 0..=128, step 25;
-    /// More for each doubling by which the risks are greater than they were there.
+    /// That share grows by this much where the predicted error is twice that of the ply before.
     blend_risk = 22 in -64..=128, step 20;
-    /// These 128ths of its change since our last move are added again: usually, and after our four.
+    /// This share of the value's change since our last move is added again: usually, and after our four.
     momentum = 9 in -64..=128, step 16;
     momentum_after_four = 36 in -64..=192, step 30;
     /// The points that a doubling of the downside adds to a static value.
     downside_bonus = 12 in -100..=100, step 10;
     /// How far a static value shrinks as a draw becomes likelier than at the root.
     life_share = 107 in -256..=512, step 70;
-    /// How much of what searches have found wrong with similar static values is put right: for
-    /// those after moves on the same cells, after a move of the same shapes too, and with the same threats.
-    move_correction_weight or correction_weight = 138 in 0..=256, step 30;
+    /// The weights of the three correction histories. They are keyed by the cells of the last two
+    /// moves, by the last move with its shapes, and by the threats that the two sides hold.
+    move_correction_weight = 138 in 0..=256, step 30;
     shape_correction_weight = 98 in 0..=256, step 40;
-    threat_correction_weight or standoff_weight = 74 in 0..=256, step 40;
+    threat_correction_weight = 74 in 0..=256, step 40;
 
-    /// A node this far above beta, plus so much a ply, is not searched.
-    reverse_futility_margin or standing_margin = 42 in -200..=400, step 45;
-    reverse_futility_per_ply or standing_per_ply = 60 in 10..=400, step 25;
+    /// Reverse futility pruning: a node this far above beta, plus so much a ply, is not searched.
+    reverse_futility_margin = 42 in -200..=400, step 45;
+    reverse_futility_per_ply = 60 in 10..=400, step 25;
     /// The lead must be this much more if the opponent could make a four and a three at once.
-    reverse_futility_four_three or standing_menaced = 14 in 0..=800, step 70;
+    reverse_futility_four_three = 14 in 0..=800, step 70;
     /// It grows with the square of depth too, and may be less if our value has risen.
     reverse_futility_curve = 6 in -40..=100, step 12;
     reverse_futility_improving = 7 in -200..=200, step 40;
@@ -116,87 +115,92 @@ tunables! {
     /// A node that is still this far above beta is reduced.
     fail_high_margin = 214 in -100..=800, step 50;
     fail_high_reduction = 31 in 0..=400, step 50;
-    /// A node this far below alpha, plus so much a ply, only looks for a win by fours.
+    /// Razoring: a node this far below alpha, plus so much a ply, only looks for a win by fours.
     razor_margin = 57 in 0..=800, step 70;
     razor_per_ply = 145 in 10..=800, step 45;
     razor_risk = 138 in 0..=300, step 45;
-    /// A move that makes no threat is skipped this far below alpha, plus so much a ply.
+    /// Futility pruning: a move that makes no threat is skipped this far below alpha, plus so much a ply.
     futility_margin = 132 in -200..=800, step 50;
     futility_per_ply = 48 in 10..=800, step 35;
     futility_risk = 41 in 0..=300, step 45;
 
     /// Below this depth a node tries a shortlist, drawn from the cells with an open two or better.
-    shortlist_depth or narrow_depth = 584 in 0..=2560, step 225;
-    /// Quarter moves tried at a node: a base, and so many a ply.
-    move_count_base or count_base = 6 in 0..=100, step 7;
-    move_count_per_ply or count_per_ply = 11 in 1..=60, step 3;
+    shortlist_depth = 584 in 0..=2560, step 225;
+    /// Late move pruning: a node tries this many moves, plus so many a ply, counted in quarters.
+    move_count_base = 6 in 0..=100, step 7;
+    move_count_per_ply = 11 in 1..=60, step 3;
     /// More on the principal variation.
-    move_count_on_pv or count_on_pv = 8 in 0..=60, step 5;
+    move_count_on_pv = 8 in 0..=60, step 5;
     /// A move more surprising than this, plus so much a ply, is skipped.
     surprise_base = 342 in 0..=1200, step 70;
     surprise_per_ply = 99 in 0..=300, step 20;
     surprise_on_pv = 109 in 0..=600, step 70;
 
-    /// What a four and its forced answer cost together, with support on another line and without.
+    /// The depth that a move costs, where a quiet one costs a ply. A four's cost covers its forced
+    /// answer. A lone four has no support on another line.
     four_cost = 17 in 0..=320, step 30;
     lone_four_cost = 148 in 8..=320, step 35;
     three_cost = 126 in 8..=256, step 30;
     /// More for a move that takes away a three or four before it is made.
     denial_cost = 47 in 0..=128, step 25;
     /// What the answer to an open three, or to a threatened win by fours, costs.
-    three_defence_cost or checked_cost = 98 in 0..=192, step 35;
-    vcf_defence_cost or menaced_cost = 152 in 0..=192, step 35;
-    /// Every cost halves with these 128ths of the doublings of the downside and of the upside.
+    three_defence_cost = 98 in 0..=192, step 35;
+    vcf_defence_cost = 152 in 0..=192, step 35;
+    /// How strongly costs shrink where the predicted error is large. At 128, twice the downside, or
+    /// twice the upside, halves every cost.
     downside_discount = 32 in -128..=128, step 18;
     upside_discount = 45 in -128..=128, step 18;
-    /// And with those by which the life is more than the root's.
+    /// The same for a position that is less likely to be drawn than the root.
     life_discount = 29 in -128..=128, step 30;
-    /// It halves by these 128ths for each 100 points that the table's score is above or below the
-    /// static value, which has then been shown to be wrong.
+    /// Costs also shrink where the table has shown the static value to be wrong. At 128, they halve
+    /// for each 100 points that the table's score is above it, or below it.
     rise_discount = 32 in -128..=192, step 35;
     fall_discount = 57 in -128..=192, step 35;
-    /// It doubles by these 128ths from the root to the ply of the iteration's number, and again to twice that.
+    /// Costs grow with the distance from the root. At 128, they have doubled at the ply that has
+    /// the iteration's number, and doubled again at twice that ply.
     distance_cost = 69 in -128..=192, step 25;
 
-    /// A leaf gets this much depth for each doubling of its risk of crossing the window, beyond so
-    /// many 32nds of one.
+    /// A leaf that may well cross the window is searched further. It gets this much depth for each
+    /// doubling of its predicted error beyond `extension_threshold`, which is in 32nds of a doubling.
     downside_extension = 104 in 0..=400, step 40;
     upside_extension = 75 in 0..=400, step 40;
-    extension_risk = 16 in -96..=96, step 12;
+    extension_threshold = 16 in -96..=96, step 12;
 
-    /// Reduction by the logarithms of depth and move number.
-    late_move_reduction or late_reduction = 31 in 0..=128, step 10;
+    /// Late move reductions grow with the logarithm of the depth times that of the move's number.
+    late_move_reduction = 31 in 0..=128, step 10;
     /// Reduction for each bit of surprise, beyond a free allowance.
     surprise_reduction = 128 in 0..=200, step 15;
     surprise_allowance = 261 in 0..=500, step 50;
-    /// Less of that for each doubling of depth beyond three plies.
-    deep_surprise_relief = 18 in -60..=60, step 7;
-    /// More when our value has fallen since our last move, and for each 256 points below alpha.
-    not_improving_reduction or worsening_reduction = 155 in -100..=400, step 50;
+    /// `surprise_reduction` is less by this for each doubling of depth beyond three plies.
+    deep_surprise_offset = 18 in -60..=60, step 7;
+    /// Moves are reduced more when our value has fallen since our last move, and for each 256 points
+    /// that it is below alpha.
+    not_improving_reduction = 155 in -100..=400, step 50;
     deficit_reduction = 85 in 0..=400, step 50;
     deficit_risk = 94 in -100..=300, step 50;
-    /// Less for each doubling of the downside, and of the upside.
-    downside_relief = 17 in -200..=200, step 40;
-    upside_relief = 22 in -200..=200, step 40;
-    cut_node_reduction or cut_reduction = 13 in 0..=400, step 50;
-    pv_relief = 177 in 0..=400, step 50;
-    root_relief = 164 in 0..=400, step 70;
+    /// Each `_offset` is taken off a reduction. These are for each doubling of the downside and upside.
+    downside_reduction_offset = 17 in -200..=200, step 40;
+    upside_reduction_offset = 22 in -200..=200, step 40;
+    cut_node_reduction = 13 in 0..=400, step 50;
+    pv_reduction_offset = 177 in 0..=400, step 50;
+    root_reduction_offset = 164 in 0..=400, step 70;
     /// Less at a node that was once on the principal variation.
-    former_pv_relief = 85 in -200..=400, step 70;
+    former_pv_reduction_offset = 85 in -200..=400, step 70;
     /// More for a quiet move where the table's move makes a threat.
     quiet_reduction = 21 in -200..=400, step 60;
-    /// What the moves after one that raised alpha lose.
+    /// The moves after one that raised alpha lose this much depth.
     raised_alpha_reduction = 88 in 0..=256, step 60;
-    /// The second look at a reduced move is deeper by this for each 64 points that it beat alpha by.
-    second_look_slope = 49 in 0..=256, step 50;
+    /// If a reduced move beats alpha, it is searched again with this much more depth for each 64
+    /// points of its lead.
+    re_search_slope = 49 in 0..=256, step 50;
     /// Less reduction for a three or four.
-    attack_relief = 89 in -200..=300, step 50;
+    attack_reduction_offset = 89 in -200..=300, step 50;
     /// More for a four that merely puts off answering a threat.
     delay_reduction = 268 in 0..=600, step 70;
     /// A move that is reduced this far below zero depth is skipped.
     skip_depth = 252 in 0..=1000, step 80;
     /// A deep node with no move from the table loses this much.
-    internal_iterative_reduction or unvisited_reduction = 126 in 0..=256, step 45;
+    internal_iterative_reduction = 126 in 0..=256, step 45;
 
     /// From this depth the table's move is extended if the others fall short by a margin a ply.
     singular_depth = 1240 in 384..=12800, step 175;
@@ -212,7 +216,7 @@ tunables! {
     killer_bonus = 19 in 0..=400, step 45;
     enemy_killer_bonus = -114 in -400..=400, step 50;
     counter_bonus = 126 in 0..=400, step 45;
-    /// The 128ths of a cut-off's history that a move loses when its whole node fails low.
+    /// When a node fails low, the history of each of its moves loses this share of a cut-off's bonus.
     fail_low_malus = 51 in 0..=128, step 20;
     /// What a cell gains for being in the refutation of an earlier move: as the opponent's first
     /// move, as their second, or as any other. All the moves that are left lose the malus.
@@ -221,40 +225,15 @@ tunables! {
     refutation_bonus = 53 in 0..=600, step 35;
     refutation_malus = 27 in 0..=200, step 22;
 
-    /// Under a match clock, these 128ths of a doubling stretch a move's time.
+    /// Under a match clock, the terms below are summed, and each 128 of the sum doubles a move's time.
     clock_base = 50 in -512..=512, step 60;
     /// Less for each iteration that kept the best move.
     clock_stability = 33 in -64..=64, step 12;
     /// More for each 100 points that the score fell.
     clock_fall = 130 in -256..=512, step 90;
     /// More if all the nodes went to moves other than the best than if none did.
-    clock_rivalry = 440 in -512..=1024, step 150;
+    clock_other_moves = 440 in -512..=1024, step 150;
     /// More for each doubling of the root's downside, and of its upside.
     clock_downside = 22 in -256..=256, step 50;
     clock_upside = 24 in -256..=256, step 50;
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_released_name_still_sets_a_tunable_of_its_own() {
-        let released = "aspiration network_margin network_per_ply parent_share grandparent_share \
-            network_gap value_blend correction_weight standoff_weight standing_margin standing_per_ply \
-            standing_menaced razor_margin razor_per_ply futility_margin futility_per_ply narrow_depth \
-            count_base count_per_ply count_on_pv surprise_base surprise_per_ply surprise_on_pv four_cost \
-            lone_four_cost three_cost denial_cost checked_cost menaced_cost late_reduction \
-            surprise_reduction surprise_allowance worsening_reduction deficit_reduction cut_reduction \
-            pv_relief root_relief attack_relief delay_reduction skip_depth unvisited_reduction \
-            singular_depth singular_per_ply singular_extension history_weight killer_bonus counter_bonus";
-        let mut params = Params::default();
-        for name in released.split(' ') {
-            let tunable = Tunable::called(name).unwrap();
-            let default = tunable.value_in(&Params::default());
-            assert_eq!(tunable.value_in(&params), default, "{name}");
-            params.set(name, default + 1).unwrap();
-            assert_eq!(tunable.value_in(&params), default + 1, "{name}");
-        }
-    }
 }

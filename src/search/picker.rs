@@ -1,289 +1,272 @@
-//! A node's moves, handed out best first with how surprising each would be as the best.
+//! The move picker: it lists a node's moves in stages, and orders them by the policy and by history.
+//!
+//! Most nodes cut off after a move or two, so no stage is listed until the one before is used up.
 
-use std::hint::select_unpredictable;
-
-use super::eval_cache::SHORTLIST;
-use super::log2;
-use crate::board::{SQUARES, Square, SquareSet};
-use crate::eval::SCORE_PER_BIT;
-use crate::eval::network::BATCH;
-use crate::game::Size;
+use super::eval_cache::CachedEval;
+use super::history::MoveResult;
+use super::move_list::{Pick, square_of};
+use super::score::loss_in;
+use super::searcher::Searcher;
+use super::stack::Frame;
+use super::variation::Variation;
+use crate::board::{Rules, Square, SquareSet, Threat};
+use crate::eval::ThreatState;
 use crate::simd::Simd;
+use crate::tactics::{answers_to_four, defences};
 
-const LANES: usize = BATCH;
-/// Nearly every list fits in so many chunks. They are always read, which spares a loop its branches.
-const USUAL_CHUNKS: usize = 2;
-const PADDING: usize = USUAL_CHUNKS * LANES;
-/// Makes every score positive, so that keys compare as unsigned and 0 can pad a chunk.
-const SCORE_BIAS: i32 = 1 << 20;
-
-#[derive(Clone)]
-pub struct Picker {
-    /// The score over the square, so all are distinct. Most nodes want only the first few, so
-    /// they are never sorted: each pick is a scan for the greatest key below the last.
-    keys: [[u32; LANES]; Size::MAX_AREA / LANES + 1 + USUAL_CHUNKS],
-    len: usize,
-    picked: usize,
-    last_key: u32,
-    /// The biased score of a move that would be certain to be best.
-    certainty: i32,
+/// The stages, in the order in which they come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// The table's move, tried before any other is listed.
+    TtMove,
+    /// The best few of the likely moves. A shallow node wants no more, unless they all lose.
+    Shortlist,
+    /// The defences to a threat if there is one, and otherwise every cell near the stones.
+    Likely,
+    /// Every other empty cell, tried only to prove a loss.
+    Remaining,
 }
 
-#[derive(Clone, Copy)]
-pub struct Pick {
-    pub square: Square,
-    /// Minus the logarithm of the move's share of the node, in 64ths of a bit.
-    pub surprise: i32,
+/// Where a node stands in its moves. The list of the current stage is in the node's `Frame`.
+pub struct MovePicker {
+    stage: Stage,
+    tt_move: Square,
+    is_tt_move_due: bool,
+    /// Left out, for the test of a singular move.
+    excluded: Square,
+    /// The moves of the last stage.
+    remaining: SquareSet,
+    /// The line that refuted the last move. Its cells are tried sooner.
+    pub refutation: Variation,
+    /// What the side to move is up against. A threat to win by fours shows once moves are listed.
+    pub threat_state: ThreatState,
+    /// The best score of the moves that are never picked, since `tactics` has proved that they lose.
+    pub unpicked_score: i32,
 }
 
-#[inline(always)]
-fn score_of(key: u32) -> i32 {
-    (key / SQUARES as u32) as i32
+struct LikelyMoves {
+    squares: SquareSet,
+    threat_state: ThreatState,
+    /// If every other move is proven to lose, in how many plies.
+    others_lose_in: Option<i32>,
 }
 
-#[inline(always)]
-pub fn square_of(key: u32) -> Square {
-    Square::from_index(key as usize % SQUARES)
-}
-
-impl Picker {
-    pub fn new() -> Picker {
-        Picker { keys: [[0; LANES]; _], len: 0, picked: 0, last_key: 0, certainty: 0 }
+impl<R: Rules, S: Simd> Searcher<'_, R, S> {
+    #[inline(always)]
+    pub fn move_picker(&mut self, tt_move: Square, excluded: Square) -> MovePicker {
+        // It was allowed when it was found, and the table knows a position by its whole hash.
+        let is_tt_move_due = self.board.empty().contains(tt_move);
+        debug_assert!(!is_tt_move_due || !self.board.is_forbidden(tt_move));
+        MovePicker {
+            stage: Stage::TtMove,
+            tt_move,
+            is_tt_move_due,
+            excluded,
+            remaining: SquareSet::default(),
+            refutation: Variation::EMPTY,
+            threat_state: ThreatState::new(self.board.threats(!self.board.to_move()), false),
+            unpicked_score: loss_in(self.board.ply() as i32 + 2),
+        }
     }
 
-    /// `weigh` must follow, before any pick.
+    /// The next move of a node of this `depth`. `all_lose` says that every move so far is proven to lose.
     #[inline(always)]
-    pub fn fill(&mut self, squares: &SquareSet, score: impl Fn(Square) -> i32) {
-        let (keys, mut len) = (self.keys.as_flattened_mut(), 0);
-        for square in squares.iter() {
-            keys[len] =
-                (score(square) + SCORE_BIAS) as u32 * SQUARES as u32 + square.index() as u32;
-            len += 1;
-        }
-        keys[len..][..PADDING].fill(0);
-        self.begin(len);
-    }
-
-    /// Drops the moves that score more than `gap` below the best.
-    #[inline(always)]
-    pub fn keep_within(&mut self, simd: impl Simd, gap: i32) {
-        if self.len == 0 {
-            return;
-        }
-        let best = self.best_below(simd, u32::MAX);
-        let least = (score_of(best) - gap) as u32 * SQUARES as u32;
-        let (keys, mut kept) = (self.keys.as_flattened_mut(), 0);
-        for index in 0..self.len {
-            let key = keys[index];
-            keys[kept] = key;
-            kept += usize::from(key >= least);
-        }
-        keys[kept..][..PADDING].fill(0);
-        self.len = kept;
-    }
-
-    /// Adds to the scores, a batch of keys at a time. Past a batch's end, residuals must be zero.
-    #[inline(always)]
-    pub fn add_residuals(&mut self, residuals: impl Fn(&[u32]) -> [i32; LANES]) {
-        let len = self.len;
-        for (batch, keys) in self.keys[..len.div_ceil(LANES)].iter_mut().enumerate() {
-            let residuals = residuals(&keys[..LANES.min(len - batch * LANES)]);
-            for (key, residual) in keys.iter_mut().zip(residuals) {
-                *key = key.wrapping_add_signed(residual * SQUARES as i32);
+    pub fn next_move(
+        &mut self,
+        picker: &mut MovePicker,
+        depth: i32,
+        all_lose: bool,
+    ) -> Option<Pick> {
+        let at_root = self.board.ply() == 0;
+        loop {
+            let pick = match picker.stage {
+                Stage::TtMove => std::mem::take(&mut picker.is_tt_move_due)
+                    .then_some(Pick { square: picker.tt_move, surprise: 0 }),
+                Stage::Remaining if !all_lose && !at_root => return None,
+                _ => self.best_listed_move(std::mem::take(&mut picker.refutation)),
+            };
+            let Some(pick @ Pick { square, .. }) = pick else {
+                let stage = match picker.stage {
+                    Stage::TtMove if depth < self.params.shortlist_depth && !at_root => {
+                        Stage::Shortlist
+                    }
+                    Stage::TtMove => Stage::Likely,
+                    Stage::Shortlist if all_lose => Stage::Likely,
+                    Stage::Likely if all_lose => Stage::Remaining,
+                    _ => return None,
+                };
+                self.begin_stage(picker, stage);
+                continue;
+            };
+            let is_left_out = square == picker.excluded
+                || at_root && self.worker.excluded_at_root.contains(square)
+                || square == picker.tt_move && picker.stage != Stage::TtMove;
+            if !is_left_out {
+                return Some(pick);
             }
         }
     }
 
-    /// The keys of the best moves, in any order, and then zeros.
+    /// Lists and scores the moves of `stage`.
     #[inline(always)]
-    pub fn shortlist(&self, simd: impl Simd) -> [u32; SHORTLIST] {
-        let (mut best, mut limit) = ([0; SHORTLIST], u32::MAX);
-        if self.len <= SHORTLIST {
-            for (i, key) in best.iter_mut().enumerate() {
-                *key = if i < self.len { self.keys.as_flattened()[i] } else { 0 };
+    fn begin_stage(&mut self, picker: &mut MovePicker, stage: Stage) {
+        if stage == Stage::Shortlist {
+            picker.threat_state = self.take_shortlist();
+        } else {
+            let squares = match stage {
+                Stage::Likely => self.untried_likely_moves(picker),
+                _ => picker.remaining,
+            };
+            if squares == SquareSet::default() {
+                self.worker.stack[self.board.ply()].moves.restore(&[0; _]);
+            } else {
+                self.score_moves(&squares, picker.threat_state, None);
             }
-            return best;
         }
-        for key in &mut best {
-            limit = self.best_below(simd, limit);
-            *key = limit;
-        }
-        best
+        self.weigh_moves();
+        picker.stage = stage;
     }
 
-    /// In place of `fill`.
+    /// It also notes in `picker` what is to become of the cells that are not likely.
     #[inline(always)]
-    pub fn restore(&mut self, shortlist: &[u32; SHORTLIST]) {
-        let (keys, padding) = self.keys.as_flattened_mut().split_at_mut(SHORTLIST);
-        keys.copy_from_slice(shortlist);
-        padding[..PADDING - SHORTLIST].fill(0);
-        self.begin(shortlist.iter().filter(|&&key| key != 0).count());
+    fn untried_likely_moves(&mut self, picker: &mut MovePicker) -> SquareSet {
+        let ply = self.board.ply();
+        let LikelyMoves { mut squares, threat_state, others_lose_in } = self.likely_moves(false);
+        picker.threat_state = threat_state;
+        match others_lose_in {
+            // The root must find the longest resistance, wherever it is.
+            Some(plies) if ply > 0 => picker.unpicked_score = loss_in(ply as i32 + plies),
+            _ => picker.remaining = *self.board.empty() - squares,
+        }
+        if let (Stage::Shortlist, Some(cached)) = (picker.stage, &self.worker.stack[ply].cached) {
+            cached.shortlist.iter().for_each(|&key| squares.remove(square_of(key)));
+        }
+        squares
     }
 
+    /// Puts the node's shortlist in its frame, from the evaluation cache if it is there.
     #[inline(always)]
-    fn best_below(&self, simd: impl Simd, limit: u32) -> u32 {
-        if self.len <= PADDING {
-            return simd.max_below(&self.keys[..USUAL_CHUNKS], limit);
+    fn take_shortlist(&mut self) -> ThreatState {
+        let ply = self.board.ply();
+        let frame = &mut self.worker.stack[ply];
+        if let Some(CachedEval { threat_state: Some(threat_state), shortlist, .. }) = &frame.cached
+        {
+            frame.moves.restore(shortlist);
+            return *threat_state;
         }
-        simd.max_below(&self.keys[..self.len.div_ceil(LANES)], limit)
-    }
-
-    #[inline(always)]
-    fn begin(&mut self, len: usize) {
-        (self.len, self.picked, self.last_key) = (len, 0, u32::MAX);
-    }
-
-    /// Adds to the scores of those squares that are yet to be picked. None passes the last pick.
-    #[inline(always)]
-    pub fn favour<const N: usize>(&mut self, bonuses: [(Square, i32); N]) {
-        let (usual, rest) = self.keys.split_at_mut(USUAL_CHUNKS);
-        let rest = &mut rest[..self.len.div_ceil(LANES).saturating_sub(USUAL_CHUNKS)];
-        for keys in usual {
-            favour_chunk(keys, bonuses, self.last_key);
-        }
-        for keys in rest {
-            favour_chunk(keys, bonuses, self.last_key);
-        }
-    }
-
-    /// Makes every later pick so much more surprising.
-    #[inline(always)]
-    pub fn doubt_the_rest(&mut self, surprise: i32) {
-        self.certainty += surprise;
-    }
-
-    /// Adds a bonus to each score, and works out each move's share.
-    #[inline(always)]
-    pub fn weigh(&mut self, bonus: impl Fn(Square) -> i32) {
-        let (len, mut best) = (self.len, 0);
-        for key in &mut self.keys.as_flattened_mut()[..len] {
-            *key = key.wrapping_add_signed(bonus(square_of(*key)) * SQUARES as i32);
-            best = best.max(*key);
-        }
-
-        // A softmax in integers: each move weighs two to the power of minus its gap to the best.
-        let mut total = 0;
-        for &key in self.keys[..len.div_ceil(LANES)].as_flattened() {
-            let gap = (score_of(best) - score_of(key)).min(20 * SCORE_PER_BIT) as u32;
-            total += (2 * SCORE_PER_BIT as u32 - gap % SCORE_PER_BIT as u32) << 9
-                >> (gap / SCORE_PER_BIT as u32);
-        }
-        self.certainty = score_of(best) + log2(total) - 16 * SCORE_PER_BIT;
-    }
-
-    #[inline(always)]
-    pub fn next(&mut self, simd: impl Simd) -> Option<Pick> {
-        if self.picked == self.len {
-            return None;
-        }
-        self.picked += 1;
-        self.last_key = self.best_below(simd, self.last_key);
-        let square = square_of(self.last_key);
-        Some(Pick { square, surprise: self.certainty - score_of(self.last_key) })
-    }
-}
-
-#[inline(always)]
-fn favour_chunk<const N: usize>(
-    keys: &mut [u32; LANES],
-    bonuses: [(Square, i32); N],
-    last_key: u32,
-) {
-    let mut sums = [0; LANES];
-    for (square, bonus) in bonuses {
-        for (sum, key) in sums.iter_mut().zip(*keys) {
-            *sum += select_unpredictable(key % SQUARES as u32 == square.index() as u32, bonus, 0);
-        }
-    }
-    let ceiling = score_of(last_key) - 1;
-    for (key, sum) in keys.iter_mut().zip(sums) {
-        let change = sum.min(ceiling - score_of(*key)) * SQUARES as i32;
-        let is_open = (*key != 0) & (*key < last_key);
-        *key = key.wrapping_add_signed(select_unpredictable(is_open, change, 0));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::prelude::*;
-
-    use super::*;
-    use crate::simd::Scalar;
-
-    #[test]
-    fn moves_come_best_first_with_their_share_of_the_node() {
-        // Shares of an eighth, a half, an eighth and a quarter.
-        let scores = [-100, 28, -100, -36];
-        let mut picker = Picker::new();
-        picker.fill(&(0..4).map(Square::from_index).collect(), |square| scores[square.index()]);
-        picker.weigh(|_| 0);
-        let picks: Vec<_> = std::iter::from_fn(|| picker.next(Scalar))
-            .map(|pick| (pick.square.index(), pick.surprise))
-            .collect();
-        assert_eq!(picks, [(1, 64), (3, 128), (2, 192), (0, 192)]);
-    }
-
-    #[test]
-    fn favoured_moves_come_sooner_and_every_move_still_comes_once() {
-        let mut picker = Picker::new();
-        picker.fill(&(1..=12).map(Square::from_index).collect(), |square| {
-            -100 * square.index() as i32
-        });
-        picker.weigh(|_| 0);
-        let first = picker.next(Scalar).unwrap();
-        // No move, the one that was picked, one that would pass it, and one that is named twice.
-        let bonuses = [(0, 900), (1, 900), (11, 5000), (6, 125), (6, 125)];
-        picker.favour(bonuses.map(|(index, bonus)| (Square::from_index(index), bonus)));
-        picker.doubt_the_rest(30);
-        let rest = Vec::from_iter(std::iter::from_fn(|| picker.next(Scalar)));
-        assert_eq!(
-            Vec::from_iter(rest.iter().map(|pick| pick.square.index())),
-            [11, 2, 3, 6, 4, 5, 7, 8, 9, 10, 12]
-        );
-        assert_eq!([0, 1, 3].map(|index| rest[index].surprise - first.surprise), [31, 130, 280]);
-    }
-
-    fn keys(picker: &Picker) -> Vec<(usize, i32)> {
-        let (keys, padding) = picker.keys.as_flattened().split_at(picker.len);
-        let padding = &padding[..picker.len.next_multiple_of(LANES).max(PADDING) - picker.len];
-        assert!(padding.iter().all(|&key| key == 0));
-        keys.iter().map(|&key| (square_of(key).index(), score_of(key) - SCORE_BIAS)).collect()
-    }
-
-    #[test]
-    fn moves_within_the_gap_are_kept_and_each_gets_its_own_correction() {
-        let mut rng = StdRng::seed_from_u64(4);
-        let mut picker = Picker::new();
-        for count in (0..40).rev() {
-            let scores: [i32; 41] = std::array::from_fn(|_| 100 * rng.random_range(-5..5));
-            let squares = (1..=count).map(Square::from_index).collect();
-            picker.fill(&squares, |square| scores[square.index()]);
-            picker.keep_within(Scalar, 400);
-            picker.add_residuals(|keys| {
-                let residual = |&key| 20 - square_of(key).index() as i32;
-                std::array::from_fn(|i| keys.get(i).map_or(0, residual))
-            });
-            let best = scores[1..=count].iter().max().unwrap_or(&0);
-            let kept = (1..=count).filter(|&i| best - scores[i] <= 400);
-            assert_eq!(keys(&picker), Vec::from_iter(kept.map(|i| (i, scores[i] + 20 - i as i32))));
-        }
-    }
-
-    #[test]
-    fn a_restored_shortlist_is_the_start_of_the_whole_list() {
-        let mut rng = StdRng::seed_from_u64(3);
-        let picks = |picker: &mut Picker| {
-            picker.weigh(|_| 0);
-            Vec::from_iter(std::iter::from_fn(|| picker.next(Scalar)).map(|pick| pick.square))
+        let LikelyMoves { squares, threat_state, .. } = self.likely_moves(true);
+        self.score_moves(&squares, threat_state, Some(self.params.network_gap));
+        let Frame { moves, cached, residual, outlook, .. } = &mut self.worker.stack[ply];
+        let shortlist = moves.shortlist(self.board.simd);
+        moves.restore(&shortlist);
+        let fresh = CachedEval {
+            residual: *residual as i16,
+            outlook: *outlook,
+            threat_state: Some(threat_state),
+            shortlist,
         };
-        let mut picker = Picker::new();
-        for count in (0..40).rev() {
-            let scores: [i32; 41] = std::array::from_fn(|_| rng.random_range(-900..900));
-            let squares = (1..=count).map(Square::from_index).collect();
-            picker.fill(&squares, |square| scores[square.index()]);
-            let (shortlist, all) = (picker.shortlist(Scalar), picks(&mut picker));
-            picker.restore(&shortlist);
-            assert_eq!(picks(&mut picker), all[..count.min(SHORTLIST)]);
+        self.table.store_eval(self.board.hash(), cached.insert(fresh));
+        threat_state
+    }
+
+    #[inline(always)]
+    fn likely_moves(&mut self, for_shortlist: bool) -> LikelyMoves {
+        let Searcher { board, vcf, .. } = self;
+        board.simd.run(
+            #[inline(always)]
+            || {
+                let enemy = !board.to_move();
+                let threats = board.threats(enemy);
+                // Only the root gets here with a four against it. If nothing answers that, it still blocks.
+                let (squares, others_lose_in) = if threats.has(Threat::Five) {
+                    (board.squares(enemy, Threat::Five) | answers_to_four(board), Some(2))
+                } else {
+                    match defences(board, vcf) {
+                        Some(defences) => (defences.squares, Some(defences.plies)),
+                        None if for_shortlist => (board.contested(Threat::OpenTwo), None),
+                        None => (board.candidates(), None),
+                    }
+                };
+                let threat_state = ThreatState::new(threats, others_lose_in.is_some());
+                LikelyMoves { squares, threat_state, others_lose_in }
+            },
+        )
+    }
+
+    /// Scores `squares` into this ply's list, less those that the tables put `gap` below the best.
+    #[inline(always)]
+    fn score_moves(&mut self, squares: &SquareSet, threat_state: ThreatState, gap: Option<i32>) {
+        self.worker.charge(self.params.network_toll);
+        self.board.simd.run(
+            #[inline(always)]
+            || {
+                // Training never scores a forbidden move, so it must take no share from the others.
+                let squares = &self.board.allowed(*squares);
+                let board = &self.board;
+                // Two short loops overlap their lookups better than one long one.
+                let tables = self.evaluator.move_scorer(board, threat_state);
+                let moves = &mut self.worker.stack[board.ply()].moves;
+                moves.fill(
+                    squares,
+                    #[inline(always)]
+                    |square| tables.score(square),
+                );
+                if let Some(gap) = gap {
+                    moves.keep_within(board.simd, gap);
+                }
+                if let Some(network) = &mut self.network {
+                    let scorer = network.move_scorer(board);
+                    moves.add_residuals(
+                        #[inline(always)]
+                        |keys| scorer.scores(keys.iter().map(|&key| square_of(key))),
+                    );
+                }
+            },
+        );
+    }
+
+    /// Adds the history, killer and counter move bonuses, after which the list is ready.
+    #[inline(always)]
+    fn weigh_moves(&mut self) {
+        let (board, colour, params) = (&self.board, self.board.to_move(), &self.params);
+        let counter = *self.history.counter(colour, board.last_move());
+        let enemy_killer = self.worker.stack[board.ply() + 1].killer;
+        let Frame { moves, killer, .. } = &mut self.worker.stack[board.ply()];
+        moves.favour([
+            (*killer, params.killer_bonus),
+            (enemy_killer, params.enemy_killer_bonus),
+            (counter, params.counter_bonus),
+        ]);
+        let (shapes, history) = (board.move_shapes(), &*self.history);
+        moves.weigh(
+            #[inline(always)]
+            |square| history.bonus(params, colour, shapes, square),
+        );
+    }
+
+    /// The best move left on the list, after a bonus for the cells of the last move's `refutation`.
+    #[inline(always)]
+    fn best_listed_move(&mut self, refutation: Variation) -> Option<Pick> {
+        let moves = &mut self.worker.stack[self.board.ply()].moves;
+        if refutation != Variation::EMPTY {
+            moves.favour(refutation.bonuses(&self.params));
+            moves.add_surprise(self.params.refutation_malus);
+        }
+        moves.next(self.board.simd)
+    }
+
+    #[inline(always)]
+    pub fn note_cut_off(&mut self, square: Square, depth: i32) {
+        self.worker.stack[self.board.ply()].killer = square;
+        *self.history.counter(self.board.to_move(), self.board.last_move()) = square;
+        self.record_history(&[square], depth, MoveResult::CutOff);
+    }
+
+    #[inline(always)]
+    pub fn record_history(&mut self, squares: &[Square], depth: i32, result: MoveResult) {
+        let (colour, shapes) = (self.board.to_move(), self.board.move_shapes());
+        for &square in squares {
+            self.history.record(&self.params, colour, shapes, square, depth, result);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What the network's outlook makes of a node's margins and costs.
+//! How the network's outlook scales a node's margins, and the depth that its moves cost.
 //!
 //! Where a search can change little, a small lead settles a node and its moves cost more depth.
 //! The time goes to the sharp positions.
@@ -7,7 +7,8 @@ use super::Params;
 use super::params::WHOLE;
 use crate::eval::network::Outlook;
 
-/// `amount`, doubled for each doubling of `risk` that a `share` in 128ths leaves.
+/// Scales a margin with a predicted error. At a `share` of 128, twice the `risk` gives twice the
+/// `amount`, and at 0 the amount stays as it is.
 #[inline(always)]
 pub fn scaled(amount: i32, risk: i8, share: i32) -> i32 {
     doubled(amount, i32::from(risk) * share)
@@ -38,14 +39,14 @@ pub struct Sharpness {
     /// What a move's cost is multiplied by, in 128ths.
     pub cost: i32,
     /// Taken off each reduction.
-    pub relief: i32,
+    pub reduction_offset: i32,
 }
 
-/// What else says how much a node's depth is worth.
-pub struct Circumstances {
+/// What says how much depth a node deserves, apart from its outlook.
+pub struct DepthSignals {
     pub root_life: i8,
     /// The table's score less the static value.
-    pub revision: i32,
+    pub tt_revision: i32,
     /// The node's ply, in 128ths of the iteration's number.
     pub distance: i32,
 }
@@ -57,8 +58,8 @@ const REVISION_UNIT: i32 = 100;
 
 impl Sharpness {
     #[inline(always)]
-    pub fn new(params: &Params, outlook: Outlook, circumstances: Circumstances) -> Sharpness {
-        let Circumstances { root_life, revision, distance } = circumstances;
+    pub fn new(params: &Params, outlook: Outlook, signals: DepthSignals) -> Sharpness {
+        let DepthSignals { root_life, tt_revision: revision, distance } = signals;
         let unusual = |revision: i32| revision.clamp(0, MOST_REVISION) - USUAL_REVISION;
         let by_revision =
             params.rise_discount * unusual(revision) + params.fall_discount * unusual(-revision);
@@ -72,7 +73,8 @@ impl Sharpness {
         Sharpness {
             upside: outlook.upside,
             cost: doubled(WHOLE, -exponent),
-            relief: (params.downside_relief * downside + params.upside_relief * upside)
+            reduction_offset: (params.downside_reduction_offset * downside
+                + params.upside_reduction_offset * upside)
                 / Outlook::BIT,
         }
     }

@@ -1,7 +1,7 @@
 //! How deep each move of a node is searched, and which moves are not searched at all.
 
+use super::move_list::Pick;
 use super::params::WHOLE;
-use super::picker::Pick;
 use super::risk::{Sharpness, scaled};
 use super::{BIT, PLY, Params, log2};
 use crate::board::{Shape, Threat};
@@ -31,7 +31,7 @@ pub struct MoveContext {
     /// The node is not on the principal variation, but once was.
     pub was_pv: bool,
     /// The table's move makes a three or more.
-    pub first_attacks: bool,
+    pub tt_move_attacks: bool,
 }
 
 /// To beat alpha by more points than this earns a move no more depth.
@@ -39,15 +39,15 @@ const CLEAR_EXCESS: i32 = 96;
 
 pub struct Depths {
     pub full: i32,
-    /// For a first look, which the move must pass to get its full depth.
+    /// The move is searched to this depth first, and to its full depth only if it beats alpha.
     pub reduced: i32,
 }
 
 impl MoveContext {
     /// The depth for a move that beat alpha by `excess` when it was reduced.
     #[inline(always)]
-    pub fn second_look(&self, params: &Params, full: i32, excess: i32) -> i32 {
-        let more = params.second_look_slope * excess.clamp(0, CLEAR_EXCESS) / 64;
+    pub fn re_search_depth(&self, params: &Params, full: i32, excess: i32) -> i32 {
+        let more = params.re_search_slope * excess.clamp(0, CLEAR_EXCESS) / 64;
         (full + more).min(self.depth + PLY / 2)
     }
 
@@ -84,20 +84,20 @@ impl MoveContext {
             + params.cut_node_reduction * i32::from(self.cut_node)
             + params.delay_reduction * i32::from(is_four && self.threat_state.is_threatened())
             + params.quiet_reduction
-                * i32::from(self.first_attacks && !shape.at_least(Threat::Three))
-            - params.deep_surprise_relief
+                * i32::from(self.tt_move_attacks && !shape.at_least(Threat::Three))
+            - params.deep_surprise_offset
                 * (pick.surprise - params.surprise_allowance)
                 * (log2((self.depth / PLY + 1) as u32) - 2 * BIT)
                 / (BIT * BIT)
-            - self.sharpness.relief
-            - params.former_pv_relief * i32::from(self.was_pv)
-            - params.pv_relief * i32::from(self.on_pv)
-            - params.root_relief * i32::from(self.at_root)
-            - params.attack_relief * i32::from(shape.at_least(Threat::Three));
+            - self.sharpness.reduction_offset
+            - params.former_pv_reduction_offset * i32::from(self.was_pv)
+            - params.pv_reduction_offset * i32::from(self.on_pv)
+            - params.root_reduction_offset * i32::from(self.at_root)
+            - params.attack_reduction_offset * i32::from(shape.at_least(Threat::Three));
         Depths { full, reduced: full - reduction.max(0) }
     }
 
-    /// This move and all after it are too unlikely for the depth.
+    /// Whether this move and all after it are too unlikely for the depth.
     #[inline(always)]
     pub fn is_late_move_pruned(&self, params: &Params, pick: Pick) -> bool {
         let limit = |base: i32, per_ply: i32, on_pv: i32| {
@@ -111,10 +111,10 @@ impl MoveContext {
 
     #[inline(always)]
     pub fn is_futile(&self, params: &Params, shape: Shape, depths: &Depths) -> bool {
-        let hope = params.futility_margin + params.futility_per_ply * depths.reduced.max(0) / PLY;
+        let margin = params.futility_margin + params.futility_per_ply * depths.reduced.max(0) / PLY;
         depths.reduced < -params.skip_depth
             || !shape.at_least(Threat::Three)
                 && !self.threat_state.is_threatened()
-                && scaled(hope, self.sharpness.upside, params.futility_risk) <= self.deficit
+                && scaled(margin, self.sharpness.upside, params.futility_risk) <= self.deficit
     }
 }

@@ -4,14 +4,14 @@ use std::ops::{Index, IndexMut};
 
 use super::eval_cache::CachedEval;
 use super::history::MoveKey;
-use super::picker::Picker;
+use super::move_list::MoveList;
 use super::variation::Variation;
 use crate::board::{MAX_PLY, Square, filled};
 use crate::eval::network::Outlook;
 
 #[derive(Clone, Copy)]
 pub struct StaticValue {
-    /// The evaluator's own word.
+    /// What the evaluator says.
     pub raw: i32,
     /// Blended with the parent's, and put right by the correction history.
     pub adjusted: i32,
@@ -19,7 +19,7 @@ pub struct StaticValue {
 
 #[derive(Clone)]
 pub struct Frame {
-    pub picker: Picker,
+    pub moves: MoveList,
     pub killer: Square,
     /// The move that is being searched.
     pub played: MoveKey,
@@ -30,7 +30,7 @@ pub struct Frame {
     pub cached: Option<CachedEval>,
     /// What the network adds to the tables' value here or, until it is asked, a guess at that.
     pub residual: i32,
-    /// Likewise.
+    /// The network's outlook or, until it is asked, the parent's seen from this side.
     pub outlook: Outlook,
     /// The best line from this ply on.
     pv: [Square; MAX_PLY],
@@ -42,7 +42,7 @@ pub struct Stack(Box<[Frame; MAX_PLY + 1]>);
 impl Stack {
     pub fn new() -> Stack {
         Stack(filled(Frame {
-            picker: Picker::new(),
+            moves: MoveList::new(),
             killer: Square::NONE,
             played: MoveKey::default(),
             variation: Variation::EMPTY,

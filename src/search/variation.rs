@@ -22,8 +22,8 @@ impl Variation {
         Variation(self.0 << u16::BITS | first.index() as u128)
     }
 
-    /// What each of its cells is worth to the side that it refutes. The opponent's second move is
-    /// worth most: the first is seldom the only one that would do.
+    /// The bonus that the refuted side gets for playing on each of its cells. The opponent's second
+    /// move earns most, since their first can usually be replaced by another.
     #[inline(always)]
     pub fn bonuses(self, params: &Params) -> [(Square, i32); NOTED] {
         let Params { refuter_first_bonus, refuter_second_bonus, refutation_bonus, .. } = *params;

@@ -9,11 +9,12 @@ use super::threads::{Job, Shared};
 use super::{Score, SearchInfo, SearchListener};
 use crate::board::{SQUARES, Square, SquareSet, filled};
 
-/// Nodes between two looks at the clock.
+/// The clock and the stop flag are checked once in this many nodes.
 const POLL_INTERVAL: u64 = 128;
 /// Early on, each node may fault a page of the table in, so the interval is this share of all nodes.
 const EARLY_POLL_DIVISOR: u64 = 32;
-/// No haste cuts these first iterations short, since they see a win by fours for either side.
+/// Neither the clock nor the stop flag cuts these first iterations short, since they see a win by
+/// fours for either side.
 const SURE_ITERATIONS: u32 = 2;
 /// They seldom need this many nodes, and get no more.
 const SURE_NODES: u64 = 1500;
@@ -32,8 +33,9 @@ pub struct Worker<'a> {
     /// Once set, every score on the way back to the root is meaningless.
     pub stopped: bool,
     nodes: u64,
-    /// By root move, and the count at which the last of them was done.
+    /// The nodes spent on each root move.
     root_nodes: Box<[u64; SQUARES]>,
+    /// The sum of those.
     nodes_credited: u64,
     nodes_published: u64,
     next_poll: u64,
@@ -70,20 +72,25 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// The nodes of this thread alone.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
     /// Counts other work as so many nodes.
     #[inline(always)]
     pub fn charge(&mut self, nodes: i32) {
         self.nodes += nodes as u64;
     }
 
-    /// Puts the nodes since the last call down to a root move.
+    /// Counts the nodes since the last call as spent on a root move.
     pub fn credit_root_move(&mut self, square: Square) {
         self.root_nodes[square.index()] +=
             self.nodes - std::mem::replace(&mut self.nodes_credited, self.nodes);
     }
 
     /// The 128ths of the nodes that went to root moves other than `best`.
-    pub fn rivalry(&self, best: Square) -> i32 {
+    pub fn other_moves_share(&self, best: Square) -> i32 {
         let others = self.nodes_credited - self.root_nodes[best.index()];
         (others * WHOLE as u64 / self.nodes_credited.max(1)) as i32
     }

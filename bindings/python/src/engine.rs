@@ -141,7 +141,8 @@ impl Engine {
         exclude: Option<&Bound<PyAny>>,
     ) -> PyResult<Lines<'py>> {
         let excluded = convert::cells(exclude, position.game.position().size())?;
-        let moves = RootMoves::best(count_or("lines", lines, 1)?).excluding(excluded);
+        let moves =
+            RootMoves::best(count_or("lines", lines, 1)?).shortening_wins().excluding(excluded);
         let limits = convert::limits(nodes, time, Limits::time(USUAL_TIME))?;
         lines_of(py, &self.search(py, &position, limits, moves)?, &position)
     }
@@ -187,8 +188,10 @@ pub fn analyze_many<'py>(
         return Err(refuse(format!("position {index}: {}", Error::GameOver(ending))));
     }
     let limits = convert::limits(nodes, time, Limits::nodes(USUAL_BATCH_NODES))?;
-    let (moves, threads) =
-        (RootMoves::best(count_or("lines", lines, 1)?), count_or("threads", threads, 0)?);
+    let (moves, threads) = (
+        RootMoves::best(count_or("lines", lines, 1)?).shortening_wins(),
+        count_or("threads", threads, 0)?,
+    );
     let found = interruptible(py, |stop| {
         let search = |engine: &mut fivefold::Engine, (index, position): (usize, &Position)| {
             let position = position.game.position();

@@ -1,0 +1,107 @@
+//! Analysis must give the quickest win and the longest resistance. Plain minimax over the referee judges that.
+
+use rand::prelude::*;
+
+use super::{Engine, Limits, RootMoves, Score, SearchInfo};
+use crate::game::samples::{after, cells_judged, crowd};
+use crate::game::{Cell, Game, Position, Rule, Verdict};
+
+/// Whether the side to move makes five within `plies`, which is odd.
+fn wins(position: &Position, plies: u32) -> bool {
+    position.empty_cells().any(|cell| move_wins(position, cell, plies))
+}
+
+fn move_wins(position: &Position, cell: Cell, plies: u32) -> bool {
+    match position.verdict(cell, position.to_move) {
+        Verdict::Five => true,
+        Verdict::Forbidden => false,
+        Verdict::Ordinary if plies == 1 => false,
+        Verdict::Ordinary => {
+            let next = after(position, cell);
+            let replies = |verdict| cells_judged(&next, next.to_move, verdict);
+            !next.is_full()
+                && replies(Verdict::Five).is_empty()
+                && replies(Verdict::Ordinary)
+                    .iter()
+                    .all(|&reply| wins(&after(&next, reply), plies - 2))
+        }
+    }
+}
+
+/// The plies to the five after this move, if they are at most `most`.
+fn length(position: &Position, cell: Cell, most: u32) -> Option<u32> {
+    (1..=most).find(|&plies| match plies % 2 {
+        1 => move_wins(position, cell, plies),
+        _ => wins(&after(position, cell), plies - 1),
+    })
+}
+
+fn analysis(position: &Position, root_moves: RootMoves) -> Vec<SearchInfo> {
+    Engine::new().search_lines(position, Limits::nodes(30_000), &root_moves, &mut ())
+}
+
+#[test]
+fn proven_lines_are_the_best_that_minimax_finds() {
+    const MOST_PLIES: u32 = 6;
+    let mut rng = StdRng::seed_from_u64(11);
+    for rule in Rule::ALL {
+        let mut lengths_seen = [0; MOST_PLIES as usize + 1];
+        while lengths_seen[4..].iter().sum::<u32>() < 12 {
+            let position = crowd(&mut rng, rule, 7);
+            if position.empty_cells().count() > 18 {
+                continue;
+            }
+            let lines = analysis(&position, RootMoves::best(2).shortening_wins());
+            let is_short =
+                |score: Score| score.plies_to_end().is_some_and(|plies| plies <= MOST_PLIES);
+            if lines.is_empty() || !lines.iter().all(|line| is_short(line.score)) {
+                continue;
+            }
+            let allowed =
+                |&cell: &Cell| position.verdict(cell, position.to_move) != Verdict::Forbidden;
+            let mut lengths = Vec::from_iter(
+                position
+                    .empty_cells()
+                    .filter(allowed)
+                    .map(|cell| length(&position, cell, MOST_PLIES)),
+            );
+            // Quick wins come first, then the undecided moves, and then the losses from the slowest.
+            lengths.sort_by_key(|plies| match plies.map(|plies| plies as i32) {
+                Some(plies) if plies % 2 == 1 => plies - 100,
+                Some(plies) => 100 - plies,
+                None => 0,
+            });
+            for (line, plies) in lines.iter().zip(lengths) {
+                assert_eq!(line.score.plies_to_end(), plies, "{lines:?} {position:?}");
+                assert_eq!(
+                    length(&position, line.pv[0], MOST_PLIES),
+                    plies,
+                    "{lines:?} {position:?}"
+                );
+                lengths_seen[plies.unwrap() as usize] += 1;
+            }
+        }
+    }
+}
+
+#[test]
+fn a_quicker_win_than_the_first_is_found_and_its_line_ends_with_the_five() {
+    let mut rng = StdRng::seed_from_u64(12);
+    let mut shortened = 0;
+    for rule in Rule::ALL.into_iter().cycle().take(400) {
+        let position = crowd(&mut rng, rule, 15);
+        let first = analysis(&position, RootMoves::best(1)).remove(0).score;
+        if !first.is_win() || first.plies_to_end() < Some(7) {
+            continue;
+        }
+        let best = analysis(&position, RootMoves::best(1).shortening_wins()).remove(0);
+        assert!(best.score >= first, "{position:?}");
+        if best.score.plies_to_end() == Some(best.pv.len() as u32) {
+            let mut game = Game::set_up(position.clone());
+            best.pv.iter().for_each(|&cell| game.play(cell).unwrap());
+            assert_eq!(game.ending().unwrap().winner(), Some(position.to_move));
+            shortened += usize::from(best.score > first);
+        }
+    }
+    assert!(shortened >= 3, "only {shortened} wins were shortened");
+}
