@@ -70,6 +70,22 @@ pub enum Error {
     /// A game record cannot be read or replayed, for this reason.
     #[error("{0}")]
     Record(String),
+    /// A file cannot be read or written safely until the user gives a setting.
+    #[error("{cause}")]
+    NeedsSetting {
+        /// What is wrong. [`Error::worded`] adds advice on the setting.
+        cause: String,
+        /// The setting.
+        setting: Setting,
+    },
+    /// A file cannot be written.
+    #[error("{cause}")]
+    File {
+        /// What is wrong, with the file's name.
+        cause: String,
+        /// The kind of the system's error.
+        kind: std::io::ErrorKind,
+    },
     /// A proof cannot be read or does not hold, for this reason.
     #[error("{0}")]
     Proof(String),
@@ -80,7 +96,79 @@ pub enum Error {
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Something that a user can set to get past an error or a note. Each front end has its own name
+/// for it, such as a flag, a field of a form or a keyword argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// The encoding that text is read in.
+    Encoding,
+    /// The encoding that text is written in.
+    OutputEncoding,
+    /// The rule.
+    Rule,
+    /// Which game of a collection is meant.
+    Game,
+    /// The order to replace a file that is there already.
+    Force,
+}
+
+impl Setting {
+    /// Its name in plain words, for a caller that has none of its own.
+    pub fn name(self) -> &'static str {
+        match self {
+            Setting::Encoding => "the encoding setting",
+            Setting::OutputEncoding => "the output's encoding setting",
+            Setting::Rule => "the rule setting",
+            Setting::Game => "the game's number",
+            Setting::Force => "the force setting",
+        }
+    }
+
+    /// What the user can do with it, when it is called `name`.
+    pub fn advice(self, name: &str) -> String {
+        match self {
+            Setting::Encoding => {
+                format!("{name} names another, such as gbk, big5, shift_jis or euc-kr")
+            }
+            Setting::OutputEncoding | Setting::Rule => format!("{name} names another"),
+            Setting::Game => format!("{name} picks another"),
+            Setting::Force => format!("{name} replaces it"),
+        }
+    }
+}
+
+/// An error with all its context, and then advice on any setting, which `names` gives the name of.
+pub fn worded(error: &anyhow::Error, names: impl Fn(Setting) -> &'static str) -> String {
+    match error.chain().find_map(|cause| cause.downcast_ref::<Error>()?.setting()) {
+        Some(setting) => format!("{error:#}; {}", setting.advice(names(setting))),
+        None => format!("{error:#}"),
+    }
+}
+
 impl Error {
+    /// The setting that gets past this error, if there is one.
+    pub fn setting(&self) -> Option<Setting> {
+        match self {
+            Error::NeedsSetting { setting, .. } => Some(*setting),
+            _ => None,
+        }
+    }
+
+    /// The message, and then advice on any setting, which `names` gives the name of.
+    pub fn worded(&self, names: impl Fn(Setting) -> &'static str) -> String {
+        worded(&self.clone().into(), names)
+    }
+
+    /// The error of a record's reader or writer, with its context.
+    pub(crate) fn of_record(error: anyhow::Error) -> Error {
+        let cause = format!("{error:#}");
+        match error.downcast_ref().and_then(Error::setting) {
+            Some(setting) => Error::NeedsSetting { cause, setting },
+            None => Error::Record(cause),
+        }
+    }
+
     pub(crate) fn syntax(expected: &'static str, text: &str) -> Error {
         Error::Syntax { expected, found: start_of(text) }
     }

@@ -90,14 +90,15 @@ pub mod fuzz;
 #[cfg(feature = "tools")]
 pub use cli::{brain_main, tools_main};
 pub use engine::{Engine, Level};
-pub use error::Error;
+pub use error::{Error, Setting};
 pub use game::{
     Cell, Choice, Colour, Ending, Foul, FoulKind, Game, NamedOpening, OpeningRule, Position, Rule,
     SeatedGame, Size, Step, Zone, format_cells, parse_cells,
 };
 pub use protocol::run_brain;
 pub use record::{
-    Collection, Format, Mark, Move, NodeId, Outcome, ReadOptions, Record, Rows, Written,
+    Collection, Content, Format, Mark, Move, NodeId, Note, Outcome, ReadOptions, Record, Rows,
+    Written,
 };
 pub use search::{Limits, RootMoves, Score, SearchInfo, SearchListener};
 pub use self_play::{SelfPlay, SelfPlayPosition};

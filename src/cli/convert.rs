@@ -9,11 +9,13 @@ use anyhow::{Context, Result, ensure};
 use super::convert_database;
 use super::force::Force;
 use crate::database::Database;
+use crate::game::Size;
+use crate::io::draft::cannot_write;
 use crate::io::output::Output;
 use crate::io::text::printable;
 use crate::job::progress::note;
-use crate::terminal::open::Choices;
-use crate::{Collection, Format, Record, Size};
+use crate::record::{Collection, Format, Note, Record, Written};
+use crate::terminal::open::{Choices, flag, tell};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,7 +30,7 @@ pub struct Arguments {
     /// Make one tree of all the games, as a .lib always does
     #[arg(long)]
     merge: bool,
-    /// The encoding of a .lib or psq file's text, for a program that needs a code page [default: utf-8]
+    /// The encoding of a .lib or psq file's text, for a program that needs a code page [default: the one it was read in]
     #[arg(long, value_name = "LABEL")]
     out_encoding: Option<String>,
     #[command(flatten)]
@@ -43,42 +45,47 @@ pub fn record_output(
     force: Force,
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<(Output, Format)> {
-    let format = Format::for_writing(path).with_context(|| {
-        format!(
-            "cannot write {}: its name must end in .sgf, .lib, .psq, .pos or .txt",
-            path.display()
-        )
-    })?;
+    let format = Format::of_output(path)?;
     Ok((force.output(path, inputs)?, format))
 }
 
-/// Says what the format could not hold.
-pub fn write_records(
+/// The contents of that file. If it holds one game, it gets `collection.records[index]`.
+pub fn contents(
     collection: &Collection,
+    index: usize,
     (output, format): &(Output, Format),
     encoding: Option<&str>,
+) -> Result<Written> {
+    collection.write_game(index, *format, encoding).with_context(|| cannot_write(output.path()))
+}
+
+/// Writes those contents, and says what the format could not hold.
+pub fn write_records(
+    collection: &Collection,
+    index: usize,
+    target: &(Output, Format),
+    encoding: Option<&str>,
 ) -> Result<()> {
-    let written = collection.write(*format, encoding);
-    let written = written.with_context(|| format!("cannot write {}", output.path().display()))?;
-    output.write(&written.bytes)?;
-    written.notes.iter().for_each(|text| note(&format!("note: {text}")));
+    let written = contents(collection, index, target, encoding)?;
+    target.0.write(&written.bytes)?;
+    tell(&written.typed_notes);
     Ok(())
 }
 
 impl Arguments {
-    fn tell(&self, input: &OsStr, notes: &[String]) {
+    fn tell(&self, input: &OsStr, notes: &[Note]) {
         let name =
             if self.inputs.len() > 1 { format!("{}: ", input.display()) } else { String::new() };
-        notes.iter().for_each(|text| note(&format!("note: {name}{text}")));
+        notes.iter().for_each(|one| note(&format!("note: {name}{}", one.worded(flag))));
     }
 
     fn games(&self, input: &OsStr, format: Format) -> Result<Collection> {
         if let Some(trees) = convert_database::trees(input, &self.choices, format)? {
-            self.tell(input, &trees.notes);
+            self.tell(input, &trees.typed_notes);
             return Ok(trees);
         }
         let mut collection = self.choices.open(input, Size::DEFAULT)?;
-        self.tell(input, &collection.notes);
+        self.tell(input, &collection.typed_notes);
         if self.choices.number.is_some() {
             let index = self.choices.index(&collection)?;
             collection.records = vec![collection.records.swap_remove(index)];
@@ -106,10 +113,10 @@ impl Arguments {
         let (games, moves) =
             (all.records.len(), all.records.iter().map(Record::move_count).sum::<usize>());
         if self.merge && games > 1 {
-            all = Collection::new(vec![all.merged()?]);
-            note("note: one tree cannot hold each game's players, result and details");
+            all = all.merge()?;
+            tell(&all.typed_notes);
         }
-        write_records(&all, &output, self.out_encoding.as_deref())?;
+        write_records(&all, 0, &output, self.out_encoding.as_deref())?;
         let (games, out) = (
             if games == 1 { "1 game".to_owned() } else { format!("{games} games") },
             self.out.to_string_lossy(),

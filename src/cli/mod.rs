@@ -25,8 +25,10 @@ use anyhow::{Error, Result, anyhow};
 use clap::{Parser, Subcommand};
 
 use crate::engine::{STACK_BYTES, on_every_core};
+use crate::error::worded;
 use crate::game::{Rule, Size};
 use crate::job::progress::note;
+use crate::terminal::open::flag;
 
 /// A five-in-a-row engine, and the tools around it.
 #[derive(Parser)]
@@ -138,7 +140,7 @@ fn run(program: fn() -> Result<()>) -> ExitCode {
     };
     match result {
         Err(error) if !is_closed_pipe(&error) => {
-            note(&format!("error: {error:#}"));
+            note(&format!("error: {}", worded(&error, flag)));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -9,10 +9,11 @@ use serde_json::json;
 
 use super::force::Force;
 use super::subject::Subject;
+use crate::game::format_cells;
 use crate::io::text;
 use crate::job::progress::note;
+use crate::solver::{Goal, Proof, Solution, solve};
 use crate::tournament::Time;
-use crate::{Goal, Proof, Solution, format_cells, solve};
 
 const MAX_PROOF_BYTES: u64 = 256 << 20;
 

@@ -6,18 +6,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::convert::{record_output, write_records};
+use super::convert::{contents, record_output, write_records};
 use super::force::Force;
 use super::subject::Subject;
 use crate::database::Key;
 use crate::database::store::Store;
-use crate::engine::cores;
-use crate::game::Moves;
+use crate::engine::{Engine, Limits, RootMoves, cores};
+use crate::game::{Colour, Moves};
 use crate::io::text::printable;
+use crate::pages;
 use crate::terminal::analysis::Analysis;
 use crate::terminal::review;
 use crate::tournament::Time;
-use crate::{Colour, Engine, Limits, RootMoves, pages};
 
 pub fn show(subject: &Subject) -> Result<()> {
     let place = subject.open()?;
@@ -138,8 +138,12 @@ impl ReviewArguments {
         let [html, out] = [&self.html, &self.out]
             .map(|path| path.as_ref().and_then(|path| std::path::absolute(path).ok()));
         ensure!(html.is_none() || html != out, "--html and --out name the same file");
-        let mut place = self.subject.open()?;
-        self.subject.mention_other_games(place.collection.records.len());
+        let mut place = self.subject.open_in_turns()?;
+        self.subject.mention_other_games(&place);
+        // A record that cannot be written is refused before the search, not after it.
+        if let Some(annotated) = &annotated {
+            contents(&place.collection, place.index, annotated, None)?;
+        }
         let game = &place.replay.game;
         ensure!(
             place.replay.is_from_empty_board(),
@@ -157,7 +161,7 @@ impl ReviewArguments {
         }
         if let Some(annotated) = &annotated {
             review.annotate(&mut place.collection.records[place.index], place.replay.node, rule)?;
-            write_records(&place.collection, annotated, None)?;
+            write_records(&place.collection, place.index, annotated, None)?;
             text += &format!("\nRecord: {}\n", printable(&annotated.0.path().to_string_lossy()));
         }
         if self.subject.json {

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::game::Moves;
+use crate::game::{Colour, Moves, Rule, Size};
 use crate::job::progress::note;
-use crate::terminal::open::Choices;
+use crate::record::{Collection, Move, NodeId, Record};
+use crate::terminal::open::{Choices, tell};
 use crate::terminal::show::Place;
-use crate::{Collection, Colour, Move, NodeId, Record, Rule, Size};
 
 #[derive(clap::Args)]
 pub struct Subject {
@@ -69,9 +69,9 @@ impl Subject {
             (None, Some(count)) => (after_moves(record, count)?, None),
             (None, None) => record.end_of_play(),
         };
-        collection.notes.iter().for_each(|text| note(&format!("note: {text}")));
+        tell(&collection.typed_notes);
         let replay = record.replay(end, rule)?;
-        replay.notes.iter().chain(&stop).for_each(|text| note(&format!("note: {text}")));
+        tell(replay.notes.iter().chain(&stop));
         Ok(Place::new(collection, index, replay, self.flip))
     }
 
@@ -87,22 +87,36 @@ impl Subject {
         Ok(Collection::new(vec![record]))
     }
 
+    /// As `open`, but a game with a pass before its last stone is taken only up to that pass.
+    pub fn open_in_turns(&self) -> Result<Place> {
+        let mut place = self.open()?;
+        if !place.replay.is_from_empty_board() && self.line.is_none() && self.count.is_none() {
+            let (end, stop) = place.record().end_of_turns();
+            if end != place.replay.node {
+                place.replay = place.record().replay(end, place.replay.game.position().rule())?;
+                tell(&stop);
+            }
+        }
+        Ok(place)
+    }
+
     /// As `open`, if a move can still be made there.
     pub fn open_unfinished(&self) -> Result<Place> {
         let place = self.open()?;
-        let (replay, games) = (&place.replay, place.collection.records.len());
+        let replay = &place.replay;
         if let Some(ending) = replay.game.ending() {
             let advice = if replay.count == 0 { "" } else { "; --move N picks an earlier point" };
             bail!("the game is over after {} moves. {ending}{advice}", replay.count);
         }
         replay.ruling.iter().for_each(|(_, why)| note(&format!("note: {why}")));
-        self.mention_other_games(games);
+        self.mention_other_games(&place);
         Ok(place)
     }
 
-    pub fn mention_other_games(&self, games: usize) {
+    pub fn mention_other_games(&self, place: &Place) {
+        let (number, games) = (place.number(), place.collection.games_in_file());
         if games > 1 && self.choices.number.is_none() {
-            note(&format!("note: this is game 1 of {games}; --game N picks another"));
+            note(&format!("note: this is game {number} of {games}; --game N picks another"));
         }
     }
 }
@@ -121,7 +135,7 @@ fn after_moves(record: &Record, count: usize) -> Result<NodeId> {
     Ok(last)
 }
 
-/// Passes and nodes without a move are gone through unasked.
+/// The node that `line` leads to. It goes through passes and nodes without a move, which `line` cannot name.
 fn follow(record: &Record, line: &Moves) -> Result<NodeId> {
     (1..).zip(&line.0).try_fold(record.root(), |node, (number, &cell)| {
         let mut frontier = std::collections::VecDeque::from_iter(record.children(node));

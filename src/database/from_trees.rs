@@ -105,6 +105,7 @@ impl Database {
 
     /// How many moves had to be left out, and at how many positions the tree disagreed with what was there.
     fn absorb_tree(&mut self, record: &Record, rule: Rule) -> Result<(usize, usize)> {
+        record.ensure_decoded()?;
         let rule = record.rule().unwrap_or(rule);
         rule_number(rule)?;
         let (mut path, mut left_out, mut disputes) =

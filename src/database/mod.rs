@@ -250,7 +250,8 @@ impl Database {
     pub fn encoding_note(&self) -> Option<String> {
         let decodes = |text: &[u8]| !self.encoding.decode_without_bom_handling(text).1;
         let is_whole = self.positions().all(|(_, entry)| entry.get(5..).is_none_or(decodes));
-        (!is_whole).then(|| crate::record::undecoded_note(self.encoding))
+        (!is_whole)
+            .then(|| crate::record::Note::Undecoded(self.encoding.name()).worded(|_| "--encoding"))
     }
 
     /// Adds all of `other`, and returns what the user should be told.

@@ -30,10 +30,12 @@ impl Database {
             collection.records.push(tree);
             left_out -= records;
         }
-        collection.notes.extend(self.encoding_note());
-        collection.notes.extend((left_out > 0).then(|| {
+        let left_out = (left_out > 0).then(|| {
             format!("{left_out} records of other rules or boards, or with passes, are left out")
-        }));
+        });
+        for text in self.encoding_note().into_iter().chain(left_out) {
+            collection.add_note(crate::record::Note::Lost(text));
+        }
         collection.is_whole = collection.notes.is_empty();
         Ok(collection)
     }

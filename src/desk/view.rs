@@ -64,7 +64,7 @@ impl Papers {
             "given": record.given_stones(node),
             "moves": format_cells(&game.moves(), ""),
             "is_from_empty_board": replay.is_from_empty_board(),
-            "link": link_fragment(game, record.rows()),
+            "link": link_fragment(&seated, record.rows()),
             "at": at,
         }))
     }

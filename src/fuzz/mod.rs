@@ -6,7 +6,7 @@ use crate::engine::{Engine, Limits};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Rule, Size, format_cells, parse_cells};
 use crate::io::text::decode;
-use crate::record::{Collection, Format, ReadOptions, Record};
+use crate::record::{Collection, Format, Note, ReadOptions, Record};
 use crate::solver::Proof;
 use crate::terminal::database::Query;
 use crate::terminal::show::Place;
@@ -39,7 +39,12 @@ pub fn records(bytes: &[u8]) -> bool {
         if format == Format::Sgf || format == Format::RenLib {
             let again = Collection::read(&written.bytes, &ReadOptions::new()).expect("we wrote it");
             let is_exact = format == Format::Sgf && written.notes.is_empty();
-            assert!(again.is_whole && (!is_exact || moves(&again) == moves(&collection)));
+            // A library gets back the bytes that did not decode.
+            let is_loss = |note: &Note| note.is_loss() && !matches!(note, Note::Undecoded(_));
+            assert!(
+                !again.typed_notes.iter().any(is_loss)
+                    && (!is_exact || moves(&again) == moves(&collection))
+            );
         }
     }
     let _ = collection.merged();

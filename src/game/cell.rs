@@ -1,7 +1,10 @@
 //! Cells, board sizes and pos notation (`h8i9g7`).
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 
@@ -17,12 +20,12 @@ pub struct Cell {
 const A_CELL: &str = "a cell such as h8";
 
 impl Cell {
-    /// If it has a name, whatever the board.
+    /// The cell at these coordinates, if they are small enough for it to have a name.
     pub(crate) fn at(x: i64, y: i64) -> Option<Cell> {
         ((0..26).contains(&x) && (0..99).contains(&y)).then_some(Cell { x: x as u8, y: y as u8 })
     }
 
-    /// In a king's steps.
+    /// The larger of the distances in columns and in rows.
     pub(crate) fn distance(self, other: Cell) -> u8 {
         self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
     }
@@ -137,8 +140,15 @@ impl fmt::Display for Size {
     }
 }
 
-/// Reads a list of moves such as `h8i9g7`, in any letter case, with or without spaces or commas.
+/// `text` with plain letters, digits and punctuation in place of the full-width ones that Chinese
+/// and Japanese keyboards type.
+pub fn normalised(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfkc().collect() }
+}
+
+/// Reads a list of moves such as `h8i9g7`, in any letter case or width, with or without spaces or commas.
 pub fn parse_cells(text: &str) -> Result<Vec<Cell>> {
+    let text = normalised(text);
     let is_separator = |c: char| c.is_whitespace() || c == ',';
     let mut cells = Vec::new();
     let mut rest = text.trim_start_matches(is_separator);
@@ -191,7 +201,7 @@ mod tests {
     #[test]
     fn pos_notation_reads_as_people_type_it() {
         let expected = [Cell { x: 7, y: 7 }, Cell { x: 8, y: 9 }, Cell { x: 0, y: 0 }];
-        for text in ["h8i10a1", "H8 I10 A1", " h8, i10,a1\r\n"] {
+        for text in ["h8i10a1", "H8 I10 A1", " h8, i10,a1\r\n", "ｈ８，Ｉ１０\u{3000}a１"] {
             assert_eq!(parse_cells(text).unwrap(), expected);
         }
         assert_eq!(format_cells(&expected, ""), "h8i10a1");

@@ -15,7 +15,7 @@ pub mod samples;
 pub mod serde_text;
 mod symmetry;
 
-pub use cell::{Cell, Moves, Size, format_cells, parse_cells};
+pub use cell::{Cell, Moves, Size, format_cells, normalised, parse_cells};
 pub use colour::Colour;
 pub use foul::{Foul, FoulKind};
 pub use opening::{Choice, NamedOpening, OpeningRule, SeatedGame, Step, Zone};

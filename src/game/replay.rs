@@ -15,6 +15,8 @@ pub enum Ending {
     Forbidden,
     /// The board is full, which is a draw.
     Full,
+    /// Both sides passed in a row, which is a draw. Only a [`Record`](crate::Record) holds passes.
+    Passes,
 }
 
 impl Ending {
@@ -24,6 +26,7 @@ impl Ending {
             Ending::Five(colour) => format!("{colour} already has five in a row"),
             Ending::Forbidden => "the last move is forbidden".to_owned(),
             Ending::Full => "the board is full".to_owned(),
+            Ending::Passes => "both sides have passed".to_owned(),
         }
     }
 
@@ -32,7 +35,7 @@ impl Ending {
         match self {
             Ending::Five(colour) => Some(colour),
             Ending::Forbidden => Some(Colour::White),
-            Ending::Full => None,
+            Ending::Full | Ending::Passes => None,
         }
     }
 }
@@ -43,6 +46,7 @@ impl fmt::Display for Ending {
             Ending::Five(colour) => write!(f, "{colour} won with five in a row"),
             Ending::Forbidden => f.write_str("White won: Black played a forbidden move"),
             Ending::Full => f.write_str("A draw: the board is full"),
+            Ending::Passes => f.write_str("A draw: both sides passed"),
         }
     }
 }
@@ -105,6 +109,18 @@ impl Game {
         Game { set_up: position.stones().len(), position, ending }
     }
 
+    /// For a pass or a move out of turn. Moves must alternate, so the stones so far become a set-up.
+    pub(crate) fn give_turn_to(&mut self, colour: Colour) {
+        if self.ending.is_none() && self.position.to_move != colour {
+            (self.position.to_move, self.set_up) = (colour, self.len());
+        }
+    }
+
+    /// A game that has ended already keeps its ending.
+    pub(crate) fn end_by_passes(&mut self) {
+        self.ending.get_or_insert(Ending::Passes);
+    }
+
     /// The stones that won, or none.
     pub fn five(&self) -> Vec<Cell> {
         let Some(Ending::Five(colour)) = self.ending else { return Vec::new() };
@@ -134,7 +150,7 @@ impl Game {
         self.open_cells().filter(|&cell| !self.position.is_forbidden(cell)).collect()
     }
 
-    /// The other empty cells. Only Black in renju has any.
+    /// The empty cells that the side to move may not play on. Only Black in renju has any.
     pub fn forbidden_moves(&self) -> Vec<Cell> {
         if !self.position.has_fouls() {
             return Vec::new();
@@ -171,7 +187,7 @@ impl Game {
         self.ending.map(|ending| format!("{ending}{foul}"))
     }
 
-    /// Keeps a person from a foul. With nothing else left, Black must play one and lose.
+    /// Refuses a forbidden move, unless Black has no other move left and so must play one and lose.
     pub(crate) fn ensure_allowed(&self, cell: Cell) -> anyhow::Result<()> {
         if let Some(foul) = self.position.foul(cell)
             && self.forbidden_moves().contains(&cell)

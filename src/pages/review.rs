@@ -23,7 +23,7 @@ pub fn page(review: &Review, place: &Place) -> String {
     let body = html! {
         h1 { (title) }
         p { (rule) " " (size) ", " (review.moves.len()) " moves. " (outcome) "." }
-        @for note in collection.notes.iter().chain(&replay.notes) { p.note { "Note: " (note) "." } }
+        @for note in collection.typed_notes.iter().chain(&replay.notes) { p.note { "Note: " (note.worded(terminal::open::flag)) "." } }
         div.beside #review {
             (page::replay_board())
             div {

@@ -1,21 +1,52 @@
-//! Changing a record. What is removed or replaced stays in the arrays, out of reach.
+//! Changing a record. A node or a text that is removed stays in its array, where nothing refers to it.
 
 use std::num::NonZeroU32;
 
 use super::tree::{Mark, Markup, Move, Node, NodeId, Outcome, Record, Rows, Span};
 use crate::error::Result;
-use crate::game::{Cell, Colour, Rule};
+use crate::game::{Cell, Colour, Ending, Game, Rule};
+
+/// A comment up to this length is searched for a paragraph before that is added.
+const MAX_SEARCHED_BYTES: usize = 4096;
 
 impl Record {
+    /// The rule, set-up stones, moves and result of `game`.
+    pub fn of_game(game: &Game) -> Record {
+        let (mut start, mut moves) = (game.clone(), Vec::new());
+        while let Some(cell) = start.undo() {
+            moves.push(Move::Stone(start.position().to_move, cell));
+        }
+        let start = start.position();
+        let mut record = Record { rule: Some(start.rule), ..Record::new(start.size()) };
+        record.result = game.ending().map(|ending| Outcome::of(ending.winner()));
+        if !start.stones().is_empty() || start.to_move != Colour::Black {
+            let markup = record.markup_mut(NodeId::ROOT);
+            markup.to_move = Some(start.to_move);
+            markup
+                .set_up
+                .extend(start.stones().iter().map(|&(cell, _)| (cell, start.colour_at(cell))));
+        }
+        moves.reverse();
+        if game.ending() == Some(Ending::Passes) {
+            let first = game.position().to_move;
+            moves.extend([first, !first].map(Move::Pass));
+        }
+        moves.into_iter().fold(NodeId::ROOT, |node, played| record.push(node, Some(played)));
+        record
+    }
+
     /// States the rule, or with `None` states none.
     pub fn set_rule(&mut self, rule: Option<Rule>) {
+        self.is_rule_assumed = false;
         if std::mem::replace(&mut self.rule, rule) != rule {
+            self.swap_stones = self.stones_before_swap();
             self.rule_words.clear();
         }
     }
 
     /// Names the player of `colour`.
     pub fn set_player(&mut self, colour: Colour, name: &str) {
+        self.text_origin.admit(name);
         self.players[colour.index()] = name.trim().to_owned();
     }
 
@@ -78,27 +109,39 @@ impl Record {
     /// Replaces the marks. It fails for a cell off the board.
     pub fn set_marks(&mut self, node: NodeId, marks: Vec<(Cell, Mark)>) -> Result<()> {
         marks.iter().try_for_each(|&(cell, _)| self.size.ensure_contains(cell))?;
+        // Marks that were there already are not new text.
+        for (cell, mark) in &marks {
+            if let Mark::Text(text) = mark
+                && !text.is_ascii()
+                && !self.marks(node).contains(&(*cell, mark.clone()))
+            {
+                self.text_origin.admit(text);
+            }
+        }
         self.markup_mut(node).marks = marks;
         Ok(())
     }
 
-    /// Adds a paragraph, unless the comment has it already.
+    /// Adds a paragraph, unless the comment has it already. Many paragraphs that are added to one
+    /// node in a row take linear time.
     pub(crate) fn add_comment(&mut self, node: NodeId, more: &str) {
         let (old, more) = (self.comment(node), more.trim());
         if old.is_empty() {
-            self.set_comment(node, more);
-        } else if !more.is_empty() && !format!("\n{old}\n").contains(&format!("\n{more}\n")) {
-            self.set_comment(node, &format!("{old}\n\n{more}"));
+            return self.set_comment(node, more);
         }
-    }
-
-    /// For what only SGF has a place for.
-    pub(crate) fn add_property(&mut self, node: NodeId, name: &str, value: &str) {
-        if !value.is_empty() {
-            let mut properties = self.text_of(self.node(node).properties).to_owned();
-            super::sgf::push_property(&mut properties, name, value);
-            self.node_mut(node).properties = self.store(&properties);
+        let has_it = old.len() <= MAX_SEARCHED_BYTES
+            && format!("\n\n{old}\n\n").contains(&format!("\n\n{more}\n\n"));
+        if more.is_empty() || has_it {
+            return;
         }
+        let Span { mut start, len } = self.node(node).comment;
+        if (start + len) as usize != self.text.len() {
+            let old = start as usize..(start + len) as usize;
+            start = self.store("").start;
+            self.text.extend_from_within(old);
+        }
+        let added = self.store_lines(&format!("\n\n{more}"));
+        self.node_mut(node).comment = Span { start, len: len + added.len };
     }
 
     /// The cells keep their names.
@@ -143,6 +186,16 @@ impl Record {
         child
     }
 
+    /// Undoes the `push` of `node`, in constant time. `elder` was its parent's last child before that.
+    pub(super) fn remove_newest(&mut self, node: NodeId, elder: Option<NodeId>) {
+        let Some(parent) = self.parent(node) else { return };
+        self.node_mut(parent).last_child = elder;
+        match elder {
+            Some(elder) => self.node_mut(elder).next_sibling = None,
+            None => self.node_mut(parent).first_child = None,
+        }
+    }
+
     /// For the formats in which the sides simply take turns. `None` is a pass.
     pub(super) fn push_in_turn(&mut self, parent: NodeId, cell: Option<Cell>) -> NodeId {
         let colour = self.move_at(parent).map_or(Colour::Black, |before| !before.colour());
@@ -163,6 +216,12 @@ impl Record {
         Ok(())
     }
 
+    /// A file may hold a million records, so each gives back the room that it grew into.
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.nodes.shrink_to_fit();
+        self.text.shrink_to_fit();
+    }
+
     pub(super) fn node_mut(&mut self, node: NodeId) -> &mut Node {
         &mut self.nodes[node.index()]
     }
@@ -173,6 +232,7 @@ impl Record {
 
     pub(super) fn store(&mut self, text: &str) -> Span {
         let start = self.text.len();
+        self.text_origin.admit(text);
         self.text.push_str(text);
         let end = u32::try_from(self.text.len()).expect("less than 4 GB of text");
         Span { start: start as u32, len: end - start as u32 }

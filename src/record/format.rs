@@ -1,10 +1,9 @@
-//! The formats, and how a file's content tells them apart.
+//! The formats of records, and what each one implies.
 
 use std::fmt;
 use std::path::Path;
 
-use super::{bdt, link, pos, renlib, sav, sgf};
-use crate::io::text;
+use crate::game::Rule;
 
 /// A format of game records. All can be read, and those that say so can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,14 +25,18 @@ pub enum Format {
     Bdt,
     /// RenjuNet's database, `.rif`.
     Rif,
-    /// A link to our own board, gomocalc, Renju Portal or PlayOK that holds the moves.
+    /// A link to our own board, gomocalc, Renju Note, Renju Portal or PlayOK that holds the moves.
     Link,
+    /// Piskvork's `.rec`.
+    Rec,
+    /// The record of China's computer games contests, which begins with `{[C5]`.
+    Contest,
 }
 
 impl Format {
     /// The format that a file of this name is written in, by its extension.
     pub fn for_writing(path: &Path) -> Option<Format> {
-        match extension(path).as_str() {
+        match path.extension()?.to_string_lossy().to_ascii_lowercase().as_str() {
             "sgf" => Some(Format::Sgf),
             "lib" => Some(Format::RenLib),
             "pos" => Some(Format::Pos),
@@ -43,33 +46,15 @@ impl Format {
         }
     }
 
-    /// The formats that are not text. A name only helps where a file has no header.
-    pub(super) fn of_binary(bytes: &[u8], name: &Path) -> Option<Format> {
-        let named = Format::for_writing(name);
-        if renlib::recognises(bytes, named == Some(Format::RenLib)) {
-            Some(Format::RenLib)
-        } else {
-            pos::recognises(bytes, named == Some(Format::Pos)).then_some(Format::Pos)
-        }
+    /// The rule of a record that states none, if only renju programs use this format.
+    pub(crate) fn implied_rule(self) -> Option<Rule> {
+        use Format::*;
+        matches!(self, RenLib | Pos | Bdt | Rif | Contest).then_some(Rule::Renju)
     }
 
-    pub(super) fn of_text(text: &str) -> Format {
-        let first = text::lines(text).map(str::trim).find(|line| !line.is_empty()).unwrap_or("");
-        let is_psq = crate::error::start_of(first).to_ascii_lowercase().contains("piskvorky");
-        match () {
-            _ if is_psq && !first.starts_with(['(', '#']) => Format::Psq,
-            _ if first.starts_with('<') && super::rif::recognises(text) => Format::Rif,
-            _ if bdt::recognises(first) && !first.starts_with('(') => Format::Bdt,
-            _ if sgf::first_tree(text).is_some() => Format::Sgf,
-            _ if link::recognises(text) => Format::Link,
-            _ if sav::recognises(text) => Format::Sav,
-            _ => Format::MoveList,
-        }
+    pub(crate) fn holds_one_game(self) -> bool {
+        matches!(self, Format::Psq | Format::Pos)
     }
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
 impl fmt::Display for Format {
@@ -84,6 +69,8 @@ impl fmt::Display for Format {
             Format::Bdt => "a .bdt file",
             Format::Rif => "a RenjuNet database",
             Format::Link => "a link",
+            Format::Rec => "a .rec file",
+            Format::Contest => "a contest's record",
         })
     }
 }

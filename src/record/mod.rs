@@ -1,33 +1,37 @@
 //! Game records: one tree, and a reader and a writer for each format that players have.
 
-mod bdt;
 mod collection;
 mod contents;
 mod edit;
+pub mod encoding;
 mod format;
-mod link;
+mod formats;
 mod merge;
-mod move_list;
+mod note;
 mod opening;
 pub mod openings;
-mod pos;
-mod psq;
+mod options;
+mod read;
 mod reading;
-mod renlib;
 mod replay;
-mod rif;
-mod sav;
-mod seats;
-mod sgf;
+mod rule_names;
+#[cfg(feature = "files")]
+mod save;
 #[cfg(test)]
 mod tests;
+mod text_origin;
 mod tree;
-mod words;
+mod write;
 
-pub use collection::{Collection, MAX_FILE_BYTES, ReadOptions, Written, encoding_called};
+pub use collection::Collection;
+pub use contents::Content;
+pub use encoding::encoding_called;
 pub use format::Format;
-pub use link::fragment as link_fragment;
-pub use psq::PEOPLE as PSQ_PEOPLE;
-pub use reading::undecoded_note;
+pub use formats::link::fragment as link_fragment;
+pub use formats::psq::PEOPLE as PSQ_PEOPLE;
+pub use note::Note;
+pub use options::ReadOptions;
+pub use read::MAX_FILE_BYTES;
 pub use replay::Replay;
 pub use tree::{Mark, Move, NodeId, Outcome, Record, Rows, Visit};
+pub use write::Written;

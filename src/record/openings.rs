@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::game::{Cell, Game, Rule, Size, parse_cells};
+use super::formats::move_list::label_warning;
+use crate::game::{Cell, Game, Rule, Size, normalised, parse_cells};
 use crate::io::text::{self, excerpt};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -16,7 +17,7 @@ pub fn read(path: &Path, rule: Rule, size: Size) -> Result<(Vec<Vec<Cell>>, Opti
     let book =
         parse(&text, rule, size).with_context(|| format!("the openings in {}", path.display()))?;
     let warning = (1..).zip(text::lines(&text)).find_map(|(number, line)| {
-        Some(format!("{} line {number}: {}", path.display(), super::words::label_warning(line)?))
+        Some(format!("{} line {number}: {}", path.display(), label_warning(line)?))
     });
     Ok((book, warning))
 }
@@ -25,6 +26,7 @@ pub fn parse(text: &str, rule: Rule, size: Size) -> Result<Vec<Vec<Cell>>> {
     let mut openings = Vec::new();
     for (number, line) in (1..).zip(text::lines(text)) {
         // Spreadsheets add quotes and change the separator.
+        let line = normalised(line);
         let line = line.split('#').next().unwrap_or_default().replace([',', ';', '"'], " ");
         let Some(first) = line.trim_start().chars().next() else { continue };
         let moves = if first.is_alphabetic() {
@@ -72,6 +74,7 @@ mod tests {
             "k11l11i14\na1",
             "0,0, 1,0, -2,3\r\n\r\n-10,-10\r\n",
             "# a book\n K11, L11 I14 # first\n;;;\n\"-10\";\"-10\";;\n",
+            "ｋ１１ｌ１１\u{3000}Ｉ１４\n－１０，－１０",
             "0\t0\t1\t0\t-2\t3\ra1\r",
         ] {
             assert_eq!(parse(text, Rule::Freestyle, size).unwrap(), expected, "{text:?}");

@@ -5,27 +5,44 @@ use std::borrow::Cow;
 use anyhow::Result;
 use encoding_rs::Encoding;
 
-use super::{ReadOptions, Record};
+use super::encoding::decode_within;
+use super::note::Note;
+use super::options::ReadOptions;
+use super::tree::Record;
 
 const MAX_GAMES: usize = 1_000_000;
 /// Nodes, set-up stones and marks in one file.
 const MAX_ITEMS: usize = 20_000_000;
+const MAX_UNDECODED_BYTES: usize = 20_000_000;
 /// A collection may repeat a fault in every game.
 const MAX_NOTES: usize = 12;
 
-/// Past a limit a file is refused whole, while other damage only ends the reading.
+/// Past a limit a file is refused whole, while other damage costs only the part that has it.
 #[derive(Debug, thiserror::Error)]
 #[error("it has more than {0} {1}, which is the limit")]
 pub struct PastLimit(pub usize, pub &'static str);
+
+/// The parts of a file that are left out.
+#[derive(Default)]
+pub struct Damage {
+    /// For each damaged game, how many good ones come before it.
+    pub games: Vec<usize>,
+    pub variations: usize,
+    /// The place and the cause of the first damage, and the number of its game.
+    pub first: Option<(anyhow::Error, usize)>,
+}
 
 pub struct Reading<'a> {
     pub options: &'a ReadOptions,
     pub encoding: &'static Encoding,
     pub records: Vec<Record>,
-    pub notes: Vec<String>,
-    /// False once something has been left out.
-    pub is_whole: bool,
+    pub notes: Vec<Note>,
+    pub damage: Damage,
+    /// Something other than `damage` has been left out.
+    pub has_loss: bool,
+    pub has_undecoded: bool,
     items: usize,
+    remarks: usize,
 }
 
 impl<'a> Reading<'a> {
@@ -35,57 +52,113 @@ impl<'a> Reading<'a> {
             encoding,
             records: Vec::new(),
             notes: Vec::new(),
-            is_whole: true,
+            damage: Damage::default(),
+            has_loss: false,
+            has_undecoded: false,
             items: 0,
+            remarks: 0,
         }
     }
 
-    pub fn note(&mut self, note: impl Into<String>) {
-        let note =
-            if self.notes.len() < MAX_NOTES { note.into() } else { "there are more notes".into() };
-        if !self.notes.contains(&note) {
+    pub fn note(&mut self, note: Note) {
+        // Remarks have a limit of their own, so that many of them never hide a note of a loss.
+        let is_remark = matches!(note, Note::Remark(..));
+        let earlier = if is_remark { self.remarks } else { self.notes.len() - self.remarks };
+        if earlier >= MAX_NOTES {
+            let more = Note::Other("there are more notes".to_owned());
+            if !self.notes.contains(&more) {
+                self.notes.push(more);
+            }
+        } else if !self.notes.contains(&note) {
+            self.remarks += usize::from(is_remark);
             self.notes.push(note);
         }
     }
 
+    /// A note of something odd that only one format can have.
+    pub fn note_oddity(&mut self, text: impl Into<String>) {
+        self.note(Note::Other(text.into()));
+    }
+
     /// A note of something that the records will lack.
-    pub fn note_loss(&mut self, note: impl Into<String>) {
-        self.is_whole = false;
-        self.note(note);
+    pub fn note_loss(&mut self, text: impl Into<String>) {
+        self.has_loss = true;
+        self.note(Note::Lost(text.into()));
     }
 
     pub fn count(&mut self, items: usize) -> Result<()> {
         self.items += items;
-        if self.items > MAX_ITEMS {
-            Err(PastLimit(MAX_ITEMS, "moves and marks").into())
-        } else {
-            Ok(())
-        }
+        anyhow::ensure!(self.items <= MAX_ITEMS, PastLimit(MAX_ITEMS, "moves and marks"));
+        Ok(())
     }
 
-    pub fn add(&mut self, record: Record) -> Result<()> {
+    pub fn add(&mut self, mut record: Record) -> Result<()> {
+        record.shrink_to_fit();
         self.records.push(record);
-        if self.records.len() > MAX_GAMES {
-            Err(PastLimit(MAX_GAMES, "games").into())
-        } else {
-            Ok(())
+        self.check_games()
+    }
+
+    /// Adds a game, or counts it as damaged. `place` says where it is in the file, and is only asked
+    /// for the first damage, since finding a line's number takes time.
+    pub fn add_or_skip(
+        &mut self,
+        game: Result<Record>,
+        place: impl FnOnce() -> Option<String>,
+    ) -> Result<()> {
+        match game {
+            Ok(record) => self.add(record),
+            Err(error) => {
+                self.keep_first_damage(error, place)?;
+                self.damage.games.push(self.records.len());
+                self.check_games()
+            }
         }
     }
 
-    pub fn decode<'b>(&mut self, bytes: &'b [u8]) -> Cow<'b, str> {
-        let (text, is_malformed) = self.encoding.decode_without_bom_handling(bytes);
-        if is_malformed {
-            self.note_loss(undecoded_note(self.encoding));
+    /// Counts damaged variations of the game that is being read. `error` is that of the first.
+    pub fn skip_variations(
+        &mut self,
+        count: usize,
+        error: anyhow::Error,
+        place: impl FnOnce() -> Option<String>,
+    ) -> Result<()> {
+        self.damage.variations += count;
+        self.keep_first_damage(error, place)
+    }
+
+    fn keep_first_damage(
+        &mut self,
+        error: anyhow::Error,
+        place: impl FnOnce() -> Option<String>,
+    ) -> Result<()> {
+        if error.is::<PastLimit>() {
+            return Err(error);
         }
-        text
+        if self.damage.first.is_none() {
+            let error = place().into_iter().fold(error, anyhow::Error::context);
+            self.damage.first = Some((error, self.records.len() + 1));
+        }
+        Ok(())
+    }
+
+    fn check_games(&self) -> Result<()> {
+        let games = self.records.len() + self.damage.games.len();
+        anyhow::ensure!(games <= MAX_GAMES, PastLimit(MAX_GAMES, "games"));
+        Ok(())
+    }
+
+    pub fn decode<'b>(&mut self, bytes: &'b [u8]) -> Result<Cow<'b, str>> {
+        let decoded = decode_within(bytes, self.encoding, MAX_UNDECODED_BYTES);
+        self.has_undecoded |= decoded.as_ref().is_none_or(|&(_, has_undecoded)| has_undecoded);
+        let limit = PastLimit(MAX_UNDECODED_BYTES, "bytes that do not decode");
+        Ok(decoded.ok_or(limit)?.0)
     }
 }
 
-pub fn undecoded_note(encoding: &'static Encoding) -> String {
-    let name = encoding.name();
-    format!(
-        "some of its text is not {name}; --encoding names another, such as gbk, big5, shift_jis or euc-kr"
-    )
+/// The lines of `text` that are not blank, trimmed, each with its number.
+pub fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let lines = crate::io::text::lines(text).map(str::trim);
+    (1..).zip(lines).filter(|(_, line)| !line.is_empty())
 }
 
 /// The number of the line that byte `at` of `text` is on.
@@ -95,4 +168,9 @@ pub fn line_at(text: &str, at: usize) -> usize {
         byte == b'\n' || byte == b'\r' && text.as_bytes().get(index + 1) != Some(&b'\n')
     };
     1 + before.iter().enumerate().filter(ends_line).count()
+}
+
+/// The place of an error, for `Reading::add_or_skip`.
+pub fn on_line(number: usize) -> Option<String> {
+    Some(format!("line {number}"))
 }

@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::tree::{Move, NodeId, Record};
+use super::note::Note;
+use super::tree::{Move, NodeId, Record, Rows};
 use crate::error::{Error, Result};
 use crate::game::{Colour, Ending, Game, Position, Rule, Stone};
 
 /// Piskvork, and the Judge in renju, call a draw when this many cells are empty.
 const EMPTY_AT_DRAW: usize = 25;
 
-/// A line, replayed as far as it goes.
+/// A line of a record, played out as far as its moves are legal.
 pub struct Replay {
     pub game: Game,
     /// Where it stopped.
@@ -18,7 +19,7 @@ pub struct Replay {
     pub count: usize,
     /// An end that the stones alone do not show: the winner, if any, and why.
     pub ruling: Option<(Option<Colour>, String)>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Replay {
@@ -44,7 +45,7 @@ impl Record {
     /// The game as it stands at `node`, under the record's rule or, if it states none, under `rule`.
     ///
     /// After a pass or a change of set-up stones, the game starts anew from the stones as they
-    /// stand. It fails if a move on the way cannot be played.
+    /// stand. A line that ends in two passes is drawn. It fails if a move on the way cannot be played.
     pub fn game_at(&self, node: NodeId, rule: Rule) -> Result<Game> {
         let (replay, stop) = self.play_through(node, rule)?;
         stop.map_or(Ok(replay.game), |error| Err(error.at_move(replay.count + 1)))
@@ -59,25 +60,50 @@ impl Record {
             && replay.game.ending().is_none()
             && self.children(node).next().is_none();
         match (stop, &self.forfeit) {
-            (Some(Error::AfterEnd(_)), _) if self.rows != super::Rows::Unstated => {
-                replay.notes.push(format!(
-                    "under {} the game ends at move {}, and its line goes on; --rule names another rule",
-                    position.rule, replay.count
-                ))
+            (Some(Error::AfterEnd(_)), _) if self.rows != Rows::Unstated => {
+                replay.notes.push(Note::GoesOnAfterEnd(position.rule, replay.count))
             }
             (Some(error), _) if self.is_refereed => replay.forfeit(&error.to_string()),
             (Some(error), _) => return Err(error.at_move(replay.count + 1)),
             (None, Some(cause)) if is_stopped => replay.forfeit(cause),
-            _ if is_stopped && replay.count > 0 && position.empty_cells().count() == EMPTY_AT_DRAW => {
-                replay.ruling = Some((None, format!("A draw: only {EMPTY_AT_DRAW} cells are empty")));
+            _ if is_stopped
+                && replay.count > 0
+                && position.empty_cells().count() == EMPTY_AT_DRAW =>
+            {
+                replay.ruling =
+                    Some((None, format!("A draw: only {EMPTY_AT_DRAW} cells are empty")));
             }
             _ => {}
         }
         Ok(replay)
     }
 
+    /// The move onto a stone by which a manager's game was lost.
+    pub(super) fn illegal_move(&self) -> Option<NodeId> {
+        let end = self.is_refereed.then(|| self.main_line().last())??;
+        let (replay, stop) = self.play_through(end, Rule::default()).ok()?;
+        matches!(stop?, Error::Occupied(_)).then(|| self.children(replay.node).next())?
+    }
+
+    /// Where a game is shown if the user names no move: as `end_of_turns`, but a game that is drawn
+    /// by two passes is shown at its end.
+    pub(crate) fn end_of_play(&self) -> (NodeId, Option<Note>) {
+        match self.main_line().last() {
+            Some(end) if self.ends_in_passes(end) => (end, None),
+            _ => self.end_of_turns(),
+        }
+    }
+
+    /// Whether each side has passed in turn just before `node`, and no move follows.
+    fn ends_in_passes(&self, node: NodeId) -> bool {
+        let earlier = std::iter::successors(Some(node), |&node| self.parent(node));
+        let mut moves = earlier.filter_map(|node| self.move_at(node));
+        matches!((moves.next(), moves.next()), (Some(Move::Pass(a)), Some(Move::Pass(b))) if a != b)
+            && self.line_after(node).all(|later| self.move_at(later).is_none())
+    }
+
     /// The last node of the main line before anything but stones in turn, and a note if moves follow.
-    pub(crate) fn end_of_play(&self) -> (NodeId, Option<String>) {
+    pub(crate) fn end_of_turns(&self) -> (NodeId, Option<Note>) {
         let (mut last, mut count, mut mover) = (NodeId::ROOT, 0, None);
         for node in self.main_line() {
             let obstacle = match self.move_at(node) {
@@ -94,7 +120,7 @@ impl Record {
             let note = format!("after move {count} {obstacle}, so the line is taken up to there");
             let is_whole =
                 rest.all(|played| played.cell().is_none()) && self.set_up(node).is_empty();
-            return (last, (!is_whole).then_some(note));
+            return (last, (!is_whole).then_some(Note::Other(note)));
         }
         (last, None)
     }
@@ -104,32 +130,36 @@ impl Record {
         let game = Game::new(self.rule.unwrap_or(rule), self.size);
         let mut replay =
             Replay { game, node: NodeId::ROOT, count: 0, ruling: None, notes: Vec::new() };
+        // A pass changes the game only when it must, so that after two passes it still has its moves.
+        let mut turn_after_pass = None;
         for node in self.path_to(end) {
             let game = &mut replay.game;
-            if self
-                .markup
-                .get(&node)
-                .is_some_and(|markup| !markup.set_up.is_empty() || markup.to_move.is_some())
-            {
+            if !self.set_up(node).is_empty() || self.stated_turn(node).is_some() {
                 let position = self.after_set_up(node, game.position())?;
-                // Only to say whose turn it is anyway does not start a new game.
+                // A node that only confirms whose turn it is does not start a new game.
                 if position != *game.position() {
                     *game = Game::set_up(position);
                 }
+                turn_after_pass = None;
             }
-            if let Some(played) = self.move_at(node) {
-                let turn = if played.cell().is_some() { played.colour() } else { !played.colour() };
-                if turn != game.position().to_move && game.ending().is_none() {
-                    let mut position = game.position().clone();
-                    position.to_move = turn;
-                    *game = Game::set_up(position);
+            match self.move_at(node) {
+                None => {}
+                Some(Move::Pass(colour)) => turn_after_pass = Some(!colour),
+                Some(Move::Stone(colour, cell)) => {
+                    turn_after_pass = None;
+                    game.give_turn_to(colour);
+                    if let Err(error) = game.play(cell) {
+                        return Ok((replay, Some(error)));
+                    }
                 }
-                if let Some(Err(error)) = played.cell().map(|cell| game.play(cell)) {
-                    return Ok((replay, Some(error)));
-                }
-                replay.count += 1;
             }
+            replay.count += usize::from(self.move_at(node).is_some());
             replay.node = node;
+        }
+        if self.ends_in_passes(end) {
+            replay.game.end_by_passes();
+        } else if let Some(colour) = turn_after_pass {
+            replay.game.give_turn_to(colour);
         }
         Ok((replay, None))
     }
@@ -146,7 +176,7 @@ impl Record {
 
         let mut onwards = std::iter::once(node).chain(self.line_after(node));
         let stated = onwards.find_map(|node| {
-            self.move_at(node).map(Move::colour).or_else(|| self.markup.get(&node)?.to_move)
+            self.move_at(node).map(Move::colour).or_else(|| self.stated_turn(node))
         });
         let [black, white] = Colour::BOTH.map(|colour| position.cells_of(colour).len());
         position.to_move = match (stated, black.checked_sub(white)) {

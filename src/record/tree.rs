@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use crate::game::{Cell, Choice, Colour, Game, OpeningRule, Rule, Size};
+use super::encoding::TextOrigin;
+use crate::game::{Cell, Choice, Colour, OpeningRule, Rule, Size};
 
 /// One game with its variations, comments and marks.
 ///
@@ -29,6 +30,7 @@ pub struct Record {
     pub(super) size: Size,
     pub(super) rows: Rows,
     pub(super) rule: Option<Rule>,
+    pub(super) is_rule_assumed: bool,
     pub(super) players: [String; 2],
     pub(super) result: Option<Outcome>,
     /// SGF's own words for the rule and the result, which may say more than we understand.
@@ -36,12 +38,15 @@ pub struct Record {
     pub(super) result_words: String,
     /// The opening rule, and all that was chosen under it.
     pub(super) opening: Option<(OpeningRule, Vec<Choice>)>,
-    /// A manager kept it, so an illegal move is how the game was lost, not a slip of the pen.
+    /// How many stones came before the last swap or offer, where the record does not say enough for `opening`.
+    pub(super) swap_stones: usize,
+    /// A match manager wrote it, so an illegal move is how the game was lost, not a typing error.
     pub(super) is_refereed: bool,
-    /// Such a move came after the last one, and was off the board, as this says.
+    /// Why the game was lost by a move off the board, which no node can hold.
     pub(super) forfeit: Option<String>,
     pub(super) nodes: Vec<Node>,
     pub(super) text: String,
+    pub(super) text_origin: TextOrigin,
     pub(super) markup: BTreeMap<NodeId, Markup>,
 }
 
@@ -117,7 +122,7 @@ pub(super) struct Node {
     pub properties: Span,
 }
 
-/// What few nodes have.
+/// The parts of a node that are rare, and so are kept outside the array of nodes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Markup {
     pub set_up: Vec<(Cell, Option<Colour>)>,
@@ -183,37 +188,20 @@ impl Record {
             size,
             rows: Rows::Unstated,
             rule: None,
+            is_rule_assumed: false,
             players: Default::default(),
             result: None,
             rule_words: String::new(),
             result_words: String::new(),
             opening: None,
+            swap_stones: 0,
             is_refereed: false,
             forfeit: None,
             nodes: vec![Node::default()],
             text: String::new(),
+            text_origin: TextOrigin::OWN,
             markup: BTreeMap::new(),
         }
-    }
-
-    /// The rule, set-up stones, moves and result of `game`.
-    pub fn of_game(game: &Game) -> Record {
-        let (mut start, mut moves) = (game.clone(), Vec::new());
-        while let Some(cell) = start.undo() {
-            moves.push(Move::Stone(start.position().to_move, cell));
-        }
-        let start = start.position();
-        let mut record = Record { rule: Some(start.rule), ..Record::new(start.size()) };
-        record.result = game.ending().map(|ending| Outcome::of(ending.winner()));
-        if !start.stones().is_empty() || start.to_move != Colour::Black {
-            let markup = record.markup_mut(NodeId::ROOT);
-            markup.to_move = Some(start.to_move);
-            markup
-                .set_up
-                .extend(start.stones().iter().map(|&(cell, _)| (cell, start.colour_at(cell))));
-        }
-        moves.into_iter().rev().fold(NodeId::ROOT, |node, played| record.push(node, Some(played)));
-        record
     }
 
     /// The board.
@@ -226,9 +214,14 @@ impl Record {
         self.rows
     }
 
-    /// The rule, if the record states one.
+    /// The rule, if the record states one, comes from a renju program, or was read with one.
     pub fn rule(&self) -> Option<Rule> {
         self.rule
+    }
+
+    /// Whether the rule comes from the file's format or from a default, and was not stated or chosen.
+    pub fn is_rule_assumed(&self) -> bool {
+        self.is_rule_assumed
     }
 
     /// The name of the player of `colour`, or an empty string.
@@ -296,9 +289,21 @@ impl Record {
         self.all_nodes().filter(|&node| self.move_at(node).is_some()).count()
     }
 
-    /// The first value of an SGF property that a record has no field for.
-    pub(crate) fn property(&self, node: NodeId, name: &str) -> Option<String> {
-        super::sgf::find_property(self.text_of(self.node(node).properties), name)
+    /// The side that `node` says is to move, as SGF's `PL` does.
+    pub(super) fn stated_turn(&self, node: NodeId) -> Option<Colour> {
+        self.markup.get(&node)?.to_move
+    }
+
+    /// The stones that `node` sets up as moves, in turn from `first` for as long as both sides have some.
+    pub(super) fn set_up_as_moves(&self, node: NodeId, first: Colour) -> Vec<Move> {
+        let mut moves = Vec::new();
+        for (turn, colour) in [first, !first].into_iter().enumerate() {
+            let own = self.set_up(node).iter().filter(|stone| stone.1 == Some(colour));
+            let stones = own.map(|&(cell, _)| Move::Stone(colour, cell));
+            moves.extend((turn..).step_by(2).zip(stones));
+        }
+        moves.sort_by_key(|&(order, _)| order);
+        moves.into_iter().map(|(_, played)| played).collect()
     }
 
     pub(super) fn node(&self, node: NodeId) -> &Node {

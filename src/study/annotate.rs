@@ -11,13 +11,15 @@ impl Review {
     /// game's. It fails, and changes nothing, if those are not the moves that lead to `end`.
     pub fn annotate(&self, record: &mut Record, end: NodeId, rule: Rule) -> Result<()> {
         let mut nodes = record.path_to(end);
-        nodes.retain(|&node| record.move_at(node).is_some());
+        nodes.retain(|&node| record.move_at(node).and_then(Move::cell).is_some());
         let nodes = nodes.split_off(nodes.len().saturating_sub(self.moves.len()));
         let played =
             self.moves.iter().map(|reviewed| Some(Move::Stone(reviewed.colour, reviewed.played)));
         if !played.eq(nodes.iter().map(|&node| record.move_at(node))) {
             return Err(Error::Record("the review is of another game".to_owned()));
         }
+        // The verdicts hold only under this rule, so the record must say which it is.
+        record.set_rule(record.rule().or(Some(rule)));
         for (number, fault, ReviewedMove { colour, best, score, explanation, .. }) in self.faults()
         {
             let node = nodes[number - 1];

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::explain::{Explanation, explain};
 use crate::engine::{Engine, Limits, RootMoves, Score, SearchInfo, Until};
 use crate::error::{Error, Result};
-use crate::game::{Cell, Colour, Game, Position, Rule, Verdict};
+use crate::game::{Cell, Colour, Ending, Game, Position, Rule, Verdict};
 
 /// The drop in win chance that makes a move a mistake, and a blunder.
 const MISTAKE: f64 = 0.1;
@@ -178,7 +178,9 @@ fn explain_faults(positions: &[Position], reviewed: &mut [ReviewedMove], lines: 
 /// The position before each move, and the last one if the game goes on.
 fn open_positions(game: &Game) -> Vec<Position> {
     let mut game = game.clone();
-    let mut positions = Vec::from_iter(game.ending().is_none().then(|| game.position().clone()));
+    // Passes do not show what the last stone was worth, so its position is searched too.
+    let is_open = matches!(game.ending(), None | Some(Ending::Passes));
+    let mut positions = Vec::from_iter(is_open.then(|| game.position().clone()));
     while game.undo().is_some() {
         positions.push(game.position().clone());
     }

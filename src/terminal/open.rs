@@ -4,20 +4,40 @@ use std::ffi::OsStr;
 use std::io::{Read, stdin};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use encoding_rs::Encoding;
 
 use crate::database::store;
 use crate::database::{BoardFilter, Database, MAX_BYTES};
+use crate::error::Setting;
+use crate::game::{Rule, Size};
 use crate::io::output::STDIN;
 use crate::io::text;
-use crate::record::{MAX_FILE_BYTES, encoding_called};
-use crate::{Collection, Format, ReadOptions, Rows, Rule, Size};
+use crate::job::progress::note;
+use crate::record::{
+    Collection, Format, MAX_FILE_BYTES, Note, ReadOptions, Record, Rows, encoding_called,
+};
+
+/// What a setting is called on the command line.
+pub fn flag(setting: Setting) -> &'static str {
+    match setting {
+        Setting::Encoding => "--encoding",
+        Setting::OutputEncoding => "--out-encoding",
+        Setting::Rule => "--rule",
+        Setting::Game => "--game",
+        Setting::Force => "--force",
+    }
+}
+
+/// Prints each note on stderr.
+pub fn tell<'a>(notes: impl IntoIterator<Item = &'a Note>) {
+    notes.into_iter().for_each(|one| note(&format!("note: {}", one.worded(flag))));
+}
 
 /// What a file may leave unsaid, and which of its games is meant.
 #[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq)]
 pub struct Choices {
-    /// freestyle, standard, renju, caro, caro-overline, or a protocol number [default: the file's, or freestyle]
+    /// freestyle, standard, renju, caro, caro-overline, or a protocol number [default: the file's; renju for a renju program's format; or freestyle]
     #[arg(long)]
     pub rule: Option<Rule>,
     /// The board, as 15 or 20x15 [default: the file's, or 15]
@@ -38,11 +58,7 @@ impl Choices {
     /// `usual_size` is for a record that states none, if no size is chosen either.
     pub fn open(&self, game: &OsStr, usual_size: Size) -> Result<Collection> {
         let (path, words) = (Path::new(game), game.to_string_lossy());
-        let is_bottom =
-            self.sgf_rows.as_ref().is_some_and(|edge| edge.eq_ignore_ascii_case("bottom"));
-        let options = ReadOptions::new()
-            .with_size(self.size.unwrap_or(usual_size))
-            .with_sgf_rows(if is_bottom { Rows::Bottom } else { Rows::Top });
+        let options = self.read_options(usual_size);
         let decoded = self
             .encoding
             .iter()
@@ -61,7 +77,7 @@ impl Choices {
         } else if path.exists() && !path.is_dir() {
             read_file().with_context(cannot_read)?
         } else if words.trim().is_empty() {
-            Collection::new(vec![crate::Record::new(self.size.unwrap_or(usual_size))])
+            Collection::new(vec![Record::new(self.size.unwrap_or(usual_size))])
         } else {
             // An argument is text already, whatever it declares.
             match Collection::read(words.as_bytes(), &options.with_encoding("utf-8")?) {
@@ -73,9 +89,21 @@ impl Choices {
             if let Some(wanted) = self.size.filter(|&wanted| wanted != record.size()) {
                 bail!("the file's board is {}, not {wanted}", record.size());
             }
-            record.set_rule(self.rule.or(record.rule()));
+            if self.rule.is_some() {
+                record.set_rule(self.rule);
+            }
         }
         Ok(collection)
+    }
+
+    /// All but the encoding, which does not apply to an argument.
+    fn read_options(&self, usual_size: Size) -> ReadOptions {
+        let is_bottom =
+            self.sgf_rows.as_ref().is_some_and(|edge| edge.eq_ignore_ascii_case("bottom"));
+        let options =
+            ReadOptions::new().with_sgf_rows(if is_bottom { Rows::Bottom } else { Rows::Top });
+        let size = self.size.or(Some(usual_size).filter(|&size| size != Size::DEFAULT));
+        size.into_iter().fold(options, ReadOptions::with_size)
     }
 
     pub fn encoding(&self) -> Result<Option<&'static Encoding>> {
@@ -95,9 +123,7 @@ impl Choices {
 
     /// The place of the chosen game, or of the first.
     pub fn index(&self, collection: &Collection) -> Result<usize> {
-        let (number, games) = (self.number.unwrap_or(1) as usize, collection.records.len());
-        ensure!(number <= games, "there is no game {number}: there are {games}");
-        Ok(number - 1)
+        Ok(self.number.map_or(Ok(0), |number| collection.index_of(number as usize))?)
     }
 }
 

@@ -1,11 +1,14 @@
-//! A review as a table, and as JSON.
+//! A review as a table, and its progress in the terminal.
 
 use std::ops::ControlFlow;
 
 use super::percent;
+use crate::engine::Limits;
+use crate::error::Error;
+use crate::game::{Game, Rule, format_cells};
 use crate::job::progress::progress_bar;
 use crate::job::table::TextTable;
-use crate::{Error, Game, Limits, Review, ReviewedMove, Rule, format_cells};
+use crate::study::{Review, ReviewedMove};
 
 pub fn run(game: &Game, given: usize, limits: Limits) -> Result<Review, Error> {
     let bar = progress_bar(0, game.moves().len() as u64);

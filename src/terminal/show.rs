@@ -5,15 +5,10 @@ use std::io::{IsTerminal, stdout};
 use serde_json::{Value, json};
 
 use super::board::{Drawing, wants_colour};
-use crate::game::Moves;
+use crate::game::{Cell, Choice, Colour, Moves, NamedOpening, SeatedGame, format_cells};
 use crate::io::text::{printable, printable_lines};
 use crate::job::table::TextTable;
-use crate::record::Replay;
-use crate::{
-    Choice, Collection, Colour, NamedOpening, NodeId, Outcome, Record, Rows, SeatedGame,
-    format_cells,
-};
-
+use crate::record::{Collection, Mark, NodeId, Outcome, Record, Replay, Rows};
 /// So many games of a collection are listed at a time, around the one that is shown.
 const GAMES_LISTED: usize = 50;
 /// So many moves stand for a game or a variation in a list.
@@ -36,6 +31,19 @@ impl Place {
 
     pub fn record(&self) -> &Record {
         &self.collection.records[self.index]
+    }
+
+    /// The game's number in its file.
+    pub fn number(&self) -> usize {
+        self.collection.number_of(self.index)
+    }
+
+    /// The labels on cells that no move from here is made on.
+    fn loose_labels(&self) -> impl Iterator<Item = (Cell, &str)> {
+        self.record().marks(self.replay.node).iter().filter_map(|(cell, mark)| match mark {
+            Mark::Text(text) => Some((*cell, text.as_str())),
+            _ => None,
+        })
     }
 
     /// The board, with the players and the state of the game under it.
@@ -67,7 +75,7 @@ impl Place {
         format!("{}\n{rule} {size}, {stones} stones.{players}\n{state}.\n", drawing.text())
     }
 
-    /// Set-up stones are a position too, if they could have been played in turn.
+    /// The stones as moves in turn, set-up stones too. It is empty if they cannot have been played so.
     fn moves(&self) -> Moves {
         let position = self.replay.game.position();
         let [black, white] = Colour::BOTH.map(|colour| position.cells_of(colour));
@@ -108,6 +116,12 @@ impl Place {
         if !record.comment(self.replay.node).is_empty() {
             text += &format!("\n{}\n", printable_lines(record.comment(self.replay.node)));
         }
+        let labels = Vec::from_iter(
+            self.loose_labels().map(|(cell, text)| format!("{cell} {}", printable(text))),
+        );
+        if !labels.is_empty() {
+            text += &format!("\nLabels: {}\n", labels.join(", "));
+        }
         if self.continuations().next().is_some() {
             let mut table = TextTable::new(["Next", "Label", "Line", "Comment"], &[0, 1, 2, 3]);
             for node in self.continuations() {
@@ -137,13 +151,13 @@ impl Place {
         let mut table =
             TextTable::new(["Game", "Black", "White", "Result", "Moves", "Start"], &[1, 2, 3, 5]);
         let first = self.index / GAMES_LISTED * GAMES_LISTED;
-        for (number, record) in (1_usize..).zip(records).skip(first).take(GAMES_LISTED) {
+        for (index, record) in records.iter().enumerate().skip(first).take(GAMES_LISTED) {
             let [black, white] =
                 Colour::BOTH.map(|colour| crate::error::start_of(record.player(colour)));
             let result = record.result().map_or(String::new(), in_words);
             let start = line_from(record, record.root(), MOVES_LISTED);
             table.push([
-                number.to_string(),
+                self.collection.number_of(index).to_string(),
                 black,
                 white,
                 result,
@@ -154,8 +168,8 @@ impl Place {
         format!(
             "\n{}This is game {} of {}; --game N picks another.\n",
             table.text(),
-            self.index + 1,
-            records.len()
+            self.number(),
+            self.collection.games_in_file()
         )
     }
 
@@ -192,6 +206,7 @@ impl Place {
             "players": Colour::BOTH.map(|colour| some(record.player(colour))),
             "rows": if record.rows() == Rows::Bottom { "bottom" } else { "top" },
             "comment": some(record.comment(self.replay.node)),
+            "labels": Vec::from_iter(self.loose_labels().map(|(cell, text)| json!({ "cell": cell, "label": text }))),
             "variations": Vec::from_iter(self.continuations().map(variation)),
         })
     }

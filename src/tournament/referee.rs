@@ -81,7 +81,7 @@ impl<'a> Match<'a> {
                 Some(ending @ Ending::Forbidden) => {
                     return Ok((ending.winner(), Reason::Forbidden));
                 }
-                Some(Ending::Full) => return Ok((None, Reason::Full)),
+                Some(Ending::Full | Ending::Passes) => return Ok((None, Reason::Full)),
                 None if self.terms.draw_after.is_some_and(|limit| self.game.len() >= limit) => {
                     return Ok((None, Reason::Limit));
                 }

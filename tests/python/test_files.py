@@ -24,6 +24,53 @@ def test_records_come_back_from_a_file(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.sgf", "a.txt"]
 
 
+def test_a_file_is_replaced_only_by_force_and_stays_private(tmp_path):
+    path, games = tmp_path / "notes.txt", [fivefold.parse_records("h8i9")[0]]
+    path.write_text("Dear Ann")
+    path.chmod(0o600)
+    mode = path.stat().st_mode
+    with pytest.raises(FileExistsError, match="force=True"):
+        fivefold.write_records(path, games)
+    assert path.read_text() == "Dear Ann"
+    fivefold.write_records(path, games, force=True)
+    assert (path.read_text(), path.stat().st_mode) == ("h8i9\n", mode)
+    with pytest.raises(FileNotFoundError, match="no folder"):
+        fivefold.write_records(tmp_path / "no" / "a.sgf", games)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_library_keeps_its_rule_and_its_encoding(tmp_path):
+    first, copy = tmp_path / "a.lib", tmp_path / "b.lib"
+    fivefold.write_records(first, fivefold.parse_records("h8 {花月}"), encoding="gbk")
+    [named] = fivefold.read_records(first, encoding="gbk")
+    assert (named.rule, named.position().rule, named.position(rule="caro").rule) == ("renju", "renju", "caro")
+    with pytest.warns(UserWarning, match="encoding= of read_records"):
+        [unnamed] = fivefold.read_records(first)
+    for record in (named, unnamed, pickle.loads(pickle.dumps(named)), pickle.loads(pickle.dumps(unnamed))):
+        fivefold.write_records(copy, [record], force=True)
+        assert copy.read_bytes() == first.read_bytes()
+    with pytest.raises(ValueError, match="encoding= of read_records"):
+        fivefold.write_records(tmp_path / "a.sgf", [unnamed])
+    fivefold.write_records(tmp_path / "a.sgf", fivefold.parse_records("h8i9", rule="renju"))
+    assert fivefold.read_records(tmp_path / "a.sgf")[0].rule == "renju"
+
+
+def test_a_records_swaps_and_passes_count():
+    [swap2] = fivefold.parse_records("1. a1 h8 2. o1 white 3. -- h9")
+    assert [move.verdict for move in fivefold.review(swap2.position(), nodes=2000)][:3] == [None] * 3
+    assert any(move.verdict for move in fivefold.review(swap2.position(), nodes=2000, opening=0)[:3])
+    assert fivefold.parse_records("h8 i9 pass pass", rule="renju")[0].position().result == "draw"
+
+
+@pytest.mark.parametrize("wrong", [b"h8", None, 8, ["h8"]])
+def test_an_argument_of_the_wrong_type_is_a_type_error(wrong, tmp_path):
+    for call in (fivefold.parse_records, fivefold.read_records, fivefold.load_self_play):
+        with pytest.raises(TypeError):
+            call(wrong)
+    with pytest.raises(TypeError):
+        fivefold.write_records(tmp_path / "a.sgf", wrong)
+
+
 def test_self_play_loads_as_arrays():
     games = fivefold.load_self_play(ROOT / "tests/samples/rounds/round-1.games")
     count = len(games.best)

@@ -3,6 +3,7 @@
 mod database;
 mod openings;
 mod play;
+mod reading;
 mod records;
 mod serve;
 #[cfg(target_os = "linux")]

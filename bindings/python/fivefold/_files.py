@@ -18,46 +18,44 @@ FileName = str | os.PathLike[str]
 
 def _warn(notes: list[str]) -> None:
     for note in notes:
-        warnings.warn(note.replace("--out-encoding", "encoding=").replace("--encoding", "encoding="), stacklevel=3)
+        warnings.warn(note, stacklevel=3)
 
 
-def read_records(path: FileName, *, encoding: str | None = None, size: Size = 15) -> list[Record]:
+def read_records(
+    path: FileName, *, encoding: str | None = None, size: Size | None = None, rule: str | int | None = None
+) -> list[Record]:
     """The games of a file in any format that fivefold reads. What was odd or unreadable comes as a warning.
 
-    `encoding` overrides what the file declares, and `size` is for a record that states none.
+    `encoding` and `rule` override what the file says, and `size` is for a record that states none.
     """
-    records, notes = _core.decode_records(Path(path).read_bytes(), path, encoding, size)
+    records, notes = _core.decode_records(Path(path).read_bytes(), path, encoding, size, rule)
     _warn(notes)
     return records
 
 
-def parse_records(text: str, *, size: Size = 15) -> list[Record]:
+def parse_records(text: str, *, size: Size | None = None, rule: str | int | None = None) -> list[Record]:
     """The games of a text, such as pasted moves, SGF or a link."""
-    records, notes = _core.decode_records(text.encode(), "", "utf-8", size)
+    if not isinstance(text, str):
+        raise TypeError(f"parse_records takes a str, not {type(text).__name__}; read_records reads a file")
+    records, notes = _core.decode_records(text.encode(), "", "utf-8", size, rule)
     _warn(notes)
     return records
 
 
 def unpickle_record(sgf: bytes) -> Record:
-    return _core.decode_records(sgf, "", None, 15)[0][0]
+    return _core.decode_records(sgf, "", None, None, None)[0][0]
 
 
-def write_records(path: FileName, games: Iterable[Record | Position], *, encoding: str | None = None) -> None:
+def write_records(
+    path: FileName, games: Iterable[Record | Position], *, encoding: str | None = None, force: bool = False
+) -> None:
     """Writes the format that the name ends in. What that cannot hold comes as a warning.
 
-    The file is written beside its target and renamed, so a failure leaves the old one whole.
+    A file that is there already raises FileExistsError, unless `force` is true. A `.lib` or psq file
+    has the encoding that its records were read in, unless `encoding` names another.
     """
     records = [Record(game) if isinstance(game, Position) else game for game in games]
-    data, notes = _core.encode_records(records, path, encoding)
-    target = Path(path).resolve()
-    target.parent.stat()  # An error should name the folder, not the draft.
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(data)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
-    _warn(notes)
+    _warn(_core.save_records(records, path, encoding, force))
 
 
 @dataclass(frozen=True)

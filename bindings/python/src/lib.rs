@@ -18,7 +18,7 @@ mod module {
     #[pymodule_export]
     use super::position::Position;
     #[pymodule_export]
-    use super::record::{Record, decode_records, encode_records};
+    use super::record::{Record, decode_records, save_records};
     #[pymodule_export]
     use super::self_play::decode_self_play;
     #[pymodule_export]

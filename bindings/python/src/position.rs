@@ -15,19 +15,21 @@ use crate::convert::{self, names, refuse};
 #[pyclass(module = "fivefold", eq, from_py_object)]
 pub struct Position {
     pub game: Game,
+    /// How many of its first moves its record marks as an opening, which a review does not judge.
+    pub given: usize,
     /// The empty cells and their names, kept from move to move, since copying a list is quicker than making one.
     empty: Option<(Vec<Cell>, Py<PyList>)>,
 }
 
 impl From<Game> for Position {
     fn from(game: Game) -> Position {
-        Position { game, empty: None }
+        Position { game, given: 0, empty: None }
     }
 }
 
 impl Clone for Position {
     fn clone(&self) -> Position {
-        self.game.clone().into()
+        Position { given: self.given, ..self.game.clone().into() }
     }
 }
 
@@ -133,6 +135,7 @@ impl Position {
     /// Takes back the last move, and returns it.
     fn undo(&mut self) -> PyResult<String> {
         self.empty = None;
+        self.given = self.given.min(self.game.moves().len().saturating_sub(1));
         self.game
             .undo()
             .map(|cell| cell.to_string())

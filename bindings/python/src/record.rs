@@ -1,8 +1,13 @@
-//! `Record`, and the bytes of the files that hold records.
+//! `Record`, and reading and writing the files that hold records.
 
+use std::borrow::Cow;
+use std::io;
 use std::path::PathBuf;
 
-use fivefold::{Collection, Colour, Format, Move, NodeId, Outcome, ReadOptions, Rule};
+use fivefold::{
+    Collection, Colour, Error, Move, NodeId, Note, Outcome, ReadOptions, Rule, Setting,
+};
+use pyo3::exceptions::PyFileExistsError;
 use pyo3::prelude::*;
 
 use crate::convert::{self, refuse};
@@ -18,7 +23,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// Nodes that make no move are gone through unasked.
+    /// Goes on from `node` through any nodes that make no move.
     fn settled(&self, mut node: NodeId) -> NodeId {
         while let [only] = Vec::from_iter(self.record.children(node))[..]
             && self.record.move_at(only).is_none()
@@ -61,8 +66,11 @@ impl Record {
         Record { record }
     }
 
-    /// The position after `line`, or at the end of the main line. `rule` is for a record that states none.
-    #[pyo3(signature = (line=None, *, rule=None), text_signature = "($self, line=None, *, rule='freestyle')")]
+    /// The position after `line`, or at the end of the main line.
+    ///
+    /// `rule` is for a record that states none. Without it, one from a renju program is under renju,
+    /// and any other under freestyle.
+    #[pyo3(signature = (line=None, *, rule=None))]
     fn position(
         &self,
         line: Option<&Bound<PyAny>>,
@@ -74,8 +82,15 @@ impl Record {
             .last()
             .filter(|_| line.is_none())
             .map_or_else(|| self.node(line), Ok)?;
-        let rule = rule.map_or(Ok(Rule::default()), convert::parsed)?;
-        Ok(Position::from(self.record.game_at(self.settled(end), rule).map_err(refuse)?))
+        let (mut record, end) = (Cow::Borrowed(&self.record), self.settled(end));
+        let rule: Option<Rule> = rule.map(convert::parsed).transpose()?;
+        if rule.is_some() && record.is_rule_assumed() {
+            record.to_mut().set_rule(rule);
+        }
+        let mut position =
+            Position::from(record.game_at(end, rule.unwrap_or_default()).map_err(refuse)?);
+        position.given = record.given_stones(end);
+        Ok(position)
     }
 
     /// The moves that may follow `line`, the main one first.
@@ -115,21 +130,45 @@ impl Record {
         self.record.result().map(winner).map(convert::winner)
     }
 
-    /// The rule that it states, or None.
+    /// The rule that it states or that its format implies, or None.
     #[getter]
     fn rule(&self) -> Option<String> {
         self.record.rule().map(|rule| rule.to_string())
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Vec<u8>,))> {
-        let sgf =
-            Collection::new(vec![self.record.clone()]).write(Format::Sgf, None).map_err(refuse)?;
-        Ok((py.import("fivefold._files")?.getattr("unpickle_record")?, (sgf.bytes,)))
+        let sgf = self.record.snapshot().into_bytes();
+        Ok((py.import("fivefold._files")?.getattr("unpickle_record")?, (sgf,)))
     }
 
     fn __repr__(&self) -> String {
         format!("<Record of {} moves on {}>", self.record.move_count(), self.record.size())
     }
+}
+
+/// What a setting is called among the arguments of the functions here.
+fn argument(setting: Setting) -> &'static str {
+    match setting {
+        Setting::Encoding => "encoding= of read_records",
+        Setting::OutputEncoding => "encoding= of write_records",
+        Setting::Rule => "rule=",
+        Setting::Force => "force=True",
+        other => other.name(),
+    }
+}
+
+fn exception(error: Error) -> PyErr {
+    match error {
+        Error::File { cause, kind } => io::Error::new(kind, cause).into(),
+        _ if error.setting() == Some(Setting::Force) => {
+            PyFileExistsError::new_err(error.worded(argument))
+        }
+        _ => refuse(error.worded(argument)),
+    }
+}
+
+fn worded(notes: &[Note]) -> Vec<String> {
+    notes.iter().map(|note| note.worded(argument)).collect()
 }
 
 /// The records in a file's bytes, and notes for the user.
@@ -139,26 +178,34 @@ pub fn decode_records(
     data: &[u8],
     name: PathBuf,
     encoding: Option<&str>,
-    size: &Bound<PyAny>,
+    size: Option<&Bound<PyAny>>,
+    rule: Option<&Bound<PyAny>>,
 ) -> PyResult<(Vec<Record>, Vec<String>)> {
-    let options = ReadOptions::new().with_name(&name).with_size(convert::size(Some(size))?);
-    let options =
-        encoding.into_iter().try_fold(options, ReadOptions::with_encoding).map_err(refuse)?;
-    let Collection { records, notes, .. } =
-        py.detach(|| Collection::read(data, &options)).map_err(refuse)?;
-    Ok((records.into_iter().map(|record| Record { record }).collect(), notes))
+    let mut options = ReadOptions::new().with_name(&name);
+    if let Some(label) = encoding {
+        options = options.with_encoding(label).map_err(refuse)?;
+    }
+    if size.is_some() {
+        options = options.with_size(convert::size(size)?);
+    }
+    if let Some(rule) = rule {
+        options = options.with_rule(convert::parsed(rule)?);
+    }
+    let Collection { records, typed_notes, .. } =
+        py.detach(|| Collection::read(data, &options)).map_err(exception)?;
+    Ok((records.into_iter().map(|record| Record { record }).collect(), worded(&typed_notes)))
 }
 
-/// The bytes of a file of that name, and notes of what it cannot hold.
+/// Writes the file, and returns notes of what it cannot hold.
 #[pyfunction]
-pub fn encode_records(
+pub fn save_records(
+    py: Python<'_>,
     records: Vec<Record>,
-    name: PathBuf,
+    path: PathBuf,
     encoding: Option<&str>,
-) -> PyResult<(Vec<u8>, Vec<String>)> {
-    let format = Format::for_writing(&name)
-        .ok_or_else(|| refuse("the name must end in .sgf, .lib, .psq, .pos or .txt"))?;
+    force: bool,
+) -> PyResult<Vec<String>> {
     let collection = Collection::new(records.into_iter().map(|one| one.record).collect());
-    let written = collection.write(format, encoding).map_err(refuse)?;
-    Ok((written.bytes, written.notes))
+    let notes = py.detach(|| collection.save(&path, encoding, force)).map_err(exception)?;
+    Ok(worded(&notes))
 }

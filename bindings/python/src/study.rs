@@ -40,21 +40,26 @@ pub fn solve(
 
 /// Judges each move that led to `position`, on every core. The limits are for each move; with
 /// neither, it takes 0.2 s. Those around a mistake get four times as much.
+///
+/// The first `opening` moves are not judged. Without it, those are the moves that the position's record
+/// marks as a book's or an opening rule's.
 #[pyfunction]
-#[pyo3(signature = (position, *, nodes=None, time=None))]
+#[pyo3(signature = (position, *, nodes=None, time=None, opening=None))]
 pub fn review<'py>(
     py: Python<'py>,
     position: Position,
     nodes: Option<&Bound<PyAny>>,
     time: Option<f64>,
+    opening: Option<usize>,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let (limits, rule) = (
         convert::limits(nodes, time, Limits::time(USUAL_REVIEW_TIME))?,
         position.game.position().rule(),
     );
+    let given = opening.unwrap_or(position.given);
     let review = interruptible(py, |stop| {
         in_pool(0, || {
-            Review::until(&position.game, 0, limits, &|_, _| ControlFlow::Continue(()), &|| {
+            Review::until(&position.game, given, limits, &|_, _| ControlFlow::Continue(()), &|| {
                 stop.load(Relaxed)
             })
         })

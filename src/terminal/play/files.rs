@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use crate::io::output::{Output, Replace};
 use crate::io::text::printable;
 use crate::record::PSQ_PEOPLE;
-use crate::terminal::open::Choices;
+use crate::terminal::open::{Choices, flag};
 use crate::{Collection, Colour, Format, Game, Move, Outcome, Record, Rule, SeatedGame, Size};
 
 /// The file that a game was loaded from. Saving keeps all that it held.
@@ -53,7 +53,8 @@ pub fn load(
     let games = collection.records.len();
     let others = (games > 1)
         .then(|| format!("It is game {} of {games}; add --game N for another", index + 1));
-    let notes = others.into_iter().chain(collection.notes.clone()).chain(replay.notes).chain(stop);
+    let notes = collection.typed_notes.iter().chain(&replay.notes).chain(&stop);
+    let notes = others.into_iter().chain(notes.map(|note| note.worded(flag)));
     let notes = notes.chain(replay.ruling.map(|(_, why)| why)).collect();
     Ok((replay.game, Source { collection, index, encoding: choices.encoding.clone() }, notes))
 }
