@@ -111,6 +111,8 @@ pub enum Setting {
     Game,
     /// The order to replace a file that is there already.
     Force,
+    /// Whether labels such as `a` and `c` go into a database as results or as board texts.
+    Labels,
 }
 
 impl Setting {
@@ -122,6 +124,7 @@ impl Setting {
             Setting::Rule => "the rule setting",
             Setting::Game => "the game's number",
             Setting::Force => "the force setting",
+            Setting::Labels => "the labels setting",
         }
     }
 
@@ -134,6 +137,7 @@ impl Setting {
             Setting::OutputEncoding | Setting::Rule => format!("{name} names another"),
             Setting::Game => format!("{name} picks another"),
             Setting::Force => format!("{name} replaces it"),
+            Setting::Labels => format!("{name} changes that"),
         }
     }
 }

@@ -10,7 +10,8 @@ use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
 
 use crate::engine::Engine;
 use crate::eval::{Evaluator, Weights};
-use crate::protocol::{Settings, serve};
+use crate::job::interrupt;
+use crate::protocol::{EndOrder, Settings, serve};
 
 const SETTINGS_FILE: &str = "pbrain-fivefold.cfg";
 
@@ -31,6 +32,9 @@ pub struct Arguments {
     /// Use this position database as a book; Yixin-Board also adds to it
     #[arg(long, value_name = "FILE")]
     database: Option<PathBuf>,
+    /// The encoding of libraries, and of databases that declare none, such as gbk or big5
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
     /// Some managers add arguments of their own.
     #[arg(hide = true, allow_hyphen_values = true)]
     unknown: Vec<OsString>,
@@ -48,19 +52,21 @@ impl Arguments {
             threads: rest.threads.or(self.threads),
             log: rest.log.or(self.log),
             database: rest.database.or(self.database),
+            encoding: rest.encoding.or(self.encoding),
             weights: [self.weights, rest.weights].concat(),
             unknown: Vec::new(),
         }
     }
 
     pub fn run(self) -> Result<()> {
-        let Arguments { threads, log, weights, database, .. } = self.without_unknown();
+        let Arguments { threads, log, weights, database, encoding, .. } = self.without_unknown();
         let mut settings = Settings::default();
         let mut notes = std::env::current_exe()
             .map(|program| settings.read_file(&program.with_file_name(SETTINGS_FILE)))
             .unwrap_or_default();
         settings.threads = threads.map_or(settings.threads, |threads| threads as usize);
         settings.database = database.or(settings.database.take());
+        encoding.map(|label| settings.set("encoding", &label)).transpose().context("--encoding")?;
         // A log that cannot be written is no reason to forfeit a game.
         if let Some(Err(error)) = log.or(settings.log.take()).as_deref().map(start_log) {
             notes.push(format!("{error:#}"));
@@ -74,8 +80,15 @@ impl Arguments {
 
         // Piskvork reads stderr as part of the dialogue.
         std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
-        serve(engine, settings, notes);
+        serve(engine, settings, notes, end_on_signal);
         Ok(())
+    }
+}
+
+/// SIGINT, SIGTERM and SIGHUP then count as `END`, so that edits of the database are saved.
+fn end_on_signal(order: EndOrder) {
+    if let Err(error) = interrupt::on_signal(move || order.give()) {
+        log::warn!("signals cannot be caught: {error}");
     }
 }
 

@@ -7,13 +7,16 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::force::Force;
 use super::subject::Subject;
-use crate::Game;
 use crate::database::store::{self, Store};
-use crate::database::{Database, Growth, Key, MAX_BYTES};
+use crate::database::{Database, Growth, Key, MAX_BYTES, Note};
+use crate::game::Game;
+use crate::io::text::printable;
 use crate::job::interrupt;
 use crate::job::progress::note;
 use crate::terminal::database::Query;
+use crate::terminal::open::flag;
 use crate::tournament::Time;
 
 /// Between two saves there is at least this long, and at least so many times as long as a save takes.
@@ -31,6 +34,20 @@ pub enum Command {
     Query(Place),
     /// Deepen an opening on every core; the same command again goes on
     Grow(GrowArguments),
+    /// Put the values that fivefold 0.1.0 wrote onto Rapfi's scale, in a new file
+    Upgrade(UpgradeArguments),
+}
+
+#[derive(clap::Args)]
+pub struct UpgradeArguments {
+    /// A .db file whose values all come from searches of fivefold 0.1.0
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+    /// The .db file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(clap::Args)]
@@ -59,22 +76,29 @@ pub struct GrowArguments {
     nodes: Option<u64>,
 }
 
+pub fn print_notes(notes: impl IntoIterator<Item = Note>) {
+    notes.into_iter().for_each(|told| note(&format!("note: {}", told.worded(flag))));
+}
+
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
             Command::Query(place) => {
                 let database =
                     store::read(&place.file, place.subject.choices.encoding()?, MAX_BYTES)?;
-                place.print(&database, &place.game(&database)?)
+                let game = place.game(&database)?;
+                print_notes(database.stored_contradictions(game.position()));
+                place.print(&database, &game)
             }
             Command::Grow(arguments) => arguments.run(),
+            Command::Upgrade(arguments) => arguments.run(),
         }
     }
 }
 
 impl Place {
     fn game(&self, database: &Database) -> Result<Game> {
-        database.encoding_note().iter().for_each(|text| note(&format!("note: {text}")));
+        print_notes(database.undecoded_note());
         let (rule, size) = database.usual_board(self.subject.choices.board_filter());
         Ok(self.subject.open_or_empty(rule, size)?.replay.game)
     }
@@ -107,7 +131,10 @@ impl GrowArguments {
         let mut goes_on = true;
         while goes_on {
             goes_on = growth.round(&mut store.database, &should_stop)? && !should_stop();
-            let score = store.database.get(&root).and_then(|entry| entry.appraisal.score());
+            let score = store
+                .database
+                .appraisal(&root)
+                .and_then(|known| known.score(game.position().rule()));
             let line = format!(
                 "{} positions searched, eval {}",
                 growth.searches,
@@ -118,18 +145,29 @@ impl GrowArguments {
                 note(&line);
             }
             display.set_message(line);
+            let mut notes = growth.take_notes();
             if started.elapsed() >= next_save || !goes_on {
                 let saving = Instant::now();
-                if store.save_or_rescue()? {
-                    display.suspend(|| {
-                        note("note: another program has changed the file; its work is kept too")
-                    });
-                }
+                notes.extend(store.save_or_rescue()?);
                 next_save =
                     started.elapsed() + SAVE_INTERVAL.max(saving.elapsed() * SAVE_INTERVAL_FACTOR);
+            }
+            if !notes.is_empty() {
+                display.suspend(|| print_notes(notes));
             }
         }
         display.finish_and_clear();
         place.print(&store.database, &game)
+    }
+}
+
+impl UpgradeArguments {
+    fn run(self) -> Result<()> {
+        let output = self.force.output(&self.out, [&self.file])?;
+        let (mut upgraded, changed) =
+            store::read(&self.file, None, MAX_BYTES)?.upgraded_from_0_1_0()?;
+        upgraded.write(|fill| output.write_by(fill))?;
+        let (records, out) = (upgraded.len(), printable(&self.out.to_string_lossy()));
+        Ok(writeln!(stdout(), "Wrote {records} records to {out}, and changed {changed} of them.")?)
     }
 }

@@ -1,45 +1,16 @@
 //! What is known of a position's result: a label, a value, and how that was found.
 
+use super::label::Label;
+use super::value::Value;
 use crate::engine::Score;
 use crate::game::Rule;
 
-/// Beyond this, a value is a win or a loss in so many plies short of `MATE`.
-const LEAST_MATE: u16 = 29_501;
-pub const MATE: i32 = 30_000;
-/// No other value may look like a proof to the engine.
-const MOST_POINTS: i32 = 20_000;
-
-/// A letter, for the side that has just moved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Label(pub i8);
-
-impl Label {
-    /// The format's word for "no record".
-    pub const NONE: Label = Label(0);
-    pub const UNDECIDED: Label = Label(-1);
-    pub const WON: Label = Label(b'w' as i8);
-    pub const LOST: Label = Label(b'l' as i8);
-    pub const ALWAYS: Label = Label(b'!' as i8);
-    pub const NEVER: Label = Label(b'x' as i8);
-
-    /// In lower case, since files have both.
-    pub fn letter(self) -> Option<char> {
-        let letter = char::from(self.0 as u8).to_ascii_lowercase();
-        letter.is_ascii_graphic().then_some(letter)
-    }
-
-    pub fn is(self, other: Label) -> bool {
-        self.letter() == other.letter()
-    }
-
-    /// A person's wish, which no search overrules.
-    fn is_order(self) -> bool {
-        self.is(Label::ALWAYS) || self.is(Label::NEVER)
-    }
-}
+/// A search contradicts a label if it gives the labelled winner no better chance than this.
+const CONTRADICTING_CHANCE: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bound {
+    /// The record has no value.
     None,
     Upper,
     Lower,
@@ -59,8 +30,7 @@ impl Bound {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Appraisal {
     pub label: Label,
-    /// For the side to move.
-    pub value: i16,
+    pub value: Value,
     pub depth: i16,
     pub bound: Bound,
 }
@@ -69,86 +39,103 @@ impl Appraisal {
     /// The depth shares two bytes with the bound.
     pub const MAX_DEPTH: i16 = i16::MAX / 4;
     pub const UNDECIDED: Appraisal =
-        Appraisal { label: Label::UNDECIDED, value: 0, depth: 0, bound: Bound::None };
+        Appraisal { label: Label::Undecided, value: Value(0), depth: 0, bound: Bound::None };
 
     /// `score` is for the side to move. Only a proof gets a label.
-    pub fn searched(score: Score, depth: u32) -> Appraisal {
+    pub fn searched(score: Score, depth: u32, rule: Rule) -> Appraisal {
         let label = match () {
-            _ if score.is_win() => Label::LOST,
-            _ if score.is_loss() => Label::WON,
-            _ => Label::UNDECIDED,
+            _ if score.is_win() => Label::Lost,
+            _ if score.is_loss() => Label::Won,
+            _ => Label::Undecided,
         };
         let depth = depth.min(Appraisal::MAX_DEPTH as u32) as i16;
-        Appraisal { label, value: score.0 as i16, depth, bound: Bound::Exact }
+        Appraisal { label, value: Value::of(score, rule), depth, bound: Bound::Exact }
     }
 
-    pub fn is_decided(self) -> bool {
-        self.label.is(Label::WON) || self.label.is(Label::LOST)
+    pub fn has_value(self) -> bool {
+        self.bound != Bound::None || self.is_proof()
     }
 
-    /// The plies to the five, if the value gives them.
-    pub fn plies_to_end(self) -> Option<i32> {
-        let size = self.value.unsigned_abs();
-        (LEAST_MATE..=MATE as u16).contains(&size).then(|| MATE - i32::from(size))
-    }
-
-    /// A search's proof has its length as well as its label. A label alone is somebody's word.
+    /// A search's proof has its length as well as its label. A label alone is only a claim.
     pub fn is_proof(self) -> bool {
-        let label = if self.value > 0 { Label::LOST } else { Label::WON };
-        self.plies_to_end().is_some() && (self.label.is(label) || self.label.is_order())
+        let label = if self.value.0 > 0 { Label::Lost } else { Label::Won };
+        self.value.plies_to_end().is_some() && (self.label == label || self.label.is_order())
     }
 
-    /// For the side to move, if there is an exact one.
-    pub fn score(self) -> Option<Score> {
-        let points = || Score(i32::from(self.value).clamp(-MOST_POINTS, MOST_POINTS));
-        let proven = self.is_proof().then_some(Score(self.value.into()));
-        proven.or((self.bound == Bound::Exact).then(points))
+    /// The value on the engine's scale, for the side to move, even if it is only a bound.
+    pub fn estimate(self, rule: Rule) -> Option<Score> {
+        let proven = self.is_proof().then_some(Score(self.value.0.into()));
+        proven.or_else(|| self.has_value().then(|| self.value.estimate(rule)))
     }
 
-    /// Greater if the move that led here is better.
-    pub fn appeal(self) -> (i8, Option<Score>) {
-        let order = [(Label::ALWAYS, 2), (Label::WON, 1), (Label::LOST, -1), (Label::NEVER, -2)];
-        let rank =
-            order.into_iter().find(|&(label, _)| self.label.is(label)).map_or(0, |(_, rank)| rank);
-        (rank, self.score().map(Score::before_move))
+    /// As `estimate`, but only if the value is exact or proven.
+    pub fn score(self, rule: Rule) -> Option<Score> {
+        self.estimate(rule).filter(|_| self.bound == Bound::Exact || self.is_proof())
+    }
+
+    /// A key for sorting, which is greater if the move that led here is better.
+    pub fn move_rank(self, rule: Rule) -> (i8, Option<Score>) {
+        let by_label = match self.label {
+            Label::Always => 2,
+            Label::Won => 1,
+            Label::Lost => -1,
+            Label::Never => -2,
+            _ => 0,
+        };
+        (by_label, self.score(rule).map(Score::before_move))
     }
 
     /// As a board shows the move that led here: `w5`, `l*`, another label, or the mover's chance.
     pub fn shown(self, rule: Rule) -> Option<String> {
-        match (self.label.letter(), self.plies_to_end()) {
-            (Some(letter), Some(plies)) if self.is_decided() => {
-                Some(format!("{letter}{}", plies + 1))
-            }
-            (Some(letter), None) if self.is_decided() => Some(format!("{letter}*")),
-            (Some(letter), _) => Some(letter.to_string()),
+        let is_decided = self.label.is_win_or_loss();
+        Some(match (self.label.letter(), self.value.plies_to_end()) {
+            (Some(letter), Some(plies)) if is_decided => format!("{letter}{}", plies + 1),
+            (Some(letter), None) if is_decided => format!("{letter}*"),
+            (Some(letter), _) => letter.to_string(),
             (None, _) => {
-                Some(format!("{:.0}%", 100.0 * self.score()?.before_move().win_chance(rule)))
+                format!("{:.0}%", 100.0 * self.score(rule)?.before_move().win_chance(rule))
             }
+        })
+    }
+
+    /// Whether a search's `score`, for the side to move, speaks against the label.
+    pub fn is_contradicted_by(self, score: Score, rule: Rule) -> bool {
+        match self.label {
+            Label::Won => 1.0 - score.win_chance(rule) <= CONTRADICTING_CHANCE,
+            Label::Lost => score.win_chance(rule) <= CONTRADICTING_CHANCE,
+            Label::Drawn => score.is_proven(),
+            Label::Always => score.is_win(),
+            _ => false,
         }
     }
 
-    /// `self` with the numbers of `newer`. A label stays, unless it is no order and a proof refutes it.
+    /// Takes the numbers of `newer`. An order stays, and any other label gives way only to a proof.
     pub fn replaced_by(self, newer: Appraisal) -> Appraisal {
         let keeps_label = self.label.is_order()
             || self.label.letter().is_some() && !newer.is_proof()
-            || newer.label == Label::NONE;
+            || newer.label == Label::Null;
         Appraisal { label: if keeps_label { self.label } else { newer.label }, ..newer }
     }
 
-    /// The better known of two: a proof, then a shorter one, then an exact value, then a deeper one.
-    pub fn merged(self, other: Appraisal) -> Appraisal {
-        let rank = |one: Appraisal| {
-            let proof = one.is_proof().then_some(one.value.unsigned_abs());
-            (proof, one.bound == Bound::Exact, one.bound != Bound::None, one.depth)
-        };
-        let takes_label = other.label.letter().is_some() && self.label.letter().is_none()
-            || other.label.is_order() && !self.label.is_order();
-        let own = Appraisal { label: if takes_label { other.label } else { self.label }, ..self };
-        if rank(other) > rank(self) { own.replaced_by(other) } else { own }
+    /// Of two values a proof is the more reliable, then the shorter proof, then the deeper search, and
+    /// then the exact value.
+    pub fn reliability(self) -> impl Ord {
+        let proof = self.is_proof().then_some(self.value.0.unsigned_abs());
+        // A person may have typed a value without a depth.
+        let is_typed = self.bound == Bound::None && self.value != Value(0);
+        (proof, self.has_value(), self.depth, self.bound == Bound::Exact, is_typed)
     }
 
-    pub fn contradicts(self, other: Appraisal) -> bool {
-        let are_labelled = self.label.letter().is_some() && other.label.letter().is_some();
-        are_labelled && !self.label.is(other.label)
+    /// The more reliable of two values, with a label if either has one.
+    pub fn merged(self, other: Appraisal) -> Appraisal {
+        let takes_label = other.label.letter().is_some() && self.label.letter().is_none()
+            || other.label.is_order() && !self.label.is_order()
+            || self.label == Label::Null;
+        let own = Appraisal { label: if takes_label { other.label } else { self.label }, ..self };
+        if other.reliability() > self.reliability() { own.replaced_by(other) } else { own }
+    }
+
+    pub fn has_other_label_than(self, other: Appraisal) -> bool {
+        self.label.letter().is_some() && other.label.letter().is_some() && self.label != other.label
     }
 }

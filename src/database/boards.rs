@@ -10,6 +10,8 @@ pub struct BoardFilter {
 }
 
 impl BoardFilter {
+    pub const ALL: BoardFilter = BoardFilter { rule: None, size: None };
+
     pub fn only((rule, size): (Rule, Size)) -> BoardFilter {
         BoardFilter { rule: Some(rule), size: Some(size) }
     }

@@ -3,22 +3,36 @@
 
 use anyhow::{Result, ensure};
 
-use super::appraisal::{Appraisal, Bound, Label};
+use super::appraisal::{Appraisal, Bound};
+use super::label::Label;
+use super::value::Value;
 use crate::game::Cell;
 
-const FIELD_BYTES: usize = 5;
-const MAX_TEXT_BYTES: usize = u16::MAX as usize - FIELD_BYTES;
+/// The label, the value, and the depth with the bound.
+pub const FIELD_BYTES: usize = 5;
+pub const MAX_TEXT_BYTES: usize = u16::MAX as usize - FIELD_BYTES;
 const BOARD_TEXTS: &[u8] = b"@BTXT@";
 /// Ends the board texts, and is a line break in a comment.
-pub const BREAK: u8 = 8;
+const BREAK: u8 = 8;
+const PARAGRAPH_BREAK: &[u8] = b"\n\n";
 const COORDINATE_RADIX: u32 = 36;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub appraisal: Appraisal,
     pub comment: Vec<u8>,
-    /// Short texts on empty cells, as the key has the board.
+    /// Short texts on empty cells, in the orientation of the key.
     pub board_texts: Vec<(Cell, Vec<u8>)>,
+}
+
+/// What was lost when two entries became one.
+#[derive(Clone, Copy, Default)]
+pub struct Losses {
+    pub label: bool,
+    pub value: bool,
+    pub board_text: bool,
+    /// Some text did not fit into a record.
+    pub overflow: bool,
 }
 
 impl Default for Entry {
@@ -27,29 +41,57 @@ impl Default for Entry {
     }
 }
 
+/// Trimmed, and with lines that end in `\n`. No encoding that a file can have uses these bytes for
+/// anything else.
+pub fn with_plain_breaks(text: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(text.len());
+    for (index, &byte) in text.iter().enumerate() {
+        match byte {
+            b'\r' if text.get(index + 1) == Some(&b'\n') => {}
+            b'\r' | BREAK => plain.push(b'\n'),
+            _ => plain.push(byte),
+        }
+    }
+    plain.trim_ascii().to_vec()
+}
+
+/// Whether `part` is a run of whole paragraphs in `whole`. Inside a sentence, it may mean the opposite.
+fn has_paragraphs(whole: &[u8], part: &[u8]) -> bool {
+    let later_starts = (2..whole.len()).filter(|&at| whole[..at].ends_with(PARAGRAPH_BREAK));
+    let mut rests =
+        [0].into_iter().chain(later_starts).filter_map(|at| whole[at..].strip_prefix(part));
+    part.is_empty() || rests.any(|rest| rest.is_empty() || rest.starts_with(PARAGRAPH_BREAK))
+}
+
 impl Entry {
     /// Any bytes are an entry: missing fields are zero.
     pub fn from_bytes(bytes: &[u8]) -> Entry {
         let byte = |index: usize| bytes.get(index).copied().unwrap_or(0);
-        let [value, packed] = [1, 3].map(|at| i16::from_le_bytes([byte(at), byte(at + 1)]));
-        let (label, bound) = (Label(byte(0) as i8), Bound::from_bits(packed));
-        // Old files have stray zeros.
-        let text =
-            Vec::from_iter(bytes.iter().skip(FIELD_BYTES).copied().filter(|&byte| byte != 0));
-        let (texts, comment) = match text.strip_prefix(BOARD_TEXTS) {
-            Some(rest) => {
-                let mut parts = rest.splitn(2, |&byte| byte == BREAK);
-                (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
-            }
-            None => (&[][..], &text[..]),
+        let [value, depth_and_bound] =
+            [1, 3].map(|at| i16::from_le_bytes([byte(at), byte(at + 1)]));
+        let appraisal = Appraisal {
+            label: Label::from_byte(byte(0)),
+            value: Value(value),
+            depth: depth_and_bound >> 2,
+            bound: Bound::from_bits(depth_and_bound),
         };
+        let mut text = bytes.get(FIELD_BYTES..).unwrap_or_default().to_vec();
+        // Old files have stray zeros.
+        if text.contains(&0) {
+            text.retain(|&byte| byte != 0);
+        }
+        let Some(rest) = text.strip_prefix(BOARD_TEXTS) else {
+            return Entry { appraisal, comment: text, board_texts: Vec::new() };
+        };
+        let mut parts = rest.splitn(2, |&byte| byte == BREAK);
+        let (texts, comment) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
         let board_text = |line: &[u8]| {
             let (place, text) = line.split_first_chunk::<2>()?;
             let [x, y] = place.map(|digit| char::from(digit).to_digit(COORDINATE_RADIX));
             Some((Cell { x: x? as u8, y: y? as u8 }, text.to_vec()))
         };
         Entry {
-            appraisal: Appraisal { label, value, depth: packed >> 2, bound },
+            appraisal,
             comment: comment.to_vec(),
             board_texts: texts.split(|&byte| byte == b'\n').filter_map(board_text).collect(),
         }
@@ -57,8 +99,8 @@ impl Entry {
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let Appraisal { label, value, depth, bound } = self.appraisal;
-        let mut bytes = vec![label.0 as u8];
-        bytes.extend([value, depth << 2 | bound as i16].map(i16::to_le_bytes).as_flattened());
+        let mut bytes = vec![label.to_byte()];
+        bytes.extend([value.0, depth << 2 | bound as i16].map(i16::to_le_bytes).as_flattened());
         // A comment that begins like board texts is set off by an empty list of them.
         if !self.board_texts.is_empty() || self.comment.starts_with(BOARD_TEXTS) {
             let digit = |number: u8| if number < 10 { b'0' + number } else { b'A' + number - 10 };
@@ -77,36 +119,69 @@ impl Entry {
         Ok(bytes)
     }
 
+    /// The comment and each board text.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut Vec<u8>> {
+        self.board_texts.iter_mut().map(|(_, text)| text).chain([&mut self.comment])
+    }
+
+    /// At least so many more bytes of comment fit.
+    pub fn spare_bytes(&self) -> usize {
+        let board_texts: usize = self.board_texts.iter().map(|(_, text)| text.len() + 3).sum();
+        MAX_TEXT_BYTES.saturating_sub(BOARD_TEXTS.len() + 1 + board_texts + self.comment.len())
+    }
+
+    fn board_text(&self, place: Cell) -> Option<&[u8]> {
+        self.board_texts.iter().find(|(cell, _)| *cell == place).map(|(_, text)| &text[..])
+    }
+
     /// Replaces the text on a cell. An empty one removes it.
     pub fn set_board_text(&mut self, place: Cell, text: &[u8]) {
         self.board_texts.retain(|(cell, _)| *cell != place);
-        let plain = text.iter().map(|&byte| if byte.is_ascii_control() { b' ' } else { byte });
-        self.board_texts.extend((!text.is_empty()).then(|| (place, plain.collect())));
+        self.board_texts.extend((!text.is_empty()).then(|| (place, on_one_line(text))));
     }
 
-    /// Adds what `other` knows, and returns whether it had a label or a board text that gave way.
-    pub fn absorb(&mut self, other: Entry) -> bool {
-        let mut disagrees = self.appraisal.contradicts(other.appraisal);
-        self.appraisal = self.appraisal.merged(other.appraisal);
-        let holds = |whole: &[u8], part: &[u8]| {
-            part.is_empty() || whole.windows(part.len()).any(|window| window == part)
+    /// Adds a text, unless its cell has one or it does not fit.
+    pub fn add_board_text(&mut self, place: Cell, text: &[u8], losses: &mut Losses) {
+        match self.board_text(place) {
+            Some(own) => losses.board_text |= own != on_one_line(text),
+            None if text.len() + 3 > self.spare_bytes() => losses.overflow = true,
+            None => self.set_board_text(place, text),
+        }
+    }
+
+    /// Adds what `other` knows. A comment that does not fit is left out whole.
+    pub fn absorb(&mut self, other: Entry, losses: &mut Losses) {
+        let (own, theirs) = (self.appraisal, other.appraisal);
+        losses.label |= own.has_other_label_than(theirs);
+        losses.value |= own.has_value() && theirs.has_value() && own.value != theirs.value;
+        self.appraisal = own.merged(theirs);
+        for (cell, text) in &other.board_texts {
+            self.add_board_text(*cell, text, losses);
+        }
+        if other.comment.is_empty() {
+            return;
+        }
+        let [own, theirs] = [&self.comment, &other.comment].map(|text| with_plain_breaks(text));
+        let joined = match () {
+            _ if has_paragraphs(&own, &theirs) => return,
+            _ if has_paragraphs(&theirs, &own) => other.comment,
+            _ => [&self.comment, PARAGRAPH_BREAK, &other.comment].concat(),
         };
-        if holds(&other.comment, &self.comment) {
-            self.comment = other.comment;
-        } else if !holds(&self.comment, &other.comment) {
-            self.comment.extend([b"\n\n", &other.comment[..]].concat());
+        if joined.len() <= self.comment.len() + self.spare_bytes() {
+            self.comment = joined;
+        } else {
+            losses.overflow = true;
         }
-        for (cell, text) in other.board_texts {
-            match self.board_texts.iter().find(|own| own.0 == cell) {
-                Some(own) => disagrees |= own.1 != text,
-                None => self.board_texts.push((cell, text)),
-            }
-        }
-        disagrees
     }
 
-    /// Two writers' changes to one `base`. What only one of them changed is that one's.
-    pub fn reconciled(base: &Entry, mut ours: Entry, mut theirs: Entry) -> Entry {
+    /// A three-way merge of two writers' changes to `base`. What only one of them changed is that
+    /// one's, and where both did, they are merged as two databases are.
+    pub fn reconciled(
+        base: &Entry,
+        mut ours: Entry,
+        mut theirs: Entry,
+        losses: &mut Losses,
+    ) -> Entry {
         fn settle<T: Clone + PartialEq>(base: &T, ours: &mut T, theirs: &mut T) {
             if ours == base {
                 *ours = theirs.clone();
@@ -116,8 +191,21 @@ impl Entry {
         }
         settle(&base.appraisal, &mut ours.appraisal, &mut theirs.appraisal);
         settle(&base.comment, &mut ours.comment, &mut theirs.comment);
-        settle(&base.board_texts, &mut ours.board_texts, &mut theirs.board_texts);
-        ours.absorb(theirs);
+        for (cell, old) in &base.board_texts {
+            let [own, other] =
+                [&ours, &theirs].map(|entry| entry.board_text(*cell).unwrap_or_default().to_vec());
+            if own == *old {
+                ours.set_board_text(*cell, &other);
+            } else if other == *old {
+                theirs.set_board_text(*cell, &own);
+            }
+        }
+        ours.absorb(theirs, losses);
         ours
     }
+}
+
+/// A control character would end a board text, or the list of them.
+fn on_one_line(text: &[u8]) -> Vec<u8> {
+    text.iter().map(|&byte| if byte.is_ascii_control() { b' ' } else { byte }).collect()
 }

@@ -25,10 +25,11 @@ pub struct Packed {
 #[error("it needs more than the {} MB that it may take", .0 >> 20)]
 pub struct TooLarge(pub usize);
 
-/// Fails at its end, where the decoder would take a frame that is cut short for a whole one.
-struct Endless<R>(R);
+/// Makes the end of input an error, since the LZ4 decoder would take a frame that is cut short for a
+/// whole one.
+struct FailsAtEnd<R>(R);
 
-impl<R: Read> Read for Endless<R> {
+impl<R: Read> Read for FailsAtEnd<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.0.read(buffer)? {
             0 if !buffer.is_empty() => Err(io::Error::other("it is cut short")),
@@ -49,23 +50,24 @@ fn field(bytes: &[u8]) -> (&[u8], &[u8]) {
 }
 
 impl Packed {
-    /// The records, and whether they were compressed. They may take `room` bytes of memory.
-    pub fn read(input: impl Read, room: usize) -> Result<(Packed, bool)> {
+    /// The records, and whether they were compressed. They may take `max_bytes` bytes of memory.
+    pub fn read(input: impl Read, max_bytes: usize) -> Result<(Packed, bool)> {
         let mut input = BufReader::new(input);
         let is_compressed = input.fill_buf()?.starts_with(&LZ4_FRAME);
         let packed = match is_compressed {
             true => {
-                let mut frame = BufReader::new(FrameDecoder::new(Endless(&mut input)));
-                Packed::read_plain(&mut frame, room)?
+                let mut frame = BufReader::new(FrameDecoder::new(FailsAtEnd(&mut input)));
+                Packed::read_plain(&mut frame, max_bytes)?
             }
-            false => Packed::read_plain(&mut input, room)?,
+            false => Packed::read_plain(&mut input, max_bytes)?,
         };
         ensure!(input.fill_buf()?.is_empty(), "it is damaged: it goes on after its LZ4 frame");
         Ok((packed, is_compressed))
     }
 
-    fn read_plain(input: &mut impl BufRead, room: usize) -> Result<Packed> {
-        let (mut packed, mut count, room) = (Packed::default(), [0; 4], room.min(MAX_BYTES));
+    fn read_plain(input: &mut impl BufRead, max_bytes: usize) -> Result<Packed> {
+        let (mut packed, mut count, max_bytes) =
+            (Packed::default(), [0; 4], max_bytes.min(MAX_BYTES));
         fill(input, &mut count).context("it is damaged")?;
         let count = u32::from_le_bytes(count);
         ensure!(
@@ -75,7 +77,7 @@ impl Packed {
         for number in 1..=count {
             let read = packed.read_record(input);
             read.with_context(|| format!("it is damaged at record {number} of {count}"))?;
-            ensure!(packed.memory() <= room, TooLarge(room));
+            ensure!(packed.memory() <= max_bytes, TooLarge(max_bytes));
         }
         let rest = input.fill_buf().context("it is damaged at its end")?;
         ensure!(rest.is_empty(), "it is damaged: it goes on after its {count} records");
@@ -87,6 +89,8 @@ impl Packed {
             starts.sort_unstable_by(|a, b| in_file_order(key(a), key(b)).then(b.cmp(a)));
             starts.dedup_by(|a, b| key(a) == key(b));
         }
+        bytes.shrink_to_fit();
+        starts.shrink_to_fit();
         Ok(packed)
     }
 
@@ -123,7 +127,7 @@ impl Packed {
         Ok(())
     }
 
-    /// For records that were pushed.
+    /// This writes the bytes in the order that they lie in, so it is only for records that were pushed.
     pub fn write(&self, output: impl Write, compresses: bool) -> io::Result<()> {
         let write = |output: &mut dyn Write| {
             output.write_all(&(self.starts.len() as u32).to_le_bytes())?;

@@ -1,74 +1,187 @@
-//! From game trees to a database, and the labels by which a tree states a result.
+//! From game trees to a database.
 
 use anyhow::Result;
 
-use super::appraisal::MATE;
+use super::appraisal::Appraisal;
+use super::charset::Charset;
+use super::entry::{Entry, Losses};
 use super::key::{Oriented, rule_number};
-use super::{Appraisal, Bound, Database, Entry, Label, dispute_note};
+use super::merge::Merge;
+use super::note::Note;
+use super::positions::Database;
+use super::{library_label, property};
 use crate::game::{Colour, Position, Rule, Stone};
-use crate::record::{Mark, Move, NodeId, Record, Visit};
+use crate::record::{Content, Format, Mark, Move, NodeId, Record, Visit};
 
-/// In SGF, where a label cannot say it all: `label value depth bound`, or nothing for no record.
-pub const PROPERTY: &str = "DB";
-pub const NO_RECORD: &str = "none";
+/// How to take a label such as `a`, `c` or `W21`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Labels {
+    /// As a solver's library means it.
+    Results,
+    /// As a letter that a comment refers to.
+    Texts,
+}
 
-/// What a solver's library means by a move's label. `stones` counts that move too.
-pub fn stated_by(label: &str, stones: usize) -> Option<Appraisal> {
-    let (letter, rest) = label.split_at_checked(1)?;
-    let number: Option<i32> = rest.parse().ok();
-    let decided = |label, sign: i32| {
-        let plies = number.map(|last| last.saturating_sub(stones as i32));
-        let value =
-            plies.filter(|plies| (0..500).contains(plies)).map_or(0, |plies| sign * (MATE - plies));
-        Appraisal { label, value: value as i16, ..Appraisal::UNDECIDED }
-    };
-    let valued = |value: i32| {
-        Some(Appraisal {
-            value: value.try_into().ok()?,
-            bound: Bound::Exact,
-            ..Appraisal::UNDECIDED
-        })
-    };
-    match letter {
-        "a" if rest.is_empty() => Some(decided(Label::WON, 0)),
-        "c" if rest.is_empty() => Some(decided(Label::LOST, 0)),
-        "W" if number.is_some() => Some(decided(Label::WON, -1)),
-        "L" if number.is_some() => Some(decided(Label::LOST, 1)),
-        "v" => valued(number?.checked_neg()?),
-        "m" => valued(number?),
-        _ => None,
+impl Labels {
+    pub fn usual_for(format: Format) -> Labels {
+        if format == Format::RenLib { Labels::Results } else { Labels::Texts }
     }
 }
 
-/// The inverse of `stated_by`, as far as a label can say it.
-pub fn label_for(appraisal: Appraisal, stones: usize) -> String {
-    let side = usize::from(appraisal.label.is(Label::LOST));
-    match appraisal.plies_to_end() {
-        Some(plies) if appraisal.is_decided() => {
-            format!("{}{}", ["W", "L"][side], stones as i32 + plies)
+struct Import<'a> {
+    database: &'a mut Database,
+    labels: Labels,
+    /// Whether the current tree is a database that version 0.1.0 wrote as SGF.
+    is_version_1: bool,
+    merge: Merge,
+    /// The number of labels that spell a result, and of positions that a database cannot hold.
+    result_labels: usize,
+    left_out: usize,
+}
+
+impl Database {
+    /// Adds each position of the trees, under their own rule or else `rule`. After an error, some of
+    /// them may have been added.
+    pub fn absorb_trees(
+        &mut self,
+        records: &[Record],
+        rule: Rule,
+        labels: Labels,
+    ) -> Result<Vec<Note>> {
+        let mut import = Import {
+            database: self,
+            labels,
+            is_version_1: false,
+            merge: Merge::default(),
+            result_labels: 0,
+            left_out: 0,
+        };
+        records
+            .iter()
+            .try_for_each(|record| import.add_tree(record, record.rule().unwrap_or(rule)))?;
+
+        let Import { merge, result_labels: count, left_out: positions, .. } = import;
+        let lost = contents_lost(records);
+        let notes = [
+            records.iter().any(|record| record.rule().is_none()).then_some(Note::RuleAssumed(rule)),
+            (count > 0).then_some(match labels {
+                Labels::Results => Note::LabelsAsResults { count },
+                Labels::Texts => Note::LabelsAsTexts { count },
+            }),
+            (!lost.is_empty()).then_some(Note::NotInDatabase(lost)),
+            (positions > 0).then_some(Note::OutOfTurn { positions }),
+        ];
+        Ok(notes.into_iter().flatten().chain(merge.notes()).collect())
+    }
+}
+
+/// Passes and uneven set-ups are counted apart, and the tree's own shape is what a database does away with.
+fn contents_lost(records: &[Record]) -> Vec<Content> {
+    use Content::{Highlights, Marks, Opening, Players, Properties, Result, Times};
+    let is_lost = |content: &Content| match content {
+        Properties => records
+            .iter()
+            .any(|record| record.has_property_besides(&[property::NAME, property::VERSION_NAME])),
+        other => matches!(other, Highlights | Marks | Players | Opening | Result | Times),
+    };
+    Content::held_by(records).into_iter().filter(is_lost).collect()
+}
+
+impl Import<'_> {
+    fn add_tree(&mut self, record: &Record, rule: Rule) -> Result<()> {
+        rule_number(rule)?;
+        record.ensure_decoded()?;
+        let has_property = |visit| matches!(visit, Visit::Enter(node) if record.property(node, property::NAME).is_some());
+        self.is_version_1 = record.property(record.root(), property::VERSION_NAME).is_none()
+            && record.walk().any(has_property);
+        let mut path = vec![Some(Position::new(rule, record.size()))];
+        for visit in record.walk() {
+            let Visit::Enter(node) = visit else {
+                path.pop();
+                continue;
+            };
+            let before = path.last().and_then(Option::as_ref);
+            let position = before.and_then(|before| position_at(record, node, before));
+            match position.as_ref().map(|position| (position, Oriented::of(position))) {
+                Some((position, Ok(own))) => self.add_node(record, node, position, own)?,
+                _ => self.left_out += 1,
+            }
+            path.push(position);
         }
-        None if appraisal.is_decided() => ["a", "c"][side].to_owned(),
-        _ if appraisal.bound == Bound::Exact => format!("v{}", -i32::from(appraisal.value)),
-        _ => String::new(),
+        Ok(())
+    }
+
+    /// The appraisal that a node states, and its board text.
+    fn read<'r>(
+        &self,
+        record: &'r Record,
+        node: NodeId,
+        stones: usize,
+    ) -> (Option<Appraisal>, &'r str) {
+        let label = record.label(node);
+        let stated = match record.property(node, property::NAME) {
+            Some(property) => property::read(&property, label, stones),
+            None if self.is_version_1 => property::implied_in_version_1(label, stones),
+            None => library_label::read(label, stones).filter(|_| self.labels == Labels::Results),
+        };
+        stated.map_or((None, label), |(appraisal, text)| (Some(appraisal), text))
+    }
+
+    fn add_node(
+        &mut self,
+        record: &Record,
+        node: NodeId,
+        position: &Position,
+        own: Oriented,
+    ) -> Result<()> {
+        let (stones, charset) = (position.stones().len(), self.database.charset);
+        let (mut entry, mut losses) = (Entry::default(), Losses::default());
+        let labels = record.children(node).filter_map(|child| {
+            Some((record.move_at(child)?.cell()?, self.read(record, child, stones + 1).1))
+        });
+        let marks = record.marks(node).iter().filter_map(|(cell, mark)| match mark {
+            Mark::Text(text) => Some((*cell, text.as_str())),
+            _ => None,
+        });
+        for (cell, text) in labels.chain(marks).filter(|(_, text)| !text.trim().is_empty()) {
+            entry.add_board_text(own.to_key(cell), &charset.encode(text.trim())?, &mut losses);
+        }
+
+        let (stated, own_text) = self.read(record, node, stones);
+        // A label on a node without a move has no cell to go on.
+        let homeless = if record.move_at(node).is_none() { own_text } else { "" };
+        let comment = format!("{homeless}\n\n{}", record.comment(node));
+        entry.comment = encoded_within(comment.trim(), charset, entry.spare_bytes(), &mut losses)?;
+
+        let property = record.property(node, property::NAME);
+        let spells_result = library_label::read(record.label(node), stones).is_some();
+        self.result_labels +=
+            usize::from(spells_result && property.is_none() && !self.is_version_1);
+        let is_implied = stones > 0 && property.as_deref() != Some(property::NO_RECORD);
+        self.merge.count(&own.key, losses, Some(position));
+        if is_implied || stated.is_some() || entry != Entry::default() {
+            entry.appraisal = stated.unwrap_or(Appraisal::UNDECIDED);
+            self.merge.add(self.database, own.key, entry, Some(position))?;
+        }
+        Ok(())
     }
 }
 
-pub fn property_for(Appraisal { label, value, depth, bound }: Appraisal) -> String {
-    format!("{} {value} {depth} {}", label.0, bound as u8)
-}
-
-fn stated_by_property(text: &str) -> Option<Appraisal> {
-    let numbers: Option<Vec<i16>> = text.split(' ').map(|number| number.parse().ok()).collect();
-    let [label, value, depth, bound] = numbers?.try_into().ok()?;
-    Some(Appraisal { label: Label(label as i8), value, depth, bound: Bound::from_bits(bound) })
-}
-
-/// A board text may only look like a result, which the node's property then shows.
-fn label_is_result(record: &Record, node: NodeId, stones: usize) -> bool {
-    let label = record.label(node);
-    match record.property(node, PROPERTY) {
-        Some(text) => stated_by_property(&text).is_some_and(|own| label_for(own, stones) == label),
-        None => stated_by(label, stones).is_some(),
+/// As much of `text` as fits into so many bytes.
+fn encoded_within(
+    mut text: &str,
+    charset: Charset,
+    max_bytes: usize,
+    losses: &mut Losses,
+) -> Result<Vec<u8>> {
+    loop {
+        let encoded = charset.encode(text)?;
+        if encoded.len() <= max_bytes {
+            return Ok(encoded);
+        }
+        losses.overflow = true;
+        let share = (text.len() as u64 * max_bytes as u64 / encoded.len() as u64) as usize;
+        text = (0..=share).rev().find_map(|end| text.get(..end)).unwrap_or_default();
     }
 }
 
@@ -79,6 +192,11 @@ fn position_at(record: &Record, node: NodeId, before: &Position) -> Option<Posit
         position.place(cell, Stone::Live(colour?)).ok()?;
     }
     position.to_move = Colour::after(position.stones().len());
+    if record.stated_turn(node).is_some_and(|colour| colour != position.to_move)
+        && record.move_at(node).is_none()
+    {
+        return None;
+    }
     match record.move_at(node) {
         None => {}
         Some(Move::Stone(colour, cell)) if colour == position.to_move => {
@@ -87,80 +205,4 @@ fn position_at(record: &Record, node: NodeId, before: &Position) -> Option<Posit
         Some(_) => return None,
     }
     Some(position)
-}
-
-impl Database {
-    /// Adds each position of the trees, under their own rule or else `rule`. Returns what the user should be told.
-    pub fn absorb_trees(&mut self, records: &[Record], rule: Rule) -> Result<Vec<String>> {
-        let (mut left_out, mut disputes) = (0, 0);
-        for record in records {
-            let counts = self.absorb_tree(record, rule)?;
-            (left_out, disputes) = (left_out + counts.0, disputes + counts.1);
-        }
-        let why =
-            "a database holds only positions in which the sides have taken turns on empty cells";
-        let loss = (left_out > 0).then(|| format!("{left_out} moves are left out: {why}"));
-        Ok(loss.into_iter().chain(dispute_note(disputes)).collect())
-    }
-
-    /// How many moves had to be left out, and at how many positions the tree disagreed with what was there.
-    fn absorb_tree(&mut self, record: &Record, rule: Rule) -> Result<(usize, usize)> {
-        record.ensure_decoded()?;
-        let rule = record.rule().unwrap_or(rule);
-        rule_number(rule)?;
-        let (mut path, mut left_out, mut disputes) =
-            (vec![Some(Position::new(rule, record.size()))], 0, 0);
-        for visit in record.walk() {
-            let Visit::Enter(node) = visit else {
-                path.pop();
-                continue;
-            };
-            let before = path.last().and_then(Option::as_ref);
-            let position = before.and_then(|before| position_at(record, node, before));
-            match position
-                .as_ref()
-                .and_then(|position| Some((position, Oriented::of(position).ok()?)))
-            {
-                Some((position, own)) => {
-                    if let Some(entry) = self.entry_at(record, node, &own, position.stones().len())
-                    {
-                        disputes += usize::from(self.absorb_entry(own.key, entry)?);
-                    }
-                }
-                None => left_out += usize::from(record.move_at(node).is_some()),
-            }
-            path.push(position);
-        }
-        Ok((left_out, disputes))
-    }
-
-    fn entry_at(
-        &self,
-        record: &Record,
-        node: NodeId,
-        own: &Oriented,
-        stones: usize,
-    ) -> Option<Entry> {
-        let mut entry = Entry { comment: self.encode(record.comment(node)), ..Entry::default() };
-        let labels = record.children(node).filter_map(|child| {
-            let (cell, label) = (record.move_at(child)?.cell()?, record.label(child));
-            (!label.is_empty() && !label_is_result(record, child, stones + 1))
-                .then_some((cell, label))
-        });
-        let marks = record.marks(node).iter().filter_map(|(cell, mark)| match mark {
-            Mark::Text(text) => Some((*cell, text.as_str())),
-            _ => None,
-        });
-        for (cell, text) in labels.chain(marks) {
-            entry.set_board_text(own.to_key(cell), &self.encode(text));
-        }
-        let property = record.property(node, PROPERTY);
-        let stated = match &property {
-            Some(property) => stated_by_property(property),
-            None => stated_by(record.label(node), stones),
-        };
-        let is_implied = stones > 0 && property.as_deref() != Some(NO_RECORD);
-        let is_recorded = is_implied || stated.is_some() || entry != Entry::default();
-        is_recorded.then(|| Entry { appraisal: stated.unwrap_or(Appraisal::UNDECIDED), ..entry })
-    }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::game::{Cell, Colour, Position, Rule, Size, Symmetry};
 
-/// By their numbers in a key.
+/// A key has a rule's place in this list.
 const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
 /// The rule, the width and the height.
 pub const HEAD_BYTES: usize = 3;

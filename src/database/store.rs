@@ -10,10 +10,12 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
 use same_file::Handle;
 
-use crate::database::{Database, MAX_BYTES};
+use super::file::MAX_BYTES;
+use super::note::Note;
+use super::positions::Database;
 use crate::io::draft::{self, Draft};
 
-const LOCK_PATIENCE: Duration = Duration::from_secs(60);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(60);
 const LOCK_POLL: Duration = Duration::from_millis(20);
 
 pub struct Store {
@@ -29,9 +31,13 @@ pub fn holds_database(path: &Path) -> bool {
         && Database::recognises(&head, path)
 }
 
-/// `room` is the most memory that it may take.
-pub fn read(path: &Path, encoding: Option<&'static Encoding>, room: usize) -> Result<Database> {
-    let read = || Database::read(File::open(path)?, encoding, room);
+/// `max_bytes` is the most memory that it may take.
+pub fn read(
+    path: &Path,
+    encoding: Option<&'static Encoding>,
+    max_bytes: usize,
+) -> Result<Database> {
+    let read = || Database::read(File::open(path)?, encoding, max_bytes);
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
@@ -39,19 +45,23 @@ pub fn read(path: &Path, encoding: Option<&'static Encoding>, room: usize) -> Re
 fn read_if_any(
     path: &Path,
     encoding: Option<&'static Encoding>,
-    room: usize,
+    max_bytes: usize,
 ) -> Result<Option<Database>> {
     match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Ok(file) if file.is_file() && file.len() == 0 => Ok(None),
-        _ => read(path, encoding, room).map(Some),
+        _ => read(path, encoding, max_bytes).map(Some),
     }
 }
 
 impl Store {
     /// The file is made by the first save, if it is not there.
-    pub fn open(path: &Path, encoding: Option<&'static Encoding>, room: usize) -> Result<Store> {
-        let database = read_if_any(path, encoding, room)?.unwrap_or_else(Database::new);
+    pub fn open(
+        path: &Path,
+        encoding: Option<&'static Encoding>,
+        max_bytes: usize,
+    ) -> Result<Store> {
+        let database = read_if_any(path, encoding, max_bytes)?.unwrap_or_else(Database::new);
         Ok(Store { path: path.to_owned(), database })
     }
 
@@ -71,20 +81,20 @@ impl Store {
         Ok(())
     }
 
-    /// Returns whether another writer's work was taken in. After an error the changes are still here.
-    pub fn save(&mut self) -> Result<bool> {
+    /// There are notes if another writer's work was taken in. After an error the changes are still here.
+    pub fn save(&mut self) -> Result<Vec<Note>> {
         let context = draft::cannot_write(&self.path);
         let _lock =
             self.ensure_writable().and_then(|()| Lock::take(&self.path)).context(context)?;
-        let newer = read_if_any(&self.path, Some(self.database.encoding()), MAX_BYTES);
+        let newer = read_if_any(&self.path, None, MAX_BYTES);
         let newer = newer.context("the file is left as it is")?;
-        let was_changed = newer.map_or(Ok(false), |newer| self.database.rebase(newer))?;
+        let notes = newer.map_or(Ok(Vec::new()), |newer| self.database.rebase(newer))?;
         self.database.write(|write| draft::replace_by(&self.path, write))?;
-        Ok(was_changed)
+        Ok(notes)
     }
 
     /// For the last save. If that fails, the work goes to a new file, which the error names.
-    pub fn save_or_rescue(&mut self) -> Result<bool> {
+    pub fn save_or_rescue(&mut self) -> Result<Vec<Note>> {
         self.save().or_else(|error| {
             let folders = [self.path.with_file_name(""), std::env::temp_dir()];
             match folders.iter().find_map(|folder| self.rescue(folder).ok()) {
@@ -113,7 +123,7 @@ impl Lock {
         let mut path = database.canonicalize().unwrap_or_else(|_| database.to_owned());
         path.as_mut_os_string().push(".fivefold-lock");
         let started = Instant::now();
-        while started.elapsed() < LOCK_PATIENCE {
+        while started.elapsed() < LOCK_TIMEOUT {
             let file = File::options().create(true).append(true).read(true).open(&path)?;
             match file.try_lock() {
                 // The last holder may have removed the file that we opened.
@@ -131,7 +141,8 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // Windows would refuse the name to a writer that is waiting. A file that stays does no harm.
+        // On Windows, a writer that is waiting could not open a file whose deletion is pending. A lock
+        // file that stays there does no harm.
         if cfg!(unix) {
             let _ = fs::remove_file(&self.path);
         }

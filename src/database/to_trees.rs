@@ -2,59 +2,110 @@
 //! continuations after the first of them, and is a leaf after the others.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
+use encoding_rs::Encoding;
 
-use super::from_trees::{NO_RECORD, PROPERTY, label_for, property_for, stated_by};
-use super::key::{Oriented, parents};
-use super::{Appraisal, BoardFilter, Database, Entry, Key};
+use super::appraisal::Appraisal;
+use super::boards::BoardFilter;
+use super::charset::Charset;
+use super::entry::{Entry, with_plain_breaks};
+use super::key::{Key, Oriented, parents};
+use super::note::{Field, Note};
+use super::positions::Database;
+use super::{library_label, property};
 use crate::game::{Cell, Colour, Position, Rule, Size, Symmetry};
-use crate::record::{Collection, Format, Mark, Move, NodeId, Record, Rows};
+use crate::record::encoding::{self, TextOrigin};
+use crate::record::{self, Collection, Format, Mark, Move, NodeId, Record, Rows};
+
+/// What the trees lack.
+#[derive(Default)]
+struct Omissions {
+    unplayable: usize,
+    /// The number of records that lose each field.
+    fields: BTreeMap<Field, usize>,
+}
 
 struct Tree<'a> {
-    database: &'a Database,
     record: Record,
     /// Each position's own node, and the symmetry that turns its key into what the tree shows.
     placed: HashMap<Key, (NodeId, Symmetry)>,
+    has_properties: bool,
+    encoding: &'static Encoding,
+    has_undecoded: bool,
+    omissions: &'a mut Omissions,
 }
 
 impl Database {
-    /// A tree for each rule and board that `filter` takes, to be written in `format`.
+    /// The positions that `filter` takes, as trees to be written in `format`. SGF gets a tree for each
+    /// rule and board, and every field. Another format gets the commonest, with what labels can say.
+    pub fn trees(&self, filter: BoardFilter, format: Format) -> Result<(Collection, Vec<Note>)> {
+        let (has_properties, mut omissions) = (format == Format::Sgf, Omissions::default());
+        let others = self.boards_within(filter).into_iter().skip(1).filter(|_| has_properties);
+        let chosen = Vec::from_iter([self.usual_board(filter)].into_iter().chain(others));
+        let tree =
+            |&(rule, size): &(Rule, Size)| self.tree(rule, size, has_properties, &mut omissions);
+        let mut collection = Collection::new(chosen.iter().map(tree).collect::<Result<_>>()?);
+
+        let (mut records, mut unplayable) = (0, self.len() + omissions.unplayable);
+        for (rule, size, count) in self.boards() {
+            unplayable -= count;
+            records += if chosen.contains(&(rule, size)) { 0 } else { count };
+        }
+        let mut notes = Vec::from_iter(self.undecoded_note());
+        notes.extend((records > 0).then_some(Note::OtherBoards { records }));
+        notes.extend((unplayable > 0).then_some(Note::Unplayable { records: unplayable }));
+        notes.extend(
+            omissions
+                .fields
+                .into_iter()
+                .map(|(field, records)| Note::NotInLabels { field, records }),
+        );
+        collection.is_whole = notes.is_empty();
+        Ok((collection, notes))
+    }
+
+    /// The same, with the notes in the collection, as if a file of records had been read.
     pub fn to_collection(&self, filter: BoardFilter, format: Format) -> Result<Collection> {
-        let (mut collection, mut left_out) = (Collection::new(Vec::new()), self.len());
-        let others =
-            self.boards_within(filter).into_iter().skip(1).filter(|_| format == Format::Sgf);
-        for (rule, size) in std::iter::once(self.usual_board(filter)).chain(others) {
-            let (tree, records) = self.tree(rule, size)?;
-            collection.records.push(tree);
-            left_out -= records;
+        let (mut collection, notes) = self.trees(filter, format)?;
+        for note in notes {
+            collection.add_note(match note {
+                Note::Undecoded { encoding, .. } => record::Note::Undecoded(encoding),
+                other if other.is_loss() => record::Note::Lost(other.to_string()),
+                other => record::Note::Other(other.to_string()),
+            });
         }
-        let left_out = (left_out > 0).then(|| {
-            format!("{left_out} records of other rules or boards, or with passes, are left out")
-        });
-        for text in self.encoding_note().into_iter().chain(left_out) {
-            collection.add_note(crate::record::Note::Lost(text));
-        }
-        collection.is_whole = collection.notes.is_empty();
         Ok(collection)
     }
 
-    /// The positions of one rule and board as a tree, and how many records that holds.
-    pub fn tree(&self, rule: Rule, size: Size) -> Result<(Record, usize)> {
+    fn tree(
+        &self,
+        rule: Rule,
+        size: Size,
+        has_properties: bool,
+        omissions: &mut Omissions,
+    ) -> Result<Record> {
         let mut record = Record::new(size);
         record.set_rule(Some(rule));
         record.set_rows(Rows::Bottom);
+        if has_properties {
+            record.add_property(record.root(), property::VERSION_NAME, property::VERSION);
+        }
         let empty = Key::of(&Position::new(rule, size))?;
         let placed = HashMap::from([(empty.clone(), (record.root(), Symmetry::IDENTITY))]);
-        let (mut tree, mut count) = (Tree { database: self, record, placed }, 0);
+        let encoding = self.encoding();
+        let mut tree =
+            Tree { record, placed, has_properties, encoding, has_undecoded: false, omissions };
         for (key, entry) in self.entries().filter(|(key, _)| key.0.starts_with(&empty.0)) {
-            if let Some(position) = key.position() {
-                tree.add(key, &position, &entry)?;
-                count += 1;
+            match key.position() {
+                Some(position) => tree.add(key, &position, &entry)?,
+                None => tree.omissions.unplayable += 1,
             }
         }
-        Ok((tree.record, count))
+        let is_named = matches!(self.charset, Charset::Named(_));
+        tree.record.set_text_origin(TextOrigin::new(encoding, is_named, tree.has_undecoded));
+        Ok(tree.record)
     }
 }
 
@@ -72,22 +123,32 @@ impl Tree<'_> {
         let mut nodes = Vec::from_iter(places.into_iter().map(|(node, _)| node).chain([node]));
         nodes.sort();
         nodes.dedup();
-        nodes
-            .into_iter()
-            .for_each(|node| self.appraise(node, entry.appraisal, position.stones().len()));
+        let (appraisal, stones) = (entry.appraisal, position.stones().len());
+        if self.has_properties {
+            nodes.into_iter().for_each(|node| self.add_property(node, appraisal, stones));
+        } else {
+            self.add_labels(&nodes, appraisal, stones);
+        }
 
-        self.record.set_comment(node, &self.database.decode(&entry.comment));
+        let comment = self.decode(&with_plain_breaks(&entry.comment));
+        self.record.set_comment(node, &comment);
         // Each stays a mark, unless a move on its cell comes to take it as its label.
         let size = position.size();
         let texts = entry.board_texts.iter().filter(|(cell, _)| size.contains(*cell));
         let mark = |(cell, text): &(Cell, Vec<u8>)| {
-            (symmetry.apply(*cell, size), Mark::Text(self.database.decode(text)))
+            (symmetry.apply(*cell, size), Mark::Text(self.decode(text.trim_ascii())))
         };
         let marks = Vec::from_iter(texts.map(mark));
         if !marks.is_empty() {
             self.record.set_marks(node, marks)?;
         }
         Ok(())
+    }
+
+    fn decode(&mut self, text: &[u8]) -> String {
+        let (text, has_undecoded) = encoding::decode(text, self.encoding);
+        self.has_undecoded |= has_undecoded;
+        text.into_owned()
     }
 
     /// Adds the move from `parent` to `position`, if the tree has that parent.
@@ -106,14 +167,11 @@ impl Tree<'_> {
             images.iter().max_by_key(|(image, _)| (image.y, image.x)).expect("there is one");
         let child = self.record.play(node, Move::Stone(!position.to_move, image))?;
 
-        let stones = position.stones().len();
         let mut marks = self.record.marks(node).to_vec();
-        let is_own = |(place, mark): &(Cell, Mark)| {
-            let is_plain = matches!(mark, Mark::Text(text) if stated_by(text, stones).is_none());
-            is_plain && images.iter().any(|(image, _)| image == place)
-        };
-        if let Some((_, Mark::Text(text))) =
-            marks.iter().position(is_own).map(|index| marks.remove(index))
+        let is_own = |(place, _): &(Cell, Mark)| images.iter().any(|(image, _)| image == place);
+        if self.record.label(child).is_empty()
+            && let Some((_, Mark::Text(text))) =
+                marks.iter().position(is_own).map(|index| marks.remove(index))
         {
             self.record.set_label(child, &text);
             self.record.set_marks(node, marks)?;
@@ -132,23 +190,50 @@ impl Tree<'_> {
             let is_new =
                 self.record.children(node).all(|child| self.record.move_at(child) != Some(played));
             node = self.record.play(node, played)?;
-            if is_new && count < stones {
-                self.record.add_property(node, PROPERTY, NO_RECORD);
+            if is_new && count < stones && self.has_properties {
+                self.record.add_property(node, property::NAME, property::NO_RECORD);
             }
         }
         Ok((node, Symmetry::IDENTITY))
     }
 
-    fn appraise(&mut self, node: NodeId, appraisal: Appraisal, stones: usize) {
-        if stones > 0 && self.record.label(node).is_empty() {
-            self.record.set_label(node, &label_for(appraisal, stones));
+    /// The label is for people and for other programs, and the property is what we read back.
+    fn add_property(&mut self, node: NodeId, appraisal: Appraisal, stones: usize) {
+        let text = self.record.label(node).to_owned();
+        if stones > 0 && text.is_empty() {
+            self.record.set_label(node, &library_label::write(appraisal, stones));
         }
-        let implied = stated_by(self.record.label(node), stones).unwrap_or(Appraisal::UNDECIDED);
-        // In a file, a board text on this move's cell cannot be told from its label.
-        let cell = self.record.move_at(node).and_then(Move::cell);
-        let marks = self.record.parent(node).map_or(&[][..], |parent| self.record.marks(parent));
-        if implied != appraisal || stones == 0 || marks.iter().any(|(on, _)| Some(*on) == cell) {
-            self.record.add_property(node, PROPERTY, &property_for(appraisal));
+        if appraisal != Appraisal::UNDECIDED
+            || stones == 0
+            || library_label::read(&text, stones).is_some()
+        {
+            self.record.add_property(
+                node,
+                property::NAME,
+                &property::write(appraisal, &text, stones),
+            );
+        }
+    }
+
+    /// `nodes` all have one position, so a field is lost only if none of their labels says it.
+    fn add_labels(&mut self, nodes: &[NodeId], appraisal: Appraisal, stones: usize) {
+        let mut said = Appraisal::UNDECIDED;
+        for &node in nodes.iter().filter(|_| stones > 0) {
+            let label = library_label::write_with_text(self.record.label(node), appraisal, stones);
+            said = library_label::read(&label, stones).map_or(said, |(read, _)| said.merged(read));
+            self.record.set_label(node, &label);
+        }
+        let has_lost_value =
+            said.value != appraisal.value || appraisal.has_value() && !said.has_value();
+        let has_other_bound = said.bound != appraisal.bound && !appraisal.is_proof();
+        for (field, is_lost) in [
+            (Field::Label, said.label.letter() != appraisal.label.letter()),
+            (Field::Value, has_lost_value),
+            (Field::Depth, said.depth != appraisal.depth || has_other_bound && !has_lost_value),
+        ] {
+            if is_lost {
+                *self.omissions.fields.entry(field).or_default() += 1;
+            }
         }
     }
 }

@@ -84,13 +84,10 @@ impl Papers {
                 node
             }
             Edit::Comment(text) => {
-                let key =
-                    record.game_at(node, rule).ok().and_then(|game| Key::of(game.position()).ok());
-                match self.database.as_mut().zip(key) {
-                    Some((database, key)) => {
-                        let comment = database.encode(text.trim());
-                        database.update(key, |entry| entry.comment = comment)?;
-                    }
+                let game = record.game_at(node, rule).ok();
+                let game = game.filter(|game| Key::of(game.position()).is_ok());
+                match self.database.as_mut().zip(game) {
+                    Some((database, game)) => database.set_comment(game.position(), text.trim())?,
                     None => record.set_comment(node, &text),
                 }
                 return Ok(place.clone());

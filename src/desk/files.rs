@@ -86,7 +86,7 @@ fn read(
         record
     };
     let mut collection = Collection::new(boards.into_iter().map(empty).collect());
-    collection.notes.extend(database.encoding_note());
+    collection.notes.extend(database.undecoded_note().map(|note| note.to_string()));
     Ok((collection, Some(database)))
 }
 
@@ -116,10 +116,7 @@ impl Papers {
             else {
                 return Ok(self.collection.clone());
             };
-            let tree = |(rule, size, _)| database.tree(rule, size).map(|(tree, _)| tree);
-            return Ok(Collection::new(
-                database.boards().into_iter().map(tree).collect::<Result<_>>()?,
-            ));
+            return database.to_collection(crate::database::BoardFilter::ALL, format);
         }
         let mut record = self.record(place.game)?.clone();
         self.line(place)?.last().into_iter().for_each(|(_, end)| record.promote(end));
@@ -128,8 +125,12 @@ impl Papers {
 
     fn as_database(&self) -> Result<(Database, Vec<String>)> {
         let mut database = self.database.clone().unwrap_or_else(Database::new);
-        let notes = database.absorb_trees(&self.collection.records, self.rule)?;
-        Ok((database, notes))
+        let notes = database.absorb_trees(
+            &self.collection.records,
+            self.rule,
+            crate::database::Labels::usual_for(self.collection.format),
+        )?;
+        Ok((database, notes.iter().map(ToString::to_string).collect()))
     }
 
     fn database_file(&self) -> Result<(Vec<u8>, Vec<String>)> {

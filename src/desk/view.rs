@@ -1,6 +1,5 @@
 //! All that a page draws of one place. Its size does not grow with the tree.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use anyhow::Result;
@@ -145,9 +144,7 @@ fn rows(record: &Record, line: &[(usize, NodeId)]) -> Value {
 }
 
 fn known(database: &Database, position: &Position) -> Result<Value> {
-    let mut children = database.children(position)?;
-    children
-        .sort_by_key(|child| Reverse(child.entry.as_ref().map(|entry| entry.appraisal.appeal())));
+    let children = database.children(position)?;
     let child = |Child { cell, entry, board_text }: Child| {
         json!({
             "cell": cell,

@@ -29,6 +29,7 @@ use crate::game::{Game, Position, Rule};
 use crate::search::{Job, TranspositionTable};
 pub use crate::search::{
     Limits, Params, RootMoves, Score, SearchInfo, SearchListener, Tunable, Until, logistic,
+    system_clock,
 };
 use crate::simd::Backend;
 

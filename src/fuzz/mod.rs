@@ -1,7 +1,7 @@
 //! Entry points for `cargo fuzz`, which exist in no other build but the tests'. Each takes any
 //! bytes, uses what it reads as the programs would, and returns whether the bytes were accepted.
 
-use crate::database::Database;
+use crate::database::{BoardFilter, Database, Labels};
 use crate::engine::{Engine, Limits};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Rule, Size, format_cells, parse_cells};
@@ -48,6 +48,7 @@ pub fn records(bytes: &[u8]) -> bool {
         }
     }
     let _ = collection.merged();
+    let _ = Database::new().absorb_trees(&collection.records, rule_for(bytes), Labels::Results);
     let record = &collection.records[0];
     let _ = record.game_at(record.main_line().last().unwrap_or(record.root()), rule_for(bytes));
     let replay = record.replay(record.end_of_play().0, rule_for(bytes));
@@ -61,14 +62,16 @@ pub fn database(bytes: &[u8]) -> bool {
     database.write(|write| Ok(write(&mut file)?)).expect("it is small");
     let again = Database::read(&file[..], None, 2 << 20).expect("we wrote it");
     assert!(again.entries().eq(before));
-    let _ = (Database::new().absorb(&database), database.csv(None));
+    let _ = (Database::new().absorb(&database), database.table(BoardFilter::ALL));
+    for format in [Format::Sgf, Format::RenLib] {
+        let (trees, _) = database.trees(BoardFilter::ALL, format).expect("a database has trees");
+        let _ = trees.write(format, None);
+        let _ = Database::new().absorb_trees(&trees.records, Rule::default(), Labels::Results);
+    }
     database.boards().into_iter().all(|(rule, size, _)| {
         let game = Game::new(rule, size);
         database.advice(game.position(), &[]);
         Query::new(&database, &game).is_ok_and(|query| !query.text().is_empty())
-            && database
-                .tree(rule, size)
-                .is_ok_and(|(tree, _)| Database::new().absorb_trees(&[tree], rule).is_ok())
     })
 }
 

@@ -1,49 +1,41 @@
-//! The brain's loop: one command in, at most one reply out.
+//! The brain's state, and the searches that it runs within the manager's limits.
 
 use std::collections::BTreeSet;
-use std::io::{Write, stdout};
-use std::time::{Duration, Instant};
+use std::io::Write;
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::book::Book;
-use super::command::{Command, Owner, Point};
-use super::inbox::{self, QueuedCommand, Signals};
+use super::command::{Owner, Point};
+use super::inbox::Signals;
 use super::output::{Output, Style, format_moves};
 use super::settings::Settings;
-use super::stones::{Stones, point_of};
-use crate::engine::{Engine, Limits, MemoryLimits, RootMoves, SearchInfo, SearchListener};
+use super::stones::Stones;
+use crate::database::store::Store;
+use crate::database::{Note, TooLarge};
+use crate::engine::{Engine, Limits, RootMoves, SearchInfo, SearchListener};
+use crate::error::{self, Setting};
 use crate::game::{Cell, Game, Position, Rule, Size};
 
 /// The manager may have started its clock before our first instruction ran.
 const LAUNCH_ALLOWANCE: Duration = Duration::from_millis(15);
-/// The opponent's turn gets at most this many searches, each with the limits of a move.
-const PONDERS: u32 = 8;
-
-/// Speaks the protocol on stdin and stdout until `END`, the end of input, or a closed stdout.
-/// `notes` are start-up problems, which are passed on with the first reply that may carry them.
-pub fn serve(engine: Engine, settings: Settings, notes: Vec<String>) {
-    let (commands, signals) = inbox::open();
-    let mut stdout = stdout();
-    let mut brain = Brain { notes, ..Brain::new(engine, settings, &signals, &mut stdout) };
-    for (handled, command) in (1..).zip(commands) {
-        brain.handle(command);
-        if brain.link.output.closed {
-            break;
-        }
-        brain.ponder(&mut Idle { signals: &signals, handled });
-    }
-    brain.close_book();
-}
 
 /// The manager, as a running search sees it.
 pub struct Link<'a> {
     pub output: Output<'a>,
-    signals: &'a Signals,
-    request: u64,
-    started: Instant,
+    pub signals: &'a Signals,
+    /// The number of the request that is being answered, and when its time began to run.
+    pub request: u64,
+    pub started: Duration,
     announced_win: bool,
     pub hides_losses: bool,
+}
+
+impl Link<'_> {
+    pub fn elapsed(&self) -> Duration {
+        (self.signals.clock)().saturating_sub(self.started)
+    }
 }
 
 impl SearchListener for Link<'_> {
@@ -55,19 +47,7 @@ impl SearchListener for Link<'_> {
     }
 
     fn should_stop(&mut self) -> bool {
-        self.output.closed || self.signals.cut_short(self.request, self.started)
-    }
-}
-
-/// Lasts until the manager next speaks.
-struct Idle<'a> {
-    signals: &'a Signals,
-    handled: u64,
-}
-
-impl SearchListener for Idle<'_> {
-    fn should_stop(&mut self) -> bool {
-        self.signals.has_news(self.handled)
+        self.output.closed || self.signals.should_stop(self.request, self.started)
     }
 }
 
@@ -79,17 +59,31 @@ pub struct Brain<'a> {
     pub stones: Option<Stones>,
     /// Moves that the manager does not want played.
     pub banned: BTreeSet<Cell>,
-    pub ponders_left: u32,
+    pub ponder_searches_left: u32,
     pub book: Book,
-    /// The position that Yixin-Board last told of.
+    /// The position that Yixin-Board last sent.
     pub shown: Option<Position>,
-    notes: Vec<String>,
-    has_thought: bool,
-    /// The board came as `START width height`, and no dialect was known yet.
-    may_be_turned: bool,
-    /// The rules that `--weights` are for, and the last other one that a message was about.
-    weighted_rules: Vec<Rule>,
+    /// Problems with the settings, which wait for the first `START`.
+    pub start_up_notes: Vec<String>,
+    pub has_searched: bool,
+    /// The board came as `START width height` before any of Yixin-Board's commands. If that turns out
+    /// to be the manager, the two sides must be exchanged.
+    pub may_need_transposing: bool,
+    /// The last rule that a message has said `--weights` are not for.
     warned_of: Option<Rule>,
+}
+
+/// What the brain's user calls a setting.
+pub fn setting_name(setting: Setting) -> &'static str {
+    match setting {
+        Setting::Encoding | Setting::OutputEncoding => "`encoding` in pbrain-fivefold.cfg",
+        Setting::Rule => "the window's rule",
+        _ => "fivefold convert",
+    }
+}
+
+pub fn worded(error: &anyhow::Error) -> String {
+    error::worded(error, setting_name)
 }
 
 impl<'a> Brain<'a> {
@@ -99,13 +93,9 @@ impl<'a> Brain<'a> {
         signals: &'a Signals,
         sink: &'a mut dyn Write,
     ) -> Brain<'a> {
-        let (output, started) = (Output::new(sink), Instant::now());
+        let (output, started) = (Output::new(sink), (signals.clock)());
         Brain {
             book: settings.database.clone().map_or(Book::Absent, Book::Unread),
-            weighted_rules: engine.weighted_rules(),
-            warned_of: None,
-            may_be_turned: false,
-            shown: None,
             engine,
             settings,
             link: Link {
@@ -118,90 +108,28 @@ impl<'a> Brain<'a> {
             },
             stones: None,
             banned: BTreeSet::new(),
-            ponders_left: 0,
-            notes: Vec::new(),
-            has_thought: false,
+            ponder_searches_left: 0,
+            shown: None,
+            start_up_notes: Vec::new(),
+            has_searched: false,
+            may_need_transposing: false,
+            warned_of: None,
         }
-    }
-
-    pub fn handle(&mut self, QueuedCommand { command, arrived, request }: QueuedCommand) {
-        // A request that waited behind another gets its own full time.
-        (self.link.request, self.link.started) = (request, arrived.max(self.link.started));
-        let thinks = command.asks_for_thought();
-        let reply = self.reply_to(command);
-        // A manager may suspend us as soon as it has the move, so the clock is read first.
-        if thinks {
-            self.settings.charge_clock(self.link.started.elapsed());
-            self.link.started = Instant::now();
-            (self.ponders_left, self.has_thought) = (PONDERS, true);
-        }
-        match reply {
-            Ok(None) => {}
-            Ok(Some(reply)) => self.link.output.send(&reply),
-            Err(error) => self.link.output.send(&format!("ERROR {error:#}")),
-        }
-    }
-
-    fn reply_to(&mut self, command: Command) -> Result<Option<String>> {
-        if command.reveals_yixin()
-            && !std::mem::replace(&mut self.settings.for_yixin, true)
-            && self.may_be_turned
-        {
-            let empty = self.stones.as_mut().filter(|stones| stones.len() == 0);
-            empty.into_iter().for_each(|stones| stones.size = stones.size.transposed());
-        }
-        let reply = match command {
-            Command::Start(size) => self.start(size),
-            // Yixin-Board's pairs are row,column, so to us its board lies on its side.
-            Command::StartBothSides(size) if self.settings.for_yixin => {
-                self.start(size.transposed())
-            }
-            Command::StartBothSides(size) => {
-                let reply = self.start(size);
-                self.may_be_turned = true;
-                reply
-            }
-            Command::Restart => self.start(self.stones()?.size),
-            Command::Begin => self.play(self.stones()?)?,
-            Command::Turn(point) => {
-                let mut stones = self.stones()?;
-                if self.settings.for_yixin {
-                    stones = stones.for_opponent_to_move();
-                }
-                stones.add(point, Owner::Opponent)?;
-                self.play(stones)?
-            }
-            Command::Board(list) => self.play(Stones::listed(self.stones()?.size, list)?)?,
-            Command::Swap2(moves) => self.swap2(moves)?,
-            Command::Takeback(point) => {
-                let mut stones = self.stones()?;
-                stones.remove(point)?;
-                self.stones = Some(stones);
-                "OK".to_owned()
-            }
-            Command::Play(point) => self.commit(self.stones()?, point)?,
-            Command::About => {
-                format!(
-                    r#"name="fivefold", version="{}", author="The fivefold authors""#,
-                    env!("CARGO_PKG_VERSION")
-                )
-            }
-            Command::Info { key, value } => {
-                if let Err(error) = self.settings.set(&key, &value) {
-                    log::warn!("INFO {key} is ignored: {error}");
-                }
-                return Ok(None);
-            }
-            Command::Yixin(command) => return self.reply_to_yixin(command),
-            Command::End => return Ok(None),
-            Command::Unknown(what) => format!("UNKNOWN {what}"),
-            Command::Invalid(cause) => bail!(cause),
-        };
-        Ok(Some(reply))
     }
 
     pub fn say(&mut self, message: &str) {
         self.link.output.send(&format!("MESSAGE {message}"));
+    }
+
+    pub fn say_notes(&mut self, notes: impl IntoIterator<Item = Note>) {
+        for mut note in notes {
+            if let Note::Contradicted(contradiction) = &mut note {
+                contradiction.moves = self.link.output.as_on_screen(&contradiction.moves);
+            }
+            // The encoding is the only one of a database's settings that the brain has.
+            let is_ours = note.setting() == Some(Setting::Encoding);
+            self.say(&if is_ours { note.worded(setting_name) } else { note.to_string() });
+        }
     }
 
     /// A copy, so that a command that fails half-way changes nothing.
@@ -214,19 +142,6 @@ impl<'a> Brain<'a> {
         self.stones.as_ref().map_or(Size::DEFAULT, |stones| stones.size)
     }
 
-    fn start(&mut self, size: Size) -> String {
-        for note in std::mem::take(&mut self.notes) {
-            self.say(&note);
-        }
-        (self.stones, self.may_be_turned) = (Some(Stones::new(size)), false);
-        // Yixin-Board starts before every position, and clears the table by a command.
-        if !self.settings.for_yixin {
-            self.engine.new_game();
-        }
-        self.settings.reset_clock();
-        "OK".to_owned()
-    }
-
     pub fn commit(&mut self, mut stones: Stones, point: Point) -> Result<String> {
         let cell = stones.add(point, Owner::Brain)?;
         stones.answered = true;
@@ -234,27 +149,21 @@ impl<'a> Brain<'a> {
         Ok(format_moves(&[cell]))
     }
 
-    pub fn play(&mut self, stones: Stones) -> Result<String> {
-        let cell = self.choose_move(&stones)?;
-        self.commit(stones, point_of(cell))
-    }
-
     /// Hands the settings to the engine and the output, and returns the current request's limits.
     pub fn prepare(&mut self, stones: &Stones) -> Limits {
         let settings = &self.settings;
-        let memory = MemoryLimits { total: settings.memory, table: settings.table_memory };
         self.engine.set_threads(settings.threads);
-        self.engine.set_memory_limits(memory.less(self.book.memory()));
+        self.engine.set_memory_limits(settings.memory.less(self.book.memory(settings)));
         self.engine.set_keeps_table(settings.for_yixin || settings.ponders);
         self.engine.set_level(settings.level);
         self.engine.set_params(settings.params.clone());
         self.link.output.style = Style {
             rule: settings.rule(),
-            turned: settings.for_yixin.then_some(stones.size),
+            yixin_size: settings.for_yixin.then_some(stones.size),
             marks_best: settings.for_yixin && settings.detail & 1 != 0,
             shows_win_rates: settings.for_yixin && settings.detail & 2 != 0,
         };
-        self.mention_idle_weights();
+        self.mention_unused_weights();
         let limits = self.limits();
         // A limit of nodes or depth promises the same move every time.
         self.engine.set_seed(if limits.counts_work() { 0 } else { rand::random() });
@@ -263,10 +172,11 @@ impl<'a> Brain<'a> {
 
     /// What is left of the current request's limits.
     pub fn limits(&self) -> Limits {
-        let mut limits = self.settings.limits(self.link.started);
-        // A table sized for the usual limit would spend the whole grace on page faults.
-        limits.turn = limits.turn.into_iter().chain(self.link.signals.last_grace()).min();
-        if !self.has_thought {
+        let signals = self.link.signals;
+        let mut limits = self.settings.limits(self.link.elapsed()).with_clock(signals.clock);
+        // The limit also sizes the table, and a large one would spend all this time on page faults.
+        limits.turn = limits.turn.into_iter().chain(signals.time_after_end()).min();
+        if !self.has_searched {
             for limit in [&mut limits.turn, &mut limits.time_left].into_iter().flatten() {
                 *limit -= LAUNCH_ALLOWANCE.min(*limit / 2);
             }
@@ -274,47 +184,91 @@ impl<'a> Brain<'a> {
         limits
     }
 
-    /// `--weights` that are all for other rules are probably a slip.
-    fn mention_idle_weights(&mut self) {
-        let rule = self.settings.rule();
-        if !self.weighted_rules.is_empty()
-            && !self.weighted_rules.contains(&rule)
+    /// `--weights` that are all for other rules are probably a mistake.
+    fn mention_unused_weights(&mut self) {
+        let (rule, weighted) = (self.settings.rule(), self.engine.weighted_rules());
+        if !weighted.is_empty()
+            && !weighted.contains(&rule)
             && self.warned_of.replace(rule) != Some(rule)
         {
-            let rules =
-                Vec::from_iter(self.weighted_rules.iter().map(Rule::to_string)).join(" and ");
+            let rules = Vec::from_iter(weighted.iter().map(Rule::to_string)).join(" and ");
             self.say(&format!(
                 "the weights given are for {rules}, so they are not in use in this game of {rule}"
             ));
         }
     }
 
-    pub fn think(&mut self, stones: &Stones, mut root_moves: RootMoves) -> Result<SearchInfo> {
+    /// The best line. The manager sees the search's progress, and the database learns its result.
+    pub fn search(&mut self, stones: &Stones, mut root_moves: RootMoves) -> Result<SearchInfo> {
         let (position, limits) = (stones.position(self.settings.rule())?, self.prepare(stones));
         root_moves.banned.extend(self.banned.iter().filter(|&&cell| stones.size.contains(cell)));
         self.link.announced_win = false;
         let lines = self.engine.lines_or_fall_back(&position, limits, &root_moves, &mut self.link);
-        let report = lines.first().context("the board is full")?;
-        // A helper thread, or an unfinished depth, may have found it.
-        if report.score.is_win() && !self.link.announced_win {
+        let best = lines.first().context("the board is full")?;
+        // A win that a helper thread or an unfinished depth has found has not been printed yet.
+        if best.score.is_win() && !self.link.announced_win {
             self.link.progress(&lines[..1]);
         }
-        self.learn(stones, &lines, &root_moves);
-        Ok(report.clone())
+        let notes = self.learn(stones, &lines, !root_moves.banned.is_empty());
+        self.say_notes(notes);
+        Ok(best.clone())
     }
 
-    /// Fills the table with the opponent's choices, in silence.
-    fn ponder(&mut self, idle: &mut Idle) {
-        while self.settings.ponders && self.ponders_left > 0 && !idle.should_stop() {
-            let stones = self.stones.clone().filter(|stones| stones.answered);
-            let position = stones
-                .and_then(|stones| stones.for_side_to_move().position(self.settings.rule()).ok())
-                .filter(|position| Game::set_up(position.clone()).ending().is_none());
-            let Some(position) = position else { return };
-            let limits = self.settings.limits(Instant::now());
-            self.engine.set_keeps_table(true);
-            self.engine.search_or_fall_back(&position, limits, &RootMoves::BEST_MOVE, idle);
-            self.ponders_left -= u32::from(!idle.should_stop());
+    /// Keeps a search in the database, if that may be changed. Returns the labels that it contradicts.
+    fn learn(&mut self, stones: &Stones, lines: &[SearchInfo], excluded: bool) -> Vec<Note> {
+        let (settings, rule) = (&self.settings, self.settings.rule());
+        let Some(Store { database, .. }) = self.book.store().filter(|_| settings.uses_database())
+        else {
+            return Vec::new();
+        };
+        let game = Game::from_opening(rule, stones.size, &stones.cells()).ok();
+        let is_as_searched =
+            |game: &Game| stones.position(rule).is_ok_and(|searched| searched == *game.position());
+        let Some(game) = game.filter(is_as_searched) else { return Vec::new() };
+        if !settings.may_change_database() {
+            let best = lines.first().filter(|best| best.depth > 0 && !excluded);
+            return Vec::from_iter(best.and_then(|best| database.contradiction(&game, best.score)));
+        }
+        database.learn_search(&game, lines, excluded).unwrap_or_else(|error| {
+            log::warn!("the database does not keep this search: {error:#}");
+            Vec::new()
+        })
+    }
+
+    /// Whether the database is there to use, after at most `timeout`.
+    pub fn wait_for_book(&mut self, timeout: Option<Duration>) -> bool {
+        if !self.settings.uses_database() {
+            return false;
+        }
+        if self.book.unread_path().is_some() && self.settings.memory.total_in_force().is_some() {
+            // The table of an earlier search may fill all the memory that is allowed.
+            self.engine.release_table();
+        }
+        match self.book.load(&self.settings, timeout.unwrap_or(Duration::MAX)) {
+            Err(error) => {
+                self.book = Book::Absent;
+                let advice =
+                    if error.is::<TooLarge>() { "; it may have a third of max_memory" } else { "" };
+                self.say(&format!("playing without the database: {error:#}{advice}"));
+            }
+            Ok(()) if matches!(self.book, Book::Reading { .. }) => {
+                self.say("playing this move without the database, which is still being read");
+            }
+            Ok(()) => {}
+        }
+        self.book.database().is_some()
+    }
+
+    /// Saves any edits, if need be in another file.
+    pub fn close_book(&mut self) {
+        let changed = self.book.store().filter(|store| store.database.has_changes());
+        match changed.map(Store::save_or_rescue) {
+            Some(Ok(notes)) => self.say_notes(notes),
+            Some(Err(error)) => {
+                log::error!("{error:#}");
+                self.say(&worded(&error));
+            }
+            None => {}
         }
     }
 }

@@ -3,20 +3,19 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::io::{self, Write};
-use std::time::Instant;
+use std::path::PathBuf;
+use std::time::Duration;
 
-use super::Settings;
 use super::book::Book;
 use super::brain::Brain;
-use super::command::{Command, Commands, Point};
+use super::command::{Command, Commands, Point, Yixin};
 use super::inbox::{QueuedCommand, Signals};
+use super::settings::Settings;
 use super::stones::point_of;
-use super::yixin::Yixin;
 use crate::database::Database;
 use crate::database::store::Store;
-use crate::engine::Engine;
+use crate::engine::{Engine, system_clock};
 use crate::game::{Size, Verdict};
-use std::path::PathBuf;
 
 struct Transcript<'a>(&'a RefCell<Vec<u8>>);
 
@@ -65,7 +64,7 @@ impl Model {
             }
             Command::Takeback(point) => same.taken.remove(point).then_some(same),
             Command::Invalid(_) => None,
-            command if command.asks_for_thought() => same.add([]),
+            command if command.starts_search() => same.add([]),
             _ => Some(same),
         }
     }
@@ -79,7 +78,7 @@ fn points(reply: &str) -> Option<Vec<Point>> {
 
 /// Returns how many moves the brain made.
 pub fn run(input: &[u8]) -> usize {
-    let (signals, written) = (Signals::default(), RefCell::default());
+    let (signals, written) = (Signals::new(system_clock), RefCell::default());
     let (mut settings, mut transcript) = (Settings::default(), Transcript(&written));
     settings.set("hash_size", "256").expect("the key exists");
     let mut brain = Brain::new(Engine::new(), settings, &signals, &mut transcript);
@@ -90,10 +89,10 @@ pub fn run(input: &[u8]) -> usize {
         if matches!(command, Command::Yixin(Yixin::WithFile(..) | Yixin::SaveDatabase)) {
             continue;
         }
-        if command.reveals_yixin() && !brain.settings.for_yixin {
+        if command.is_from_yixin() && !brain.settings.for_yixin {
             brain.handle(QueuedCommand {
                 command: Command::Yixin(Yixin::Ignored),
-                arrived: Instant::now(),
+                arrived: Duration::ZERO,
                 request: 0,
             });
             model.size = model.size.map(|_| brain.size());
@@ -114,8 +113,8 @@ pub fn run(input: &[u8]) -> usize {
         let is_full =
             |model: &Model| model.size.is_some_and(|size| model.taken.len() == size.area());
         let expected = expected.filter(|model| !must_move || !is_full(model));
-        // Request 0 counts as hurried, so that no limit can make a search long.
-        brain.handle(QueuedCommand { command, arrived: Instant::now(), request: 0 });
+        // Request 0 counts as stopped from the start, so that no limit can make a search long.
+        brain.handle(QueuedCommand { command, arrived: Duration::ZERO, request: 0 });
 
         let text = String::from_utf8(written.take()).expect("the brain writes text");
         // A comment comes last, and may take several lines.
@@ -173,7 +172,8 @@ mod tests {
         INFO max_memory #|INFO show_detail #|INFO|TURN|TURN #|DONE|nonsense @|yxboard\n*done|yxnbest #|yxstop|\
         yxsearchdefend|yxshowforbid|yxblock\n@\n@\ndone|yxblockreset|yxbalanceone #|yxbalancetwo #|yxswap2step2|\
         yxswap2step1|yxsoosorvstep2\n@\n@\n@\ndone|yxquerydatabaseallt\n@\ndone|yxdeletedatabaseall wl\ndone|\
-        yxedittvddatabase 7 119 -29999 #\n@\ndone|yxsetbestmovedatabase\n@\ndone|START # #";
+        yxedittvddatabase 7 119 -29999 #\n@\ndone|yxsetbestmovedatabase\n@\ndone|yxeditlabeldatabase @ A\ndone|\
+        yxdeletedatabaseone\n@\ndone|START # #";
 
     fn fill(rng: &mut StdRng, template: &str) -> String {
         let expand = |symbol| match symbol {

@@ -3,11 +3,17 @@
 //! One thread reads and parses input. The brain takes the commands from a queue, in order, and is
 //! the only writer of stdout.
 
+mod command;
+mod relay;
+mod settings;
+mod stones;
+
 #[cfg(feature = "tools")]
 mod book;
 #[cfg(feature = "tools")]
 mod brain;
-mod command;
+#[cfg(all(feature = "tools", test))]
+mod clock_tests;
 #[cfg(all(feature = "tools", any(test, fuzzing)))]
 pub mod fuzz_harness;
 #[cfg(feature = "tools")]
@@ -16,12 +22,16 @@ mod inbox;
 mod opening;
 #[cfg(feature = "tools")]
 mod output;
-mod relay;
-mod settings;
-mod stones;
+#[cfg(feature = "tools")]
+mod play;
+#[cfg(feature = "tools")]
+mod serve;
+#[cfg(feature = "tools")]
 mod yixin;
 
 #[cfg(feature = "tools")]
-pub use brain::serve;
-pub use relay::run_brain;
-pub use settings::Settings;
+pub use self::inbox::EndOrder;
+pub use self::relay::run_brain;
+#[cfg(feature = "tools")]
+pub use self::serve::serve;
+pub use self::settings::Settings;

@@ -1,4 +1,4 @@
-//! The brain's lines.
+//! What the brain prints: replies, messages and the progress of a search.
 
 use std::io::Write;
 
@@ -17,8 +17,8 @@ pub struct Output<'a> {
 #[derive(Default)]
 pub struct Style {
     pub rule: Rule,
-    /// Yixin-Board's board, whose cells are named as on its screen.
-    pub turned: Option<Size>,
+    /// Under Yixin-Board, the size of the board, so that cells can be named as on its screen.
+    pub yixin_size: Option<Size>,
     pub marks_best: bool,
     pub shows_win_rates: bool,
 }
@@ -67,12 +67,17 @@ impl Output<'_> {
     }
 
     pub fn names(&self, cells: &[Cell]) -> String {
+        format_cells(&self.as_on_screen(cells), " ")
+    }
+
+    /// The cells that have the names which the manager's board gives to these.
+    pub fn as_on_screen(&self, cells: &[Cell]) -> Vec<Cell> {
         // Yixin-Board sends the row first, and counts rows from the bottom.
-        let on_screen = |&cell: &Cell| match self.style.turned {
+        let on_screen = |&cell: &Cell| match self.style.yixin_size {
             Some(size) => Cell { x: cell.y, y: size.width() as u8 - 1 - cell.x },
             None => cell,
         };
-        format_cells(&cells.iter().map(on_screen).collect::<Vec<_>>(), " ")
+        cells.iter().map(on_screen).collect()
     }
 }
 

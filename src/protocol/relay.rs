@@ -31,11 +31,13 @@ pub fn run_brain<E>(
     for command in Commands::new(input).take_while(|command| *command != Command::End) {
         let asked = Instant::now();
         let reply = match relay.obey(command, name) {
-            Ok(Due::Nothing) => continue,
-            Ok(Due::Line(line)) => Ok(line),
-            Ok(Due::Move(stones, game)) => {
-                let budget =
-                    relay.settings.limits(asked).budget(game.position().empty_cells().count());
+            Ok(Reply::Nothing) => continue,
+            Ok(Reply::Line(line)) => Ok(line),
+            Ok(Reply::Move(stones, game)) => {
+                let budget = relay
+                    .settings
+                    .limits(asked.elapsed())
+                    .budget(game.position().empty_cells().count());
                 let cell = choose(&game, budget.map_or(DEFAULT_TURN, |budget| budget.usual()))?;
                 relay.settings.charge_clock(asked.elapsed());
                 relay.commit(stones, cell)
@@ -55,14 +57,14 @@ struct Relay {
     stones: Option<Stones>,
 }
 
-enum Due {
+enum Reply {
     Nothing,
     Line(String),
     Move(Stones, Game),
 }
 
 impl Relay {
-    fn obey(&mut self, command: Command, name: &str) -> Result<Due> {
+    fn obey(&mut self, command: Command, name: &str) -> Result<Reply> {
         let stones = self.stones.clone().context("there is no board yet: send START first");
         let fresh = match command {
             Command::Start(size) | Command::StartBothSides(size) => Stones::new(size),
@@ -79,31 +81,31 @@ impl Relay {
                 stones.add(point, Owner::Opponent)?;
                 return self.turn(stones);
             }
-            Command::About => return Ok(Due::Line(format!("name={name:?}"))),
+            Command::About => return Ok(Reply::Line(format!("name={name:?}"))),
             Command::Info { key, value } => {
-                // Any reply would forfeit, even to a bad value.
+                // Managers take any reply for a forfeit, even one to a bad value.
                 let _ = self.settings.set(&key, &value);
-                return Ok(Due::Nothing);
+                return Ok(Reply::Nothing);
             }
             Command::Invalid(cause) => bail!(cause),
-            _ => return Ok(Due::Line("UNKNOWN command".to_owned())),
+            _ => return Ok(Reply::Line("UNKNOWN command".to_owned())),
         };
         if fresh.len() == 0 {
             self.settings.reset_clock();
         }
         self.stones = Some(fresh);
-        Ok(Due::Line("OK".to_owned()))
+        Ok(Reply::Line("OK".to_owned()))
     }
 
     /// The game has its moves in order, if the manager listed them so.
-    fn turn(&self, stones: Stones) -> Result<Due> {
+    fn turn(&self, stones: Stones) -> Result<Reply> {
         let position = stones.position(self.settings.rule())?;
         let played = Game::from_moves(position.rule, stones.size, &stones.cells()).ok();
         let game = played
             .filter(|game| *game.position() == position)
             .unwrap_or_else(|| Game::set_up(position));
         ensure!(game.ending().is_none(), "the game is over");
-        Ok(Due::Move(stones, game))
+        Ok(Reply::Move(stones, game))
     }
 
     fn commit(&mut self, mut stones: Stones, cell: Cell) -> Result<String> {

@@ -2,13 +2,15 @@
 
 use std::num::{IntErrorKind, ParseIntError};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::Encoding;
 
-use crate::engine::{Level, Limits, Params};
+use crate::engine::{Level, Limits, MemoryLimits, Params};
 use crate::game::Rule;
 use crate::io::text;
+use crate::record::encoding_called;
 
 /// The time for a move when no limit of any kind is given.
 pub const DEFAULT_TURN: Duration = Duration::from_secs(2);
@@ -28,19 +30,20 @@ pub struct Settings {
     pub ponders: bool,
     pub level: Level,
     pub threads: usize,
-    pub memory: Option<u64>,
-    pub table_memory: Option<u64>,
+    pub memory: MemoryLimits,
     pub params: Params,
     /// Only the settings file and the command line can name these two.
     pub log: Option<PathBuf>,
     pub database: Option<PathBuf>,
+    /// For the text of libraries, and of databases that declare none.
+    pub encoding: Option<&'static Encoding>,
     database_is_off: bool,
     pub database_is_read_only: bool,
     /// Of several lines, show only one of those that are mirror images.
     pub hides_twins: bool,
     turn: Option<Duration>,
     whole_match: Option<Duration>,
-    /// The manager's last word on the match clock, less what we have used since.
+    /// The match clock as the manager last stated it, less what we have used since.
     clock: Option<Duration>,
     /// The manager has set the clock since our last move, so a new game must not reset it.
     clock_is_fresh: bool,
@@ -99,6 +102,11 @@ impl Settings {
         !self.database_is_off
     }
 
+    /// Only Yixin-Board's user is studying, and so wants the database changed.
+    pub fn may_change_database(&self) -> bool {
+        self.for_yixin && !self.database_is_read_only
+    }
+
     /// An error leaves the settings as they were.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let signed = || whole_number(value);
@@ -114,9 +122,10 @@ impl Settings {
             "pondering" => self.ponders = unsigned()? > 0,
             "usedatabase" => self.database_is_off = unsigned()? == 0,
             "database_readonly" => self.database_is_read_only = unsigned()? > 0,
+            "encoding" => self.encoding = Some(encoding_called(value)?),
             "nbestsym" => self.hides_twins = unsigned()? > 0,
             "show_detail" => self.detail = unsigned()?.min(3) as u8,
-            "hash_size" => self.table_memory = limit()?.map(|kib| kib.saturating_mul(1024)),
+            "hash_size" => self.memory.table = limit()?.map(|kib| kib.saturating_mul(1024)),
             "timeout_turn" => self.turn = Some(millis(unsigned()? as i64)),
             "timeout_match" => {
                 let length = unsigned()? as i64;
@@ -128,7 +137,7 @@ impl Settings {
                 (self.clock, self.clock_is_fresh) =
                     ((left < UNLIMITED).then(|| millis(left)), true);
             }
-            "max_memory" => self.memory = Some(unsigned()?).filter(|&bytes| bytes > 0),
+            "max_memory" => self.memory.total = Some(unsigned()?).filter(|&bytes| bytes > 0),
             "max_node" => self.nodes = limit()?,
             "max_depth" => self.depth = limit()?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
             "thread_num" => self.threads = unsigned()?.try_into().unwrap_or(usize::MAX),
@@ -182,11 +191,12 @@ impl Settings {
             (self.clock.map(|clock| clock.saturating_sub(used)), false);
     }
 
-    pub fn limits(&self, started: Instant) -> Limits {
+    /// For a move that has already taken the time `spent`.
+    pub fn limits(&self, spent: Duration) -> Limits {
         let unlimited = self.clock.is_none() && self.nodes.is_none() && self.depth.is_none();
         let turn = self.turn.or(unlimited.then_some(DEFAULT_TURN));
         let Settings { clock: time_left, nodes, depth, .. } = *self;
-        Limits { turn, time_left, nodes, depth, spent: started.elapsed(), ..Limits::none() }
+        Limits { turn, time_left, nodes, depth, spent, ..Limits::none() }
     }
 }
 

@@ -90,8 +90,8 @@ impl Stones {
         Ok(())
     }
 
-    /// With the brain to move. No manager states colours, but all keep one line a move, dead
-    /// stones included, so the count tells.
+    /// With the brain to move. No manager states colours, but each lists one stone for every move, dead
+    /// stones included, so their number tells which colour is to move.
     pub fn position(&self, rule: Rule) -> Result<Position> {
         let mut position = Position::new(rule, self.size);
         position.to_move = Colour::after(self.placed.len());

@@ -8,7 +8,6 @@ use crate::error::Result;
 
 impl Record {
     /// For a reader, after it has added all the text.
-    #[allow(dead_code)]
     pub(crate) fn set_text_origin(&mut self, origin: TextOrigin) {
         self.text_origin = origin;
     }

@@ -290,7 +290,7 @@ impl Record {
     }
 
     /// The side that `node` says is to move, as SGF's `PL` does.
-    pub(super) fn stated_turn(&self, node: NodeId) -> Option<Colour> {
+    pub(crate) fn stated_turn(&self, node: NodeId) -> Option<Colour> {
         self.markup.get(&node)?.to_move
     }
 

@@ -92,13 +92,23 @@ impl Score {
         Score(i32::from(self.is_loss()) - i32::from(self.is_win()) - self.0)
     }
 
+    /// The log odds of a win that an evaluation stands for.
+    pub(crate) fn logit(self, rule: Rule) -> f64 {
+        f64::from(self.0) / points_per_logit(rule)
+    }
+
+    /// The inverse of `logit`. It is never a proven score.
+    pub(crate) fn from_logit(logit: f64, rule: Rule) -> Score {
+        Score(((logit * points_per_logit(rule)).round() as i32).clamp(1 - PROVEN, PROVEN - 1))
+    }
+
     /// The side to move's expected result, from 0 to 1, with a draw as a half.
     pub fn win_chance(self, rule: Rule) -> f64 {
         if self.is_proven() {
             return self.is_win().into();
         }
         // Only a proof is certain.
-        logistic(f64::from(self.0) / points_per_logit(rule)).clamp(0.01, 0.99)
+        logistic(self.logit(rule)).clamp(0.01, 0.99)
     }
 }
 

@@ -1,15 +1,14 @@
 //! One position of a database with its moves, as text and as JSON.
 
-use std::cmp::Reverse;
 use std::io::{IsTerminal, stdout};
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::board::{Drawing, wants_colour};
-use crate::Game;
 use crate::database::{Appraisal, Bound, Child, Database, Entry, Key, Label};
 use crate::error::start_of;
+use crate::game::Game;
 use crate::io::text::printable_lines;
 use crate::job::table::TextTable;
 
@@ -23,10 +22,7 @@ pub struct Query<'a> {
 
 impl<'a> Query<'a> {
     pub fn new(database: &'a Database, game: &'a Game) -> Result<Query<'a>> {
-        let mut children = database.children(game.position())?;
-        children.sort_by_key(|child| {
-            Reverse(child.entry.as_ref().map(|entry| entry.appraisal.appeal()))
-        });
+        let children = database.children(game.position())?;
         Ok(Query { database, game, own: database.get(&Key::of(game.position())?), children })
     }
 
@@ -51,13 +47,14 @@ impl<'a> Query<'a> {
         );
         text += &match self.own.as_ref().map(|entry| entry.appraisal) {
             None => "This position has no record.\n".to_owned(),
-            Some(known) if known.label.is(Label::WON) => {
+            Some(known) if known.label == Label::Won => {
                 format!("Labelled a win for {}.\n", !to_move)
             }
-            Some(known) if known.label.is(Label::LOST) => {
+            Some(known) if known.label == Label::Lost => {
                 format!("Labelled a win for {to_move}.\n")
             }
-            Some(known) => known.score().map_or_else(String::new, |score| {
+            Some(known) if known.label == Label::Drawn => "Labelled a draw.\n".to_owned(),
+            Some(known) => known.score(rule).map_or_else(String::new, |score| {
                 format!(
                     "Eval for {to_move}: {}, depth {}.\n",
                     super::appraisal(score, rule),
@@ -79,7 +76,9 @@ impl<'a> Query<'a> {
                 table.push([
                     cell.to_string(),
                     known.shown(rule).unwrap_or_default(),
-                    known.score().map_or_else(String::new, |score| score.before_move().to_string()),
+                    known
+                        .score(rule)
+                        .map_or_else(String::new, |score| score.before_move().to_string()),
                     if known.bound == Bound::None {
                         String::new()
                     } else {
@@ -96,11 +95,13 @@ impl<'a> Query<'a> {
 
     /// The fields as the file has them: a label is for the side that has moved, and a value for the side to move.
     fn fields(&self, entry: Option<&Entry>) -> Value {
-        let known = entry.map(|entry| entry.appraisal);
+        let (known, rule) = (entry.map(|entry| entry.appraisal), self.game.position().rule());
+        let score = known.and_then(|known| known.score(rule));
         json!({
             "found": entry.is_some(),
             "label": known.and_then(|known| known.label.letter()),
-            "value": known.map(|known| known.value),
+            "value": known.map(|known| known.value.0),
+            "win_chance": score.map(|score| (score.win_chance(rule) * 1000.0).round() / 1000.0),
             "depth": known.map(|known| known.depth),
             "bound": known.map(|known| known.bound.name()),
             "comment": Some(self.comment(entry)).filter(|comment| !comment.is_empty()),

@@ -26,6 +26,7 @@ pub fn flag(setting: Setting) -> &'static str {
         Setting::Rule => "--rule",
         Setting::Game => "--game",
         Setting::Force => "--force",
+        Setting::Labels => "--labels",
     }
 }
 

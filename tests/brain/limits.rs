@@ -1,77 +1,28 @@
 //! Time, nodes and memory.
+//!
+//! No test here bounds real time from above, except by `PATIENCE`, since that would depend on the load
+//! of the machine. The library's `protocol/clock_tests.rs` checks the times against a clock of its own,
+//! and `examples/reply-times.rs` measures real ones.
 
 use std::time::Instant;
 
 use super::*;
 
-/// A busy machine can delay any one attempt, but a fault delays them all.
-fn assert_within(millis: u128, attempt: impl Fn() -> Duration) {
-    let mut times = Vec::new();
-    let in_time = (0..12).any(|failures| {
-        // The pauses grow, so that the attempts outlast a heavy test that runs beside this one.
-        std::thread::sleep(Duration::from_secs(failures));
-        times.push(attempt());
-        times.last().unwrap().as_millis() < millis
-    });
-    assert!(in_time, "{times:?} are not within {millis} ms");
-}
-
-fn from_launch_to_move(info: &str) -> Duration {
-    let launched = Instant::now();
-    let mut brain = Brain::new();
-    assert_eq!(brain.ask(&format!("START 15/{info}/TURN 2,2")), "OK");
+#[test]
+fn a_move_takes_most_of_its_turn_by_the_real_clock() {
+    let (asked, mut brain) = (Instant::now(), Brain::new());
+    assert_eq!(brain.ask("START 15/INFO timeout_turn 400/BOARD/2,2,2/12,12,1/2,12,2/DONE"), "OK");
     point(&brain.reply());
-    launched.elapsed()
+    assert!(asked.elapsed() > Duration::from_millis(350));
 }
 
 #[test]
-fn the_first_move_of_a_new_process_is_in_time() {
-    for rule in [0, 4] {
-        assert_within(100, || {
-            from_launch_to_move(&format!(
-                "INFO rule {rule}/INFO max_memory 367001600/INFO timeout_turn 100"
-            ))
-        });
-    }
-}
-
-#[test]
-fn a_low_match_clock_is_budgeted() {
-    for left in [900, 0, -500] {
-        assert_within(300, || {
-            from_launch_to_move(&format!("INFO timeout_turn 30000/INFO time_left {left}"))
-        });
-    }
-}
-
-#[test]
-fn with_no_limit_it_takes_the_default_time() {
-    assert_within(3000, || from_launch_to_move("INFO game_type 0"));
-}
-
-#[test]
-fn end_cuts_searches_short_and_prints_the_moves_that_are_owed() {
-    assert_within(300, || {
-        let mut brain = Brain::started(0);
-        brain.send("INFO max_node 0/INFO timeout_turn 600000/INFO thread_num 2/TURN 0,0/RESTART/BEGIN/TURN 14,14");
-        let ended = Instant::now();
-        brain.send("END/ABOUT");
-        let replies = brain.finish();
-        assert!(replies.len() == 4 && replies[1] == "OK" && replies[2] == "7,7", "{replies:?}");
-        ended.elapsed()
-    });
-}
-
-#[test]
-fn a_piped_script_with_a_small_depth_limit_reaches_it_before_the_end() {
-    let reaches_it = |_| {
-        let mut brain = Brain::new();
-        brain.send("START 15/INFO max_depth 5/TURN 7,7/END");
-        assert_eq!(brain.reply(), "OK");
-        point(&brain.reply());
-        brain.progress("depth") == "5"
-    };
-    assert!((0..10).any(reaches_it));
+fn end_cuts_searches_short_and_prints_the_moves_that_were_asked_for() {
+    let mut brain = Brain::started(0);
+    brain.send("INFO max_node 0/INFO timeout_turn 600000/INFO thread_num 2/TURN 0,0/RESTART/BEGIN/TURN 14,14");
+    brain.send("END/ABOUT");
+    let replies = brain.finish();
+    assert!(replies.len() == 4 && replies[1] == "OK" && replies[2] == "7,7", "{replies:?}");
 }
 
 #[test]
@@ -113,15 +64,8 @@ fn seventy_megabytes_hold_with_four_threads() {
     let mut brain = Brain::started(9);
     brain.send("INFO max_memory 70000000/INFO thread_num 4/INFO max_node 3000000");
     brain.best("c4e5d7");
-    let bytes = memory(&brain, "VmHWM:");
+    let bytes = brain.memory("VmHWM:");
     assert!((35_000_000..70_000_000).contains(&bytes), "{bytes}");
-}
-
-#[cfg(target_os = "linux")]
-fn memory(brain: &Brain, field: &str) -> u64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", brain.child.id())).unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
-    1024 * line.trim_end_matches("kB").trim().parse::<u64>().unwrap()
 }
 
 #[test]
@@ -132,18 +76,18 @@ fn a_huge_line_and_a_huge_block_are_refused_with_flat_memory() {
     let block = format!("BOARD/{}DONE", "1,1,1/".repeat(1_000_000));
     assert_eq!(brain.ask(&block), "ERROR more than 484 stones");
     #[cfg(target_os = "linux")]
-    assert!(memory(&brain, "VmHWM:") < 20 << 20);
+    assert!(brain.memory("VmHWM:") < 20 << 20);
     assert_eq!(brain.ask("BEGIN"), "7,7");
 }
 
 #[test]
 fn absurd_memory_and_threads_are_clamped() {
     for number in ["1", "9223372036854775807", "99999999999999999999999"] {
-        assert_within(500, || {
-            from_launch_to_move(&format!(
-                "INFO max_memory {number}/INFO thread_num {number}/INFO timeout_turn 200"
-            ))
-        });
+        let info =
+            format!("INFO max_memory {number}/INFO thread_num {number}/INFO timeout_turn 200");
+        let mut brain = Brain::new();
+        assert_eq!(brain.ask(&format!("START 15/{info}/TURN 2,2")), "OK");
+        point(&brain.reply());
     }
 }
 
@@ -167,7 +111,7 @@ fn many_games_do_not_make_the_process_grow() {
             assert_eq!(brain.ask(&format!("START {}/{limits}", 5 + game % 18)), "OK");
             point(&brain.ask("TURN 2,2"));
         }
-        memory(&brain, "VmRSS:")
+        brain.memory("VmRSS:")
     };
     let (early, late) = (resident_after(126), resident_after(630));
     assert!(late < early + (2 << 20), "{early} to {late}");

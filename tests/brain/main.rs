@@ -88,6 +88,14 @@ impl Brain {
         self.messages.last().unwrap().split(' ').skip_while(|&word| word != field).nth(1).unwrap()
     }
 
+    /// A figure of the process's status, in bytes.
+    #[cfg(target_os = "linux")]
+    fn memory(&self, field: &str) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+        1024 * line.trim_end_matches("kB").trim().parse::<u64>().unwrap()
+    }
+
     /// Closes the input, and returns the replies still to come. The exit must be clean and silent.
     fn finish(mut self) -> Vec<String> {
         self.stdin = None;

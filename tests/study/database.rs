@@ -15,6 +15,19 @@ fn records(folder: &Folder, name: &str) -> u64 {
     folder.json(&format!("database query {name}"))["records"].as_u64().unwrap()
 }
 
+/// What a command that succeeds says on stderr.
+fn notes(folder: &Folder, arguments: &str) -> String {
+    let output = folder.command(arguments).output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{said}");
+    said
+}
+
+fn with_sample(folder: &Folder, sample: &str, name: &str) {
+    let samples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
+    std::fs::copy(samples.join(sample), folder.0.path().join(name)).unwrap();
+}
+
 #[test]
 fn a_tree_goes_into_a_database_and_back_and_is_found_in_any_orientation() {
     let folder = Folder::new();
@@ -63,7 +76,11 @@ fn analysis_is_kept_and_only_a_proof_is_labelled() {
     let folder = Folder::new();
     let lines = folder.json("analyze h8i9j6 --nodes 20000 --threads 1 --database a.db");
     let found = folder.json("database query a.db h8i9j6");
-    assert_eq!(json!([found["value"], found["label"]]), json!([lines["lines"][0]["eval"], null]));
+    let [value, chance] =
+        [&found["value"], &lines["lines"][0]["win_chance"]].map(|number| number.as_f64().unwrap());
+    assert!(
+        (1.0 / (1.0 + (-value / 200.0).exp()) - chance).abs() < 0.002 && found["label"].is_null()
+    );
     assert_eq!(found["children"].as_array().unwrap().len(), 3);
     folder.text("analyze g8a1h8c1i8e1 --nodes 20000 --lines 1 --database a.db");
     let won = folder.json("database query a.db g8a1h8c1i8e1");
@@ -114,4 +131,104 @@ fn a_save_that_fails_leaves_the_old_file() {
         .unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write a.db"));
     assert_eq!(bytes(&folder, "a.db"), old);
+}
+
+#[test]
+fn letters_become_results_only_from_a_library_or_on_request_and_a_note_counts_them() {
+    let folder = Folder::new();
+    folder.write("t.sgf", "(;RU[renju];B[hh]LB[bb:a][hi:c](;W[hi])(;W[bb]))");
+    folder.text("convert t.sgf --out t.lib");
+    for (input, label, told) in [
+        ("t.sgf", json!(null), "2 labels such as a, c or W21 are kept as board texts"),
+        ("t.sgf --labels results", json!("w"), "2 labels such as a, c or W21 are read as results"),
+        ("t.lib", json!("w"), "--labels texts"),
+        ("t.lib --labels texts", json!(null), "--labels results"),
+    ] {
+        assert!(
+            notes(&folder, &format!("convert {input} --out t.db --force")).contains(told),
+            "{input}"
+        );
+        assert_eq!(folder.json("database query t.db h8b2")["label"], label);
+    }
+    folder.fail("convert t.sgf --labels results --out u.lib", "for writing a .db file");
+}
+
+#[test]
+fn a_rule_or_a_board_picks_records_from_a_database_or_is_refused() {
+    let folder = Folder::new();
+    folder.write("t.sgf", "(;RU[renju];B[hh];W[hi];B[ii])(;RU[0];B[hh];W[hi])(;RU[0]SZ[20];B[jj])");
+    folder.text("convert t.sgf --out all.db");
+    for (flags, kept) in
+        [("--rule renju", 3), ("--rule freestyle --size 20", 1), ("--size 15", 5), ("--game 2", 2)]
+    {
+        let told = notes(&folder, &format!("convert all.db {flags} --out part.db --force"));
+        assert!(
+            told.contains(&format!("{} record", 6 - kept)) && records(&folder, "part.db") == kept,
+            "{told}"
+        );
+    }
+    for out in ["none.db", "none.sgf"] {
+        folder
+            .fail(&format!("convert all.db --rule standard --out {out}"), "no record of that rule");
+        assert!(!folder.0.path().join(out).exists());
+    }
+    assert!(
+        notes(&folder, "convert all.db --out all.lib")
+            .contains("3 records of other rules or boards")
+    );
+}
+
+#[test]
+fn a_code_page_is_written_on_request_and_never_garbled_on_the_way_back() {
+    let folder = Folder::new();
+    folder.write("t.sgf", TREE);
+    folder.text("convert t.sgf --out old.db --out-encoding gbk --plain");
+    folder.text("convert t.sgf --out new.db");
+    assert!(notes(&folder, "convert old.db --out copy.db --plain").contains("--encoding"));
+    assert_eq!(bytes(&folder, "copy.db"), bytes(&folder, "old.db"));
+    folder.fail("convert old.db --out old.sgf", "--encoding");
+    folder.fail("convert old.db new.db --out both.db", "--encoding");
+    folder.text("convert old.db new.db --encoding gbk --out both.db");
+    assert_eq!(folder.json("database query both.db h8h9")["comment"], "直接");
+}
+
+#[test]
+fn each_command_that_searches_names_a_label_that_it_contradicts() {
+    let folder = Folder::new();
+    folder.write("t.sgf", "(;RU[0];B[hh]LB[aa:a];W[aa])");
+    for command in ["database grow a.db h8a1 --time 1s", "analyze h8a1 --database a.db"] {
+        folder.text("convert t.sgf --labels results --out a.db --force");
+        for command in [&format!("{command} --nodes 500"), "database query a.db h8a1"] {
+            let told = notes(&folder, command);
+            assert!(
+                told.contains("note: h8a1 is labelled a win for White, but a search "),
+                "{told}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_database_of_the_first_release_opens_whole_and_its_values_are_upgraded() {
+    let folder = Folder::new();
+    with_sample(&folder, "database/version-0.1.0.db", "old.db");
+    with_sample(&folder, "records/database-tree-0.1.0.sgf", "old.sgf");
+    folder.text("convert old.db --out a.sgf");
+    folder.text("convert old.sgf --out from-sgf.db");
+    folder.text("convert from-sgf.db --out b.sgf");
+    assert_eq!((records(&folder, "old.db"), folder.read("a.sgf")), (21, folder.read("b.sgf")));
+
+    assert!(folder.text("database upgrade old.db --out new.db").contains("21 records"));
+    // These are the chances that version 0.1.0 showed.
+    for (place, percent) in [
+        ("h8i9j6 --rule renju", 46.0),
+        ("h8a1 --rule freestyle", 94.0),
+        ("h8h9 --rule standard", 79.0),
+    ] {
+        let chance = folder.json(&format!("database query new.db {place}"))["win_chance"].as_f64();
+        assert_eq!((100.0 * chance.unwrap()).round(), percent);
+    }
+    assert_eq!(folder.json("database query new.db g8a1h8c1i8e1")["value"], 29_997);
+    assert_eq!(folder.json("database query new.db h8")["comment"], "花月\nsecond line");
+    folder.fail("database upgrade old.db --out old.db --force", "it is an input too");
 }

@@ -1,9 +1,5 @@
-//! Yixin-Board's own commands.
+//! Answers to Yixin-Board's own commands.
 
-mod command;
-#[cfg(feature = "tools")]
 mod database;
-#[cfg(feature = "tools")]
+mod files;
 mod replies;
-
-pub use self::command::{AtPosition, Yixin};

@@ -1,12 +1,12 @@
-//! Answers to Yixin-Board's own commands. Their output would forfeit a game elsewhere, so none is unasked.
+//! Answers to Yixin-Board's own commands. Other managers would take such lines for a forfeit, so the
+//! brain prints them only on request.
 
 use anyhow::Result;
 
-use super::Yixin;
 use crate::engine::{MAX_TABLE, RootMoves, max_threads};
 use crate::game::{Cell, Likeness, Size};
 use crate::protocol::brain::Brain;
-use crate::protocol::command::{Owner, Point};
+use crate::protocol::command::{Owner, Point, Yixin};
 use crate::protocol::output::format_moves;
 use crate::protocol::stones::{Stones, point_of};
 
@@ -47,7 +47,7 @@ impl Brain<'_> {
             Yixin::AtPosition(command, moves) => self.at_position(command, &moves)?,
             Yixin::WithFile(command, path) => self.with_file(command, &path)?,
             Yixin::SaveDatabase => self.save_database()?,
-            Yixin::Stop => self.ponders_left = 0,
+            Yixin::Stop => self.ponder_searches_left = 0,
             Yixin::Ban(points) => {
                 let cells = self.cells(points)?;
                 self.banned.extend(cells);
@@ -81,7 +81,7 @@ impl Brain<'_> {
         let likeness = if stones.len() == 4 { Likeness::IgnoringEdges } else { Likeness::Exact };
         let root_moves =
             RootMoves { likeness: self.settings.hides_twins.then_some(likeness), ..root_moves };
-        let cell = self.think(&stones, root_moves)?.pv[0];
+        let cell = self.search(&stones, root_moves)?.pv[0];
         self.commit(stones, point_of(cell))
     }
 

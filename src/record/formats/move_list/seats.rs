@@ -103,7 +103,7 @@ impl Turns {
         let is_cut_short = tags.is_swap2() && self.first_seat.is_none() && cells.len() <= 5;
         match if is_cut_short { cells.len().max(1) } else { self.stones_at_choice } {
             0 => return None,
-            ..=STONES_BEFORE_SWAP => choices.extend(swap_for(Colour::White)),
+            1..=STONES_BEFORE_SWAP => choices.extend(swap_for(Colour::White)),
             last => {
                 choices.push(Choice::AddTwo);
                 choices.extend(stones(STONES_BEFORE_SWAP, last).chain(swap_for(Colour::Black)));

@@ -23,6 +23,12 @@ impl Record {
         syntax::find_property(self.text_of(self.node(node).properties), name)
     }
 
+    /// Whether any node has such a property that is not one of `names`.
+    pub(crate) fn has_property_besides(&self, names: &[&str]) -> bool {
+        let values = |node| syntax::values_of(self.text_of(self.node(node).properties));
+        self.all_nodes().flat_map(values).any(|value| !names.contains(&&*value.name))
+    }
+
     /// Adds such a property, unless its value is empty.
     pub(crate) fn add_property(&mut self, node: NodeId, name: &str, value: &str) {
         if !value.is_empty() {

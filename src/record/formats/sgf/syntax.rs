@@ -170,8 +170,13 @@ pub fn push_property(sgf: &mut String, name: &str, value: &str) {
 
 /// The first value of `name` among a node's `properties`.
 pub fn find_property(properties: &str, name: &str) -> Option<String> {
-    let (node, mut values) =
-        (properties.contains(name).then(|| format!("{properties})"))?, Vec::new());
-    Scanner { text: &node, at: 0 }.values(&mut values, usize::MAX).ok()?;
+    let values = properties.contains(name).then(|| values_of(properties))?;
     values.iter().find(|value| value.name == name).map(|value| unescape(value.raw).into_owned())
+}
+
+/// `properties` are those that a node keeps as SGF, so they are well formed.
+pub fn values_of(properties: &str) -> Vec<Value<'_>> {
+    let mut values = Vec::new();
+    let scanned = Scanner { text: properties, at: 0 }.values(&mut values, usize::MAX);
+    scanned.map_or_else(|_| Vec::new(), |()| values)
 }

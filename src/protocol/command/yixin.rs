@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use crate::database::{Appraisal, Label};
+use super::input::{Input, Owner, Point, integers, point, split_word, stone};
+use crate::database::{Appraisal, Label, Value};
 use crate::game::Size;
 use crate::io::text::excerpt;
-use crate::protocol::command::{Commands, Owner, Point, integers, point, split_word, stone};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Yixin {
@@ -54,13 +54,13 @@ pub enum AtPosition {
     QueryOne,
     Appraise {
         label: Option<Label>,
-        value: Option<i16>,
+        value: Option<Value>,
         depth: Option<i16>,
     },
     Comment(String),
     BoardText(Point, String),
     /// Whether the move that led here is always to be played.
-    Order(bool),
+    AlwaysPlay(bool),
     DeleteOne,
     DeleteChildren {
         filter: Filter,
@@ -92,16 +92,15 @@ pub enum Filter {
 
 impl Filter {
     pub fn takes(self, known: Appraisal) -> bool {
+        let (is_decided, plies) = (known.label.is_win_or_loss(), known.value.plies_to_end());
         match self {
             Filter::All => true,
-            Filter::Labelled(label) => known.label.is(label),
-            Filter::Decided => known.is_decided(),
-            Filter::Undecided => !known.is_decided(),
-            Filter::DecidedWithoutLength => known.is_decided() && known.plies_to_end().is_none(),
+            Filter::Labelled(label) => known.label == label,
+            Filter::Decided => is_decided,
+            Filter::Undecided => !is_decided,
+            Filter::DecidedWithoutLength => is_decided && plies.is_none(),
             // The window counts the move that led here too.
-            Filter::DecidedWithin(steps) => {
-                known.is_decided() && known.plies_to_end().is_some_and(|plies| plies < steps)
-            }
+            Filter::DecidedWithin(steps) => is_decided && plies.is_some_and(|plies| plies < steps),
         }
     }
 }
@@ -115,8 +114,8 @@ fn deletion(text: &str) -> Result<AtPosition> {
     let name = word.trim_end_matches("recursive");
     let filter = match name {
         "" => Filter::All,
-        "w" => Filter::Labelled(Label::WON),
-        "l" => Filter::Labelled(Label::LOST),
+        "w" => Filter::Labelled(Label::Won),
+        "l" => Filter::Labelled(Label::Lost),
         "wl" => Filter::Decided,
         "nonwl" => Filter::Undecided,
         "wlnostep" => Filter::DecidedWithoutLength,
@@ -130,8 +129,8 @@ fn appraisal(text: &str) -> Result<AtPosition> {
     let [mask, label, value, depth] = integers(text, "mask label value depth")?;
     let short = |number: i64, most: i16| number.clamp((-most).into(), most.into()) as i16;
     Ok(AtPosition::Appraise {
-        label: (mask & 1 != 0).then_some(Label(label as i8)),
-        value: (mask & 2 != 0).then_some(short(value, i16::MAX)),
+        label: (mask & 1 != 0).then_some(Label::from_byte(label as u8)),
+        value: (mask & 2 != 0).then_some(Value(short(value, i16::MAX))),
         depth: (mask & 4 != 0).then_some(short(depth, Appraisal::MAX_DEPTH)),
     })
 }
@@ -141,7 +140,7 @@ fn board_text(text: &str) -> Result<AtPosition> {
     Ok(AtPosition::BoardText(point(&cell)?, text.to_owned()))
 }
 
-impl<R: BufRead> Commands<R> {
+impl<R: BufRead> Input<R> {
     /// `name` is the command without its `yx`. `None` if there is no such command.
     pub fn yixin(&mut self, name: &str, rest: &str) -> Result<Option<Yixin>> {
         let unsupported = || Yixin::Unsupported(format!("yx{name}"));
@@ -188,8 +187,8 @@ impl<R: BufRead> Commands<R> {
                 self.at_position(comment)?
             }
             "editlabeldatabase" => self.at_position(board_text(rest))?,
-            "setbestmovedatabase" => self.at_position(Ok(AtPosition::Order(true)))?,
-            "clearbestmovedatabase" => self.at_position(Ok(AtPosition::Order(false)))?,
+            "setbestmovedatabase" => self.at_position(Ok(AtPosition::AlwaysPlay(true)))?,
+            "clearbestmovedatabase" => self.at_position(Ok(AtPosition::AlwaysPlay(false)))?,
             "deletedatabaseone" => self.at_position(Ok(AtPosition::DeleteOne))?,
             "deletedatabaseall" => self.at_position(deletion(rest))?,
             "setdatabase" => self.with_file(WithFile::Open)?,
