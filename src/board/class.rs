@@ -58,7 +58,8 @@ impl Class {
         (OpenThree..=WideThree).contains(&self)
     }
 
-    /// The class without its grade, which only counts ways.
+    /// The wide classes differ from the open ones only in how many ways they can be improved. This
+    /// drops that difference.
     fn ungraded(self) -> Class {
         match self {
             WideOne | WidestOne => OpenOne,
@@ -93,7 +94,7 @@ impl Half {
         Half { stones: marked ^ 1 << room, room, blocked: code >> 6 & 1 != 0 }
     }
 
-    /// As seen by someone who looks no further than `length` cells.
+    /// This half, cut down to its first `length` cells.
     pub fn within(self, length: usize) -> Half {
         if usize::from(self.room) < length {
             return self;
@@ -121,7 +122,7 @@ impl Line {
         Line([code / Half::CODES, code].map(Half::from_code))
     }
 
-    /// Besides the centre.
+    /// The stone at the centre is not counted.
     pub fn own_stones(self) -> u32 {
         self.0[0].stones.count_ones() + self.0[1].stones.count_ones()
     }
@@ -170,7 +171,7 @@ impl Classifier {
         class
     }
 
-    /// Where an enemy stone takes a four or five down from its class.
+    /// The cells on which an enemy stone lowers the class of a four or five.
     pub fn defence_cells(&mut self, line: Line) -> Span {
         let (class, blocks) = (self.class(line), self.enemy_blocks());
         line.gaps()
@@ -178,7 +179,8 @@ impl Classifier {
             .collect()
     }
 
-    /// Where an own stone makes a four with the centre; on a line that is one already, every gap.
+    /// The cells on which an own stone makes a four with the centre. If the line is a four already,
+    /// these are all its gaps.
     pub fn four_cells(&mut self, line: Line) -> Span {
         let class = self.class(line);
         line.gaps()

@@ -8,7 +8,8 @@ use super::square::{DIRECTIONS, Square, SquareSet};
 use crate::game::Colour;
 
 impl Cross {
-    /// What a real three can become. A move that also makes a five does not count.
+    /// A three is real only if it can become a straight four. A move that also makes a five does
+    /// not count as one.
     fn is_straight_four(&self, direction: usize) -> bool {
         self.classes[direction] == Class::OpenFour && !self.classes.contains(&Class::Five)
     }
@@ -42,10 +43,11 @@ impl<R: Rules> Lines<R> {
         count
     }
 
-    /// Every cell on which one more black stone might make the forbidden `square` legal. `None` if
-    /// that turns on whether yet other cells are forbidden.
+    /// Every cell on which one more black stone might make the forbidden `square` legal. It is
+    /// `None` if the answer depends on whether further cells are forbidden.
     pub fn legalising_cells(&mut self, square: Square, cross: &Cross) -> Option<SquareSet> {
-        // A foul, and a five that would outrank it, lie on lines that hold two stones already.
+        // One stone can undo a foul, or turn the move into a five, only on a line that holds two
+        // black stones already.
         let mut cells = self.gaps_among(square, cross, 2, None);
         if foul_risk(cross.classes) == FoulRisk::Certain {
             return Some(cells);
@@ -65,13 +67,14 @@ impl<R: Rules> Lines<R> {
         (threes >= 2).then_some(cells)
     }
 
-    /// If `square` plainly makes a legal open four along `direction`: the cells off that line on
-    /// which one more black stone might change that.
+    /// The cells on other lines where one more black stone might make `square` forbidden. It is
+    /// `None` unless `square` makes an open four along `direction` with no risk of a foul.
     fn bans_of_open_four(&self, square: Square, direction: usize) -> Option<SquareSet> {
         let cross = self.cross(square, Colour::Black);
         let is_plain =
             cross.is_straight_four(direction) && foul_risk(cross.classes) == FoulRisk::None;
-        // It takes a second four, or two threes of which one stands already.
+        // One stone can make it a foul only by adding a second four or a second three, and both
+        // need two stones on another line already.
         let is_near_foul =
             (0..DIRECTIONS).any(|line| line != direction && self.own_stones(&cross, line) >= 2);
         is_plain.then(|| match is_near_foul {

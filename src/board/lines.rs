@@ -1,4 +1,5 @@
-//! The bare stones, one word a line. A stone costs four XORs, and classes are read on demand.
+//! The stones alone, with one 64-bit word for each line. Placing a stone takes four XORs, and a
+//! cell's classes are looked up only when they are asked for.
 
 use std::marker::PhantomData;
 
@@ -66,7 +67,8 @@ impl<R: Rules> Lines<R> {
         self.words[0][word] >> shift & WALL == 0
     }
 
-    /// The line through `square`, turned so that it starts `lead` cells before it.
+    /// The word of the line through `square`, rotated so that its lowest bits are the cell `lead`
+    /// steps before it.
     #[inline(always)]
     pub fn window(&self, square: Square, direction: usize, lead: usize) -> u64 {
         let (word, shift) = locate(square, direction);
@@ -93,24 +95,25 @@ impl<R: Rules> Lines<R> {
         states
     }
 
-    /// Where an enemy stone takes this line's four or five down from its class.
+    /// The cells on which an enemy stone would spoil this line's four or five.
     #[inline(always)]
     pub fn defence_cells(&self, cross: &Cross, direction: usize) -> Span {
         self.patterns.defence_cells[usize::from(cross.codes[direction])]
     }
 
-    /// Where one more own stone makes this line a four; on a line that is one already, every gap.
+    /// The cells on which one more own stone makes this line a four. If it is a four already, these
+    /// are all its empty cells.
     #[inline(always)]
     pub fn four_cells(&self, cross: &Cross, direction: usize) -> Span {
         self.patterns.four_cells[usize::from(cross.codes[direction])]
     }
 
-    /// The own stones on this line that no obstacle parts from the centre.
+    /// Counts the own stones on this line, up to the first enemy stone or edge on each side.
     pub fn own_stones(&self, cross: &Cross, direction: usize) -> u32 {
         Line::from_code(cross.codes[direction].into()).own_stones()
     }
 
-    /// The empty cells of this line that no obstacle parts from the centre.
+    /// The empty cells of this line, up to the first enemy stone or edge on each side.
     pub(super) fn gaps(&self, cross: &Cross, direction: usize) -> Span {
         Line::from_code(cross.codes[direction].into()).gaps().collect()
     }

@@ -20,19 +20,21 @@ const KEYS: usize = 1 << 16;
 
 /// Tables indexed by a `u16` have `KEYS` entries, used or not, which spares the bounds checks.
 pub struct Patterns {
-    /// By colour, side and the cells on that side of a centre: their share of the line code.
+    /// A line's code is the sum of two entries, one for the cells on each side of its centre. They
+    /// are indexed by colour, by side, and by the contents of those cells.
     halves: Box<[[[u16; 1 << (2 * PAD)]; 2]; 2]>,
     pub rays: Rays,
     pub classes: Box<[Class; KEYS]>,
     pub defence_cells: Box<[Span; KEYS]>,
     pub four_cells: Box<[Span; KEYS]>,
-    /// By four classes, a nibble each: for a side without fouls, then for renju's Black.
+    /// Indexed by a cell's four classes, four bits each. The first table is for a side without
+    /// fouls, and the second for renju's Black.
     pub shapes: Box<[[Shape; KEYS]; 2]>,
     /// By shape: whether renju's Black may be forbidden to make it.
     pub suspect: Box<[bool; Shape::SLOTS]>,
 }
 
-/// A table on the heap, never on the stack.
+/// Builds a table directly on the heap, since a large one would overflow the stack.
 pub fn filled<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
     vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N items"))
 }

@@ -5,13 +5,14 @@ use super::shape::Shape;
 use super::square::{PAD, SQUARES, STRIDE, Square};
 
 const MOST_PATCH_ROWS: usize = 2 * PAD + 1;
-/// A patch's rows are copied as a vector, or as half of one.
+/// Each row of a patch is as long as one vector or half of one, so that it is copied in one
+/// instruction.
 const WIDE: usize = 16;
 const NARROW: usize = WIDE / 2;
 /// Long enough that a patch needs no bounds check, wherever it starts.
 const LENGTH: usize = SQUARES + MOST_PATCH_ROWS * STRIDE;
 
-/// Stones and walls are zero.
+/// A square that holds a stone or a wall has the value zero.
 #[repr(align(64))]
 pub struct Plane {
     classes: [u16; LENGTH],

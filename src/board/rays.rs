@@ -9,14 +9,15 @@ use super::rules::Rules;
 use super::square::{DIRECTIONS, PAD};
 use crate::game::Colour;
 
-/// The cells of a ray that are in reach, as a half of each word for each colour.
+/// What the cells of a ray within reach of the stone add to the lookup. Each field holds Black's
+/// value in its low 16 bits, and White's in its high 16.
 #[derive(Clone, Copy, Default)]
 struct Inner {
-    /// Their share of their own ray's code.
+    /// What these cells add to the code of their own ray.
     ahead: u32,
-    /// All ones where no obstacle hides the cells further out.
+    /// A mask for the code of the cells further out. It is zero if an obstacle here hides them.
     sees_further: u32,
-    /// Their code when they are the opposite ray.
+    /// The code of these cells, for the lookup of the ray on the other side of the stone.
     behind: u32,
 }
 
@@ -32,7 +33,8 @@ pub struct Rays {
     /// By side (before the stone, after it) and the contents of the cells.
     inner: Box<[[Inner; WINDOWS]; 2]>,
     outer: Box<[[u32; WINDOWS]; 2]>,
-    /// By both codes: the change for the stone's own colour, and for its enemy.
+    /// Indexed by the codes of a ray and of its opposite. It holds the change for the stone's own
+    /// colour, and that for its enemy.
     changes: Box<[[Change; 2]; ENTRIES]>,
 }
 
@@ -52,8 +54,8 @@ const fn codes<R: Rules>(length: usize) -> usize {
 }
 
 impl Rays {
-    /// The changes of each ray, for `mover` and for its enemy. The new stone is twice the reach
-    /// into each window.
+    /// The changes of each ray, for `mover` and for its enemy. Each window starts `2 * REACH` cells
+    /// before the new stone.
     #[inline(always)]
     pub fn changes<R: Rules>(
         &self,

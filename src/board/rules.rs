@@ -1,9 +1,11 @@
-//! The rule as a type parameter: only what changes the search's control flow. The rest is tables.
+//! The rule as a type parameter. It holds only what changes the search's control flow; every other
+//! difference between the rules is in the pattern tables.
 
 pub trait Rules: Clone + Send + 'static {
-    /// How far along a line a stone matters: one step more where the cell past a five counts.
+    /// How many steps along a line a stone has an effect. It is five where the cell beyond a five
+    /// matters, as for an overline, and four otherwise.
     const REACH: usize = 5;
-    /// Black has forbidden moves, and so tables of its own.
+    /// Black has forbidden moves, so it needs pattern tables of its own.
     const RENJU: bool = false;
     /// A five can be stopped from outside, so a four may have more than one answer.
     const CARO: bool = false;

@@ -89,7 +89,8 @@ pub fn foul_risk(classes: [Class; 4]) -> FoulRisk {
     }
 }
 
-/// The threat in the top four bits, over a dense number for the four classes in any order.
+/// The top four bits hold the threat. The other twelve number the set of four classes, whatever
+/// their order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shape(pub(super) u16);
 
@@ -119,7 +120,7 @@ impl Shape {
         usize::from(self.0) % Shape::SLOTS
     }
 
-    /// The threat's number.
+    /// The shape's `Threat`, as a number.
     #[inline(always)]
     pub fn rank(self) -> usize {
         usize::from(self.0 >> Shape::INDEX_BITS)

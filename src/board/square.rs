@@ -34,7 +34,8 @@ impl Square {
         Cell { x: (self.column() - PAD) as u8, y: (self.row() - PAD) as u8 }
     }
 
-    /// Below `SQUARES`, in a way that the compiler can see.
+    /// The remainder changes nothing, but it lets the compiler drop bounds checks on arrays of
+    /// `SQUARES` items.
     #[inline(always)]
     pub fn index(self) -> usize {
         usize::from(self.0) % SQUARES
@@ -55,7 +56,8 @@ impl Square {
         Square(self.0.wrapping_add_signed(by))
     }
 
-    /// A bit for the direction in which `other` could share a five with this square, if there is one.
+    /// If `other` is on a line with this square and within four steps, the bit of that direction.
+    /// Otherwise zero.
     #[inline(always)]
     pub fn direction_bit(self, other: Square) -> u8 {
         static BY_DIFFERENCE: [u8; SQUARES] = {

@@ -13,7 +13,8 @@ use crate::simd::Simd;
 /// The most moves that can be made on top of the starting position.
 pub const MAX_PLY: usize = 128;
 
-/// The way to a cell of a ray, by its bit in a mask with a byte for each distance.
+/// The offset from a new stone to each cell of its eight rays. The index is `RAYS` times the cell's
+/// place on its ray, plus the ray's number.
 static NEIGHBOURS: [i16; 8 * RAYS] = {
     let mut table = [0; 8 * RAYS];
     let mut bit = 0;
@@ -48,11 +49,12 @@ pub struct Board<'a, R, S> {
     ply: usize,
     /// The two moves before the starting position, then those made since.
     moves: [Square; MAX_PLY + 2],
-    /// By ply. It is filled as plies are reached, since most boards see few.
+    /// One for each ply. It grows as plies are reached, since most searches stay shallow.
     saved: Vec<Saved>,
 }
 
-/// All that a move is judged by, apart from the board, so that a loop keeps it in registers.
+/// Everything that scoring a move reads. It is copied out of the board so that a loop can keep it
+/// in registers.
 #[derive(Clone, Copy)]
 pub struct MoveShapes<'a> {
     planes: [&'a Plane; 2],
@@ -214,7 +216,7 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         }
     }
 
-    /// The part of a move that is its own inverse.
+    /// Adds or removes the stone, and changes the side to move. Make and undo both do this.
     #[inline(always)]
     fn flip(&mut self, square: Square, colour: Colour) {
         self.lines.toggle(square, colour);
@@ -293,7 +295,8 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         self.tallies[colour.index()].threats(self.simd)
     }
 
-    /// The sum of the handed-in values of both colours' cells, for the side to move.
+    /// The sum of the evaluator's values over the empty cells of both colours, for the side to
+    /// move.
     #[inline(always)]
     pub fn balance(&self) -> i32 {
         Tally::balance(&self.tallies[self.to_move.index()], &self.tallies[(!self.to_move).index()])
@@ -329,7 +332,8 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
         )
     }
 
-    /// The empty squares that have anything to do with the stones.
+    /// The empty squares that are near a stone, or on which either colour would make at least a
+    /// two.
     #[inline(always)]
     pub fn candidates(&self) -> SquareSet {
         self.contested(Threat::ClosedTwo) | self.near_stones()
@@ -351,7 +355,7 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     /// Those of `squares` on which the side to move may play.
     #[inline(always)]
     pub fn allowed(&mut self, mut squares: SquareSet) -> SquareSet {
-        // No suspect shape ranks lower.
+        // Every shape that may be forbidden has at least this rank.
         let weakest = Threat::ThreePlus;
         if R::RENJU && self.to_move == Colour::Black && self.threats(self.to_move).at_least(weakest)
         {

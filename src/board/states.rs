@@ -9,11 +9,13 @@ use super::rules::{Rules, with_rules};
 use super::square::PAD;
 use crate::game::{Colour, Rule};
 
-/// The cells on each side that a layout covers. What a rule makes of those beyond is in the class.
+/// A layout records this many cells on each side. Any effect of the cells beyond them shows in the
+/// line's class.
 const LAYOUT_REACH: usize = 4;
 const HALF_LAYOUTS: usize = (1 << (LAYOUT_REACH + 1)) - 1;
 
-/// Only the colour of the nearest stone sees past it, so a side has that colour's layout.
+/// The nearest stone blocks the other colour's view, so the layout of its own colour describes that
+/// whole side.
 const JOINT_HALVES: usize = 2 * HALF_LAYOUTS;
 
 /// A line as one colour sees it, alike under reflection.
@@ -22,7 +24,7 @@ pub struct View {
     pub class: Class,
     /// Its own stones and its room on both sides, as a number that is the same in every rule.
     pub layout: u16,
-    /// Likewise, for its own stones and its enemy's together.
+    /// The same kind of number, for its own stones and its enemy's together.
     pub joint: u16,
 }
 
@@ -51,7 +53,8 @@ impl LineState {
 }
 
 pub struct LineStates {
-    /// By side of the centre and the cells there: their share of an index into `states`.
+    /// An index into `states` is the sum of two of these, one for the cells on each side of the
+    /// centre.
     halves: Box<[[u16; 1 << (2 * PAD)]; 2]>,
     states: Box<[LineState; 1 << 16]>,
     /// By state: Black's view and White's, or none for state 0.
@@ -119,10 +122,10 @@ impl LineStates {
     }
 }
 
-/// Cells that stand for all those that look the same to both colours.
+/// One example from each group of half lines that neither colour can tell apart.
 struct Example {
     cells: u64,
-    /// By colour, as far as a layout goes.
+    /// Each colour's view, cut to the length of a layout.
     seen: [Half; 2],
 }
 
@@ -139,7 +142,7 @@ impl Example {
     }
 }
 
-/// The same number for two numbers in either order.
+/// Numbers an unordered pair, so that a line and its mirror image get the same number.
 fn unordered([a, b]: [usize; 2]) -> u16 {
     (a.max(b) * (a.max(b) + 1) / 2 + a.min(b)) as u16
 }

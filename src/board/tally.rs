@@ -5,8 +5,9 @@ use super::shape::{Shape, Threat};
 use crate::game::{Colour, Rule};
 use crate::simd::Simd;
 
-/// One vector: the worth of a colour's cells when it is to move and when it waits, then a byte
-/// for each threat from `FIRST_COUNTED` up. Weaker threats are too many for a byte.
+/// One 16-byte vector. The first two lanes sum the values of a colour's cells, for when it is to
+/// move and for when it is not. Then one byte counts the cells of each threat from `FIRST_COUNTED`
+/// up. Weaker threats are not counted, since a byte could overflow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(16))]
 pub struct Tally([i16; 8]);

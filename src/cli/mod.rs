@@ -72,7 +72,7 @@ enum Tool {
     Book(book::Arguments),
     /// Learn the evaluator's weights from self-play, and tune the search
     #[command(subcommand)]
-    Train(train::Step),
+    Train(train::Command),
 }
 
 #[derive(clap::Args)]

@@ -24,7 +24,7 @@ use crate::train::tune::Tuning;
 const RESULT_PERCENT: u8 = 15;
 
 #[derive(clap::Subcommand)]
-pub enum Step {
+pub enum Command {
     /// Write the rough weights that learning starts from
     Seed {
         /// The rule, by name or protocol number
@@ -211,10 +211,10 @@ pub struct TuneArguments {
     seed: u64,
 }
 
-impl Step {
+impl Command {
     pub fn run(self) -> Result<()> {
         match self {
-            Step::Seed { rule, from, tables_alone, out, force } => {
+            Command::Seed { rule, from, tables_alone, out, force } => {
                 let out = force.output(&out, &from)?;
                 let seed = match from {
                     Some(path) => Weights::load(&path)?.carried_to(rule),
@@ -222,17 +222,17 @@ impl Step {
                 };
                 out.write(&if tables_alone { seed.tables_alone() } else { seed }.to_bytes())
             }
-            Step::Selfplay(arguments) => arguments.run(),
-            Step::Fit(arguments) => arguments.run(),
-            Step::Network(arguments) => arguments.run(),
-            Step::Outlook(arguments) => arguments.run(),
-            Step::Rounds(arguments) => arguments.run(),
-            Step::Match(arguments) => arguments.run(),
-            Step::Screen(arguments) => arguments.run(),
-            Step::Calibrate { journals } => {
+            Command::Selfplay(arguments) => arguments.run(),
+            Command::Fit(arguments) => arguments.run(),
+            Command::Network(arguments) => arguments.run(),
+            Command::Outlook(arguments) => arguments.run(),
+            Command::Rounds(arguments) => arguments.run(),
+            Command::Match(arguments) => arguments.run(),
+            Command::Screen(arguments) => arguments.run(),
+            Command::Calibrate { journals } => {
                 Ok(write!(stdout(), "{}", Calibration::load(&journals)?.text())?)
             }
-            Step::Tune(TuneArguments {
+            Command::Tune(TuneArguments {
                 names,
                 rules,
                 size,

@@ -1,6 +1,7 @@
-//! A fixed workload. Its signature follows the search of one line on one thread, by nodes.
+//! A fixed workload. Its signature is a checksum of node-limited searches for one line, on one
+//! thread.
 //!
-//! So it says nothing of the clock, of threads or of several lines, which have tests of their own.
+//! It therefore does not cover the clock, threads or multi-PV, which have tests of their own.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};

@@ -6,7 +6,7 @@ use super::{Engine, Limits, RootMoves, SearchInfo, SearchListener};
 use crate::game::Position;
 use crate::search::Stopwatch;
 
-/// However long it may think, a decision of this kind gains little from more.
+/// The most work that a decision takes, whatever its limits allow. More would hardly improve it.
 const MOST_NODES: u64 = 12_000_000;
 /// A shorter search is noise, so it is better to leave some candidates unseen.
 const LEAST_NODES: u64 = 1500;
@@ -20,7 +20,8 @@ pub struct Deliberation<'a> {
     time: Duration,
 }
 
-/// Ends one search when its share of the time is used. The progress of so many would be noise.
+/// Ends one search when its share of the time is used. It passes no progress on, since a decision
+/// takes too many searches for that to be readable.
 struct Share<'a> {
     listener: &'a mut dyn SearchListener,
     stopwatch: Stopwatch,
@@ -56,7 +57,8 @@ impl<'a> Deliberation<'a> {
         self.nodes_left == 0 || self.stopwatch.elapsed() >= self.time || self.listener.should_stop()
     }
 
-    /// At least one line of an open `position`, found with one of so many `parts` of what is left.
+    /// Searches an open `position`, and returns at least one line. It spends what is left of the
+    /// limits, divided by `parts`.
     pub fn search(
         &mut self,
         position: &Position,
@@ -84,7 +86,8 @@ impl<'a> Deliberation<'a> {
         'rounds: while ranked.len() > 1 {
             let parts = ranked.len() * ranked.len().ilog2() as usize;
             for (done, (total, candidate)) in ranked.iter_mut().enumerate() {
-                // Earlier rounds keep a say, so that one lucky search does not decide.
+                // The costs of earlier rounds still count, so that one lucky search does not
+                // decide.
                 *total = Some(cost(self, candidate, parts - done) + total.unwrap_or(0) / 3);
                 if self.is_over() {
                     ranked.truncate(done + 1);

@@ -1,4 +1,5 @@
-//! Lines for people to read. The search's own stop where the table or tactics took over.
+//! Lengthens lines for people to read. The search's own lines end early, wherever a table hit or a
+//! win by fours settled the position.
 
 use super::{Engine, Limits, SearchInfo};
 use crate::game::{Game, Position};

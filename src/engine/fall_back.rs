@@ -48,7 +48,7 @@ impl Engine {
         lines
     }
 
-    /// The first of those.
+    /// The best line of `lines_or_fall_back`.
     pub(crate) fn search_or_fall_back(
         &mut self,
         position: &Position,

@@ -11,7 +11,8 @@ use crate::eval::{Evaluator, SCORE_PER_BIT, ThreatState};
 use crate::game::{Cell, Likeness, Position};
 use crate::simd::Scalar;
 
-/// Up to this many stones, every other move is the second best, if that is within so many points.
+/// Up to this many stones, half of the moves are the second best, provided that it is within the
+/// margin of the best.
 const VARIED_STONES: usize = 10;
 const VARIED_MARGIN: i32 = 80;
 

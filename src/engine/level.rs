@@ -21,7 +21,8 @@ pub struct Level {
 }
 
 const STEPS_A_LEVEL: u8 = 4;
-/// For levels 3 to 9, and what the steps after 9 lead up to.
+/// The nodes a move for levels 3 to 9. The last entry is the end point for the quarter steps above
+/// 9.
 const NODES: [f64; 8] = [8.0, 40.0, 200.0, 800.0, 3000.0, 12_000.0, 50_000.0, 4_000_000.0];
 
 /// How one move is chosen.
@@ -55,7 +56,8 @@ impl Level {
         self.number() >= 3.0
     }
 
-    /// Where there is no search to scale, a step draws each move from the two levels around it.
+    /// The lowest levels do not search. A quarter step between two of them picks one of the two at
+    /// random for each move.
     pub(super) fn effort(self, rng: &mut StdRng) -> Effort {
         let (whole, beyond) = (usize::from(self.steps / STEPS_A_LEVEL), self.steps % STEPS_A_LEVEL);
         let rises = rng.random_range(0..STEPS_A_LEVEL) < beyond;
@@ -66,7 +68,8 @@ impl Level {
             (2, true) => Effort::Nodes(NODES[0] as u64),
             (10, _) => Effort::Full,
             _ => {
-                // Unlike a power, a square root has the same bits on every machine.
+                // Square roots are used since `powf` may round differently from one machine to
+                // another.
                 let factor = (NODES[whole - 2] / NODES[whole - 3]).sqrt().sqrt();
                 Effort::Nodes((0..beyond).fold(NODES[whole - 3], |nodes, _| nodes * factor) as u64)
             }

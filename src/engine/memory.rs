@@ -24,7 +24,8 @@ pub struct MemoryLimits {
 }
 
 pub struct TableSize {
-    /// What the limits can fill. A larger table would only cost page faults and cache misses.
+    /// The size that a search within its limits can fill. A larger table would only cost page
+    /// faults and cache misses.
     wanted: usize,
     allowed: usize,
 }
@@ -83,7 +84,8 @@ impl MemoryLimits {
 }
 
 impl TableSize {
-    /// The table for the next search. A game that `continues` keeps its own, if that is near enough.
+    /// The table for the next search. A game that `continues` keeps its old table, if that is about
+    /// the right size.
     pub fn prepare(self, old: Option<TranspositionTable>, continues: bool) -> TranspositionTable {
         let TableSize { wanted, allowed } = self;
         let fits = |table: &TranspositionTable| {

@@ -67,7 +67,8 @@ pub struct Engine {
     pub(crate) seed: u64,
     pub(crate) params: Params,
     pub(crate) backend: Backend,
-    /// By rule. These serve every size, in place of the embedded ones.
+    /// The weights that the caller gave, for each rule. They replace the embedded ones on every
+    /// size of board.
     given: [Option<Arc<Evaluator>>; Rule::ALL.len()],
     embedded: HashMap<Embedded, Arc<Evaluator>>,
     table: Option<TranspositionTable>,
@@ -213,8 +214,8 @@ impl Engine {
         best.or_else(|| position.empty_cells().next().map(SearchInfo::unsearched))
     }
 
-    /// For any stones, even with a five among them, since a manager may play on after one. There
-    /// are no lines if every empty cell is forbidden or banned.
+    /// Searches any position, even one that holds a five, since a manager may play on after one.
+    /// There are no lines if every empty cell is forbidden or banned.
     pub(crate) fn search_lines(
         &mut self,
         position: &Position,

@@ -13,20 +13,22 @@ use super::{Engine, Limits, RootMoves, SearchInfo, SearchListener};
 use crate::error::Result;
 use crate::game::{Cell, Choice, NamedOpening, OpeningRule, Position, SeatedGame, Step, Zone};
 
-/// So many random ways to place the stones are weighed: on the whole board, and within a zone.
+/// How many random placements of the stones are compared: on the whole board, and within a zone.
 const FREE_CANDIDATES: usize = 128;
 const ZONED_CANDIDATES: usize = 32;
-/// Of the 26 openings.
+/// How many of the 26 openings are compared.
 const OPENINGS_WEIGHED: usize = 8;
 /// A random stone lies within this many steps of another.
 const REACH: u8 = 3;
-/// White's best fourth moves that are looked at: for a decision, and to weigh an opening.
+/// How many of White's best fourth moves are searched: when choosing one, and when comparing
+/// openings.
 const FOURTHS: usize = 6;
 const FOURTHS_OF_AN_OPENING: usize = 2;
-/// Where no swap follows, a stone is drawn from so many of the best, within so many points.
+/// If no swap follows, a stone is picked at random from this many of the best moves, within this
+/// margin of the best.
 const VARIED_LINES: usize = 3;
 const VARIED_MARGIN: i32 = 20;
-/// For each offer that the limits left no time to find.
+/// The penalty for each offer that the search had no time to find.
 const HASTY_NODES: u64 = 100;
 
 /// Black's scores after its best fifth moves, best first.
@@ -37,7 +39,7 @@ impl Fifths {
         Fifths(lines.iter().map(|line| line.score.0).collect())
     }
 
-    /// For Black, if it must offer `count`.
+    /// Black's score if it must offer `count` fifth moves.
     fn worth(&self, count: u8) -> i32 {
         self.0[usize::from(count).min(self.0.len()) - 1]
     }
@@ -185,7 +187,8 @@ impl Seat<'_> {
         ways
     }
 
-    /// Of a few of the 26, the one that the number of fifth moves can make most level.
+    /// Compares a few of the 26 openings, and takes the one that some number of fifth moves makes
+    /// most level.
     fn renju_opening(&mut self, most: u8) -> Vec<Cell> {
         let (position, fixed, start) =
             (self.position, self.seated.declared(), self.seated.game().moves());
@@ -205,7 +208,7 @@ impl Seat<'_> {
         best.expect("there is a way to open")
     }
 
-    /// Soosõrv's fourth move and its number, which are level together.
+    /// Under Soosõrv, a fourth move and a number of fifth moves that together leave the game level.
     fn level_fourth(&mut self, most: u8) -> Vec<Choice> {
         let position = self.position;
         let mut deliberation = Deliberation::new(self.engine, position, self.limits, self.listener);
@@ -226,7 +229,7 @@ impl Seat<'_> {
         self.seated.legal_choices().into_iter().filter_map(Choice::cell).collect()
     }
 
-    /// One of the best in the zone, in any orientation.
+    /// One of the best moves within the zone, in a random orientation.
     fn good_stone(&mut self) -> Cell {
         let legal = self.legal_cells();
         if let [only] = legal[..] {
@@ -246,7 +249,8 @@ impl Seat<'_> {
         let stayed = stayed.expect("whoever may swap may stay");
         let mut best_move = None;
         let (choice, lead) = match (or, stayed.step(), self.seated.declared()) {
-            // Unless so many offers are good, a swap wins the last choice of colour.
+            // If there are not enough good offers, it is better to swap, which leaves us the last
+            // choice of colour.
             (Some(ten @ Choice::Declare(count)), ..) => (ten, self.fifths(count).worth(count)),
             (_, Step::Offer { left }, _) => (Choice::Stay, self.fifths(left).worth(left)),
             (_, _, Some(count)) => {

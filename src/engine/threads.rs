@@ -7,7 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::search::History;
 
 const MAX_THREADS: usize = 256;
-/// More would spend a short turn just taking their turns.
+/// With more threads than this, a short move would be spent on switching between them.
 const THREADS_PER_CORE: usize = 4;
 /// Deep enough for the longest line, in a build without optimisation too.
 pub const STACK_BYTES: usize = 8 << 20;
@@ -24,7 +24,7 @@ pub fn max_threads() -> usize {
 
 #[derive(Default)]
 pub struct Threads {
-    /// The caller's thread has the first.
+    /// One for each thread. The first belongs to the calling thread.
     pub histories: Vec<History>,
     pub pool: Option<ThreadPool>,
     /// How many helpers the pool was asked for.

@@ -3,7 +3,8 @@
 use super::weights::Weights;
 use crate::game::{Rule, Size};
 
-/// Freestyle is trained on 15x15 and on 20x20. From this side up, a board is nearer the second.
+/// Freestyle is trained on 15x15 and on 20x20. A board whose sides are both at least this long gets
+/// the weights for 20x20.
 const LARGE_SIDE: usize = 18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -100,8 +100,8 @@ impl ThreatState {
 
 pub const THREAT_KEYS: usize = INITIATIVE.rows * INITIATIVE.columns;
 
-/// Numbers the threats that the two sides hold. Stronger ones than there is room for end the game,
-/// and are never evaluated.
+/// Numbers the threats that the two sides hold. The strongest threats are left out, since tactics
+/// settle those positions before they are evaluated.
 #[inline(always)]
 pub fn threat_key(own: Threats, enemy: Threats) -> usize {
     own.from(Threat::Three) % INITIATIVE.rows * INITIATIVE.columns

@@ -62,8 +62,9 @@ impl Weights {
         crc32fast::hash(&self.body())
     }
 
-    /// The oldest version that will do, so that weights keep the checksum by which other files know
-    /// them, and the tables that it holds.
+    /// The oldest version of the format that can hold these weights, and the tables that it stores.
+    /// Self-play files name their weights by checksum, so saving old weights must not change their
+    /// bytes.
     fn version(&self) -> (u8, &'static [WeightTable]) {
         let Some(sides) = self.network() else { return (TABLES_ALONE, &[]) };
         let is_used = |table: &WeightTable| {

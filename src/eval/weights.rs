@@ -15,7 +15,7 @@ pub struct Weights {
     rule: Rule,
     /// Black's, then White's where the rule treats the colours differently.
     sides: Vec<Side>,
-    /// Likewise.
+    /// One for each side, as for the tables.
     network: Option<Vec<network::Side>>,
 }
 

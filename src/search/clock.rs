@@ -130,7 +130,7 @@ impl Limits {
     /// A match clock that counts nodes, `left` of the game's `total`, so that its games can be repeated.
     #[cfg(feature = "tools")]
     pub(crate) fn game_nodes(left: u64, total: u64) -> Limits {
-        // Long enough that what is kept back for pipes hardly counts.
+        // The pretended game is so long that the time kept back for pipes hardly matters.
         let match_time = Duration::from_secs(60);
         let share = |nodes: u64| match_time.mul_f64(nodes as f64 / total as f64);
         // The limit of nodes is beyond the clock's, and only sizes the table.

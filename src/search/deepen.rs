@@ -111,7 +111,7 @@ fn iterate(root: &mut dyn RootSearch, mut earlier: Vec<SearchInfo>) -> Vec<Searc
         search_line(root);
         let worker = root.worker();
         let Some(&cell) = worker.best.pv.first() else { break };
-        // A move that was stopped before it had a score is only better than none.
+        // A line that was stopped before it had a score is used only if there is no other.
         if worker.best.depth == 0 && !lines.is_empty() {
             break;
         }
@@ -167,7 +167,8 @@ fn search_line(root: &mut dyn RootSearch) {
     }
 }
 
-/// A win that an earlier turn announced must not depend on this turn's time to find it again.
+/// A win that an earlier turn announced is taken from the table, so that it is not lost if this
+/// turn has too little time to find it again.
 fn recall_win(root: &mut dyn RootSearch) {
     let (excluded, table) = (root.worker().excluded_at_root, root.worker().job.table);
     let is_open = |&(square, _): &(Square, i32)| !excluded.contains(square);

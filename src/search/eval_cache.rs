@@ -17,7 +17,7 @@ pub struct CachedEval {
     pub outlook: Outlook,
     /// `None` until the moves have been listed.
     pub threat_state: Option<ThreatState>,
-    /// The picker's keys for the best moves, before history has its say. Zeros, which name
+    /// The picker's keys for the best moves, before history is added. Zeros, which name
     /// `Square::NONE`, fill the rest.
     pub shortlist: [u32; SHORTLIST],
 }

@@ -18,7 +18,7 @@ use crate::simd::Simd;
 const MAX_VALUE: i32 = PROVEN * 3 / 4;
 
 impl<R: Rules, S: Simd> Searcher<'_, R, S> {
-    /// The evaluator's value, blended with the parent's and put right by the correction history.
+    /// The evaluator's value, blended with the parent's and adjusted by the correction history.
     #[inline(always)]
     pub fn evaluate(&mut self, own: Threats, enemy: Threats, request: &NodeRequest) -> i32 {
         let tables = self.evaluator.value(&self.board, own, enemy);

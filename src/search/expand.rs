@@ -18,7 +18,7 @@ use crate::simd::Simd;
 
 /// From above this depth, the moves after one that raised alpha are searched less deeply.
 const RAISED_ALPHA_DEPTH: i32 = 3 * PLY;
-/// So many of the moves that fail are marked down in the history.
+/// At most this many of the moves that fail get a penalty in the history.
 const FAILURES_NOTED: usize = 16;
 /// The table's move may be singular if its entry is at most this much shallower than the node.
 const SINGULAR_DEPTH_SLACK: i32 = 3 * PLY;

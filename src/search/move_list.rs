@@ -11,7 +11,8 @@ use crate::game::Size;
 use crate::simd::Simd;
 
 const LANES: usize = BATCH;
-/// Nearly every list fits in so many chunks. They are always read, which spares a loop its branches.
+/// Nearly every list fits in this many chunks. All of them are always read, so that the loop needs
+/// no branch.
 const USUAL_CHUNKS: usize = 2;
 const PADDING: usize = USUAL_CHUNKS * LANES;
 /// Makes every score positive, so that keys compare as unsigned and 0 can pad a chunk.
@@ -20,8 +21,8 @@ const SCORE_BIAS: i32 = 1 << 20;
 #[derive(Clone)]
 pub struct MoveList {
     /// A key has the score in its high bits and the square in its low bits, so no two are equal.
-    /// Most nodes want only the first few, so
-    /// they are never sorted: each pick is a scan for the greatest key below the last.
+    /// Most nodes want only the first few, so they are never sorted: each pick is a scan for the
+    /// greatest key below the last.
     keys: [[u32; LANES]; Size::MAX_AREA / LANES + 1 + USUAL_CHUNKS],
     len: usize,
     picked: usize,

@@ -5,11 +5,12 @@ use super::params::WHOLE;
 use super::risk::doubled_by;
 use crate::eval::network::Outlook;
 
-/// No more iterations of the same best move count, and no greater fall in points.
+/// The caps on the two signals: iterations with the same best move, and the fall of the score in
+/// points.
 const MOST_STABLE: u32 = 7;
 const MOST_FALL: i32 = 120;
 
-/// The tunable for a fall is for this many points.
+/// The tunable for a falling score is stated for a fall of this many points.
 const POINTS: i32 = 100;
 /// The share of the nodes that the other moves usually take, in 128ths.
 const USUAL_OTHER_MOVES_SHARE: i32 = 48;

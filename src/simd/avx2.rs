@@ -12,7 +12,7 @@ pub fn prefetch<T>(data: &T) {
     unsafe { _mm_prefetch(std::ptr::from_ref(data).cast(), _MM_HINT_T0) }
 }
 
-/// Only `detect` makes one.
+/// Only `detect` can create this value, so holding one proves that the processor has AVX2.
 #[derive(Clone, Copy)]
 pub struct Avx2(());
 
@@ -59,7 +59,8 @@ impl Simd for Avx2 {
         let [low, high]: [__m256i; 2] = cast(*shorts);
         // SAFETY: `self` proves AVX2, and these intrinsics touch no memory.
         unsafe {
-            // The mean of a number and this one has its top bit set from `floor` up.
+            // The rounded mean of a number and this constant has its top bit set exactly when the
+            // number is at least `floor`.
             let rest = _mm256_set1_epi16(!floor as i16);
             let tops =
                 _mm256_packs_epi16(_mm256_avg_epu16(low, rest), _mm256_avg_epu16(high, rest));

@@ -32,7 +32,7 @@ pub trait Simd: IntegerKernels + FloatKernels + Send + Sync {
     /// Bit `i` is set when word `i` is `floor` or more.
     fn at_least(self, words: &[u32; 8], floor: u32) -> u32;
 
-    /// Likewise, for shorts.
+    /// Bit `i` is set when short `i` is `floor` or more.
     fn shorts_at_least(self, shorts: &[u16; 32], floor: u16) -> u32;
 
     /// The greatest key below `limit`. There must be one.
@@ -53,7 +53,8 @@ fn flags_at_least(shorts: &[u16; 32], floor: u16) -> [u8; 32] {
 pub struct Scalar;
 
 impl Simd for Scalar {
-    /// Inlined, each kernel of a node would be compiled again at every place that calls it.
+    /// If this were inlined, each kernel of a node would be compiled again at every place that
+    /// calls it.
     #[inline(never)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         work()
@@ -87,7 +88,8 @@ impl Simd for Scalar {
 /// The instruction set chosen at run time.
 #[derive(Clone, Copy)]
 pub enum Backend {
-    /// A page would only be slower to load with a second search in it.
+    /// It is left out of WebAssembly, where a second copy of the search would only make the page
+    /// slower to load.
     #[cfg(not(target_feature = "simd128"))]
     Scalar,
     #[cfg(any(target_feature = "simd128", all(target_arch = "aarch64", target_feature = "neon")))]

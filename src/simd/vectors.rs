@@ -23,7 +23,7 @@ pub trait IntegerKernels: Copy {
 
     fn subtract(self, a: Shorts, b: Shorts) -> Shorts;
 
-    /// Into the range from zero to `top`.
+    /// Clamps each lane to the range from zero to `top`.
     fn clip(self, a: Shorts, top: i16) -> Shorts;
 
     fn times(self, a: Shorts, factor: i16) -> Shorts;
@@ -46,7 +46,7 @@ pub trait FloatKernels: Copy {
 
     fn product(self, a: Floats, b: Floats) -> Floats;
 
-    /// Into the range from zero to one.
+    /// Clamps each lane to the range from zero to one.
     fn saturate(self, a: Floats) -> Floats;
 
     /// The slopes of the lanes that `saturate` let through, and zero for the rest.

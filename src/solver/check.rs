@@ -6,7 +6,7 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
 use super::Proof;
-use super::proof::Step;
+use super::proof::ProofStep;
 use crate::game::{Cell, Colour, Game, Position, Size, Stone, Verdict, format_cells};
 
 /// Two bits a cell.
@@ -26,8 +26,8 @@ impl Proof {
         Ok(walk.replies)
     }
 
-    /// Listed replies often transpose, so each step is checked once in each position. The many
-    /// others never do, and are shared among the cores.
+    /// The listed replies often transpose, so each step is checked only once in each position. The
+    /// many unlisted replies never transpose, and are checked in parallel.
     fn follow_listed(
         &self,
         walk: &mut Walk,
@@ -59,7 +59,7 @@ impl Proof {
         Ok(())
     }
 
-    fn answer(&self, walk: &mut Walk, step: &Step, reply: Cell) -> Result<()> {
+    fn answer(&self, walk: &mut Walk, step: &ProofStep, reply: Cell) -> Result<()> {
         walk.play(reply)?;
         let Some(place) = step.replies.get(&reply).copied().or(step.otherwise) else {
             return Err(walk.failure(anyhow!("it has no answer to {reply}")));
@@ -74,7 +74,7 @@ impl Proof {
     }
 
     /// Plays a step, and returns it with the replies that need an answer.
-    fn attack(&self, walk: &mut Walk, place: usize) -> Result<(&Step, Vec<Cell>)> {
+    fn attack(&self, walk: &mut Walk, place: usize) -> Result<(&ProofStep, Vec<Cell>)> {
         let step = self.steps.get(place).with_context(|| format!("there is no step {place}"));
         step.and_then(|step| Ok((step, walk.attack(step.play)?)))
             .map_err(|cause| walk.failure(cause))

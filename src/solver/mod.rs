@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub use proof::Proof;
 
 use self::guide::Guide;
-use self::vcf::{Outcome, VcfSearch};
+use self::vcf::{Finding, VcfSearch};
 use self::vct::VctSearch;
 use crate::board::{Board, with_rules};
 use crate::engine::Engine;
@@ -80,7 +80,7 @@ pub fn solve(position: &Position, goal: Goal, should_stop: &dyn Fn() -> bool) ->
         let mut board = Board::<R, _>::new(position, evaluator.tallies(), Scalar);
         let mut fours = VcfSearch::new(position.to_move, should_stop);
         match (goal, fours.search(&mut board, if goal == Goal::Vcf { u64::MAX } else { VCF_STEPS_BEFORE_VCT })) {
-            (_, Outcome::Win(plan)) => Outcome::Win(fours.shorten(&mut board, plan)),
+            (_, Finding::Win(plan)) => Finding::Win(fours.shorten(&mut board, plan)),
             (Goal::Vcf, other) => other,
             (Goal::Vct, _) => {
                 let guide = Guide::new(Engine::with_evaluator(&evaluator), position, should_stop);
@@ -89,10 +89,10 @@ pub fn solve(position: &Position, goal: Goal, should_stop: &dyn Fn() -> bool) ->
         }
     });
     Ok(match found {
-        Outcome::Win(plan) => {
+        Finding::Win(plan) => {
             Solution::Win { line: plan.main_line(position), proof: Proof::new(position, &plan) }
         }
-        Outcome::NoWin => Solution::NoWin,
-        Outcome::Unfinished => Solution::Unknown,
+        Finding::NoWin => Solution::NoWin,
+        Finding::Unfinished => Solution::Unknown,
     })
 }

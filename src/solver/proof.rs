@@ -20,12 +20,12 @@ pub struct Proof {
     white: Moves,
     to_move: Colour,
     /// The first is the root.
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<ProofStep>,
 }
 
 /// Numbers are places in the list of steps.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
-pub struct Step {
+pub struct ProofStep {
     pub play: Cell,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub replies: BTreeMap<Cell, usize>,
@@ -37,7 +37,7 @@ pub struct Step {
 #[derive(Default)]
 struct Numbering {
     by_plan: HashMap<*const Plan, usize>,
-    by_step: HashMap<Step, usize>,
+    by_step: HashMap<ProofStep, usize>,
 }
 
 impl Numbering {
@@ -46,7 +46,7 @@ impl Numbering {
             return number;
         }
         let replies = plan.replies.iter().map(|(reply, next)| (reply.cell(), self.number(next)));
-        let step = Step {
+        let step = ProofStep {
             play: plan.attack.cell(),
             replies: replies.collect(),
             otherwise: plan.otherwise.as_ref().map(|next| self.number(next)),
@@ -58,13 +58,13 @@ impl Numbering {
     }
 
     /// The root first.
-    fn steps(root: &Plan) -> Vec<Step> {
+    fn steps(root: &Plan) -> Vec<ProofStep> {
         let mut numbering = Numbering::default();
         let last = numbering.number(root);
         let mut numbered = Vec::from_iter(numbering.by_step);
         numbered.sort_unstable_by_key(|&(_, number)| last - number);
         let mut steps = Vec::from_iter(numbered.into_iter().map(|(step, _)| step));
-        for Step { replies, otherwise, .. } in &mut steps {
+        for ProofStep { replies, otherwise, .. } in &mut steps {
             replies.values_mut().chain(otherwise).for_each(|number| *number = last - *number);
         }
         steps

@@ -18,7 +18,7 @@ const JUMPS: [u32; 4] = [0, 1, 2, ANY];
 const FAILURE_SLOTS: usize = 1 << 20;
 const SHORTENING_STEPS: u64 = 10_000;
 
-pub enum Outcome {
+pub enum Finding {
     Win(Rc<Plan>),
     NoWin,
     Unfinished,
@@ -42,7 +42,7 @@ pub struct VcfSearch<'a> {
 #[derive(Clone, Copy)]
 struct Turn {
     hash: u64,
-    /// Holds every square that makes a four, and perhaps others.
+    /// It holds every square that makes a four, and may hold others too.
     known: SquareSet,
     last: Square,
     jumps_left: u32,
@@ -53,8 +53,9 @@ fn less_one(allowance: u32) -> u32 {
     if allowance == ANY { ANY } else { allowance - 1 }
 }
 
-/// Puts a defending stone down for the length of `then`, which is told where the attacker must
-/// answer if the stone makes a four. False if there is no answer.
+/// Places a defending stone, calls `then`, and removes the stone. If the stone makes a four, `then`
+/// is given the cells that answer it. The result is false if nothing answers it, and true if the
+/// stone is forbidden.
 #[inline(always)]
 fn defend<R: Rules>(
     lines: &mut Lines<R>,
@@ -117,8 +118,9 @@ impl<'a> VcfSearch<'a> {
         }
     }
 
-    /// As if the attacker were to move, whoever is. The defender, if to move, must have no four.
-    pub fn search<R: Rules>(&mut self, board: &mut Board<R, Scalar>, steps: u64) -> Outcome {
+    /// Searches as if the attacker were to move, even if it is the defender's turn. The defender,
+    /// if to move, must have no four.
+    pub fn search<R: Rules>(&mut self, board: &mut Board<R, Scalar>, steps: u64) -> Finding {
         self.search_within(board, steps, ANY)
     }
 
@@ -129,7 +131,7 @@ impl<'a> VcfSearch<'a> {
         mut plan: Rc<Plan>,
     ) -> Rc<Plan> {
         while plan.length > 0
-            && let Outcome::Win(shorter) =
+            && let Finding::Win(shorter) =
                 self.search_within(board, SHORTENING_STEPS, plan.length - 1)
         {
             plan = shorter;
@@ -160,7 +162,7 @@ impl<'a> VcfSearch<'a> {
         board: &mut Board<R, Scalar>,
         steps: u64,
         fours_left: u32,
-    ) -> Outcome {
+    ) -> Finding {
         self.last_step = self.steps.saturating_add(steps);
         self.take_step();
         if let Some(five) = board
@@ -169,10 +171,10 @@ impl<'a> VcfSearch<'a> {
             .then(|| board.squares(self.attacker, Threat::Five))
         {
             let five = five.iter().next().expect("the tally counted one");
-            return Outcome::Win(Plan::new(five, Vec::new(), None));
+            return Finding::Win(Plan::new(five, Vec::new(), None));
         }
         if !board.threats(self.attacker).at_least(Threat::Four) {
-            return Outcome::NoWin;
+            return Finding::NoWin;
         }
         let answers =
             board.threats(!self.attacker).has(Threat::Five).then(|| answers_to_four(board));
@@ -181,12 +183,12 @@ impl<'a> VcfSearch<'a> {
             let (turn, cuts) =
                 (Turn { hash, known, last: Square::NONE, jumps_left, fours_left }, self.cuts);
             match self.win(&mut board.lines, turn, answers.as_ref()) {
-                Some(plan) => return Outcome::Win(plan),
-                None if self.cuts == cuts => return Outcome::NoWin,
+                Some(plan) => return Finding::Win(plan),
+                None if self.cuts == cuts => return Finding::NoWin,
                 None => {}
             }
         }
-        Outcome::Unfinished
+        Finding::Unfinished
     }
 
     fn take_step(&mut self) {
@@ -312,7 +314,8 @@ impl<'a> VcfSearch<'a> {
         let mut made = SquareSet::default();
         for direction in 0..DIRECTIONS {
             made.extend(square.along(direction, lines.four_cells(cross, direction)));
-            // Two fours on one line are no booster, but a block may turn them into one.
+            // Two fours on one line are a foul, so `four_cells` leaves them out. A later block may
+            // leave just one of them.
             if R::RENJU && self.attacker == Colour::Black && lines.own_stones(cross, direction) >= 3
             {
                 made.extend(

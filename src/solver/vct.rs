@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::guide::Guide;
 use super::plan::Plan;
-use super::vcf::{Outcome, VcfSearch};
+use super::vcf::{Finding, VcfSearch};
 use crate::board::{Board, MAX_PLY, Rules, Square, SquareSet, Threat};
 use crate::eval::{Evaluator, SCORE_PER_BIT, ThreatState};
 use crate::simd::Scalar;
@@ -26,15 +26,17 @@ const GUIDE_NODES: u64 = 30;
 /// Costs before a visit: of proving a position, and of making a defence good.
 const PROOF: u32 = 16;
 const ESCAPE: u32 = 100;
-/// Tolls for each bit by which a move scores below the best, for an attack and for a defence.
-const ATTACK_TOLL: i32 = 48;
-const DEFENCE_TOLL: i32 = 8;
-/// A four looks cheap for having one answer, and a move below a three is seldom a threat.
-const FOUR_TOLL: i32 = 20;
-const QUIET_TOLL: i32 = 60;
-const UNLISTED_TOLL: u16 = 1000;
+/// The penalty for each bit by which a move scores below the best, for an attack and for a defence.
+const ATTACK_PENALTY: i32 = 48;
+const DEFENCE_PENALTY: i32 = 8;
+/// A four has only one answer, so it looks cheaper than it is. A move weaker than a three is seldom
+/// a threat at all.
+const FOUR_PENALTY: i32 = 20;
+const QUIET_PENALTY: i32 = 60;
+const UNLISTED_PENALTY: u16 = 1000;
 
-/// Guesses at the work left to show that the side to move gets its way, and that it does not.
+/// The proof and disproof numbers, seen from the side to move: estimates of the work left to show
+/// that it succeeds, and that it fails.
 #[derive(Clone, Copy)]
 struct Costs {
     success: u32,
@@ -62,7 +64,7 @@ struct Move {
     /// `Square::NONE` stands for all the unlikely attacks that are not listed yet.
     square: Square,
     /// Added to the cost of succeeding by this move: the less likely, the more.
-    toll: u16,
+    penalty: u16,
     /// The cost of refuting it, until it is visited.
     weight: u16,
     child: u32,
@@ -90,7 +92,7 @@ impl<'a, R: Rules> VctSearch<'a, R> {
         evaluator: &'a Evaluator,
         fours: VcfSearch<'a>,
         mut guide: Guide,
-    ) -> Outcome {
+    ) -> Finding {
         let mut tree = VctSearch {
             board,
             evaluator,
@@ -110,9 +112,9 @@ impl<'a, R: Rules> VctSearch<'a, R> {
             guide.lead(&mut tree, root, budget.0 as u64 * GUIDE_NODES);
             budget.0 = (budget.0 * 2).min(MAX_BYTES);
             match tree.outcome(root) {
-                Some(true) => return Outcome::Win(tree.plan(root, &mut HashMap::new())),
-                _ if tree.is_spent() => return Outcome::Unfinished,
-                Some(false) if !tree.has_guessed => return Outcome::NoWin,
+                Some(true) => return Finding::Win(tree.plan(root, &mut HashMap::new())),
+                _ if tree.is_spent() => return Finding::Unfinished,
+                Some(false) if !tree.has_guessed => return Finding::NoWin,
                 Some(false) => {
                     (tree.steps, tree.has_guessed, tree.bytes) =
                         (tree.steps.saturating_mul(STEPS_GROWTH), false, 0);
@@ -124,13 +126,15 @@ impl<'a, R: Rules> VctSearch<'a, R> {
         }
     }
 
-    /// Whether the side to move at `node` gets its way, once that is known.
+    /// Whether the side to move at `node` succeeds, by winning or by escaping. It is `None` while
+    /// that is unknown.
     pub fn outcome(&self, node: u32) -> Option<bool> {
         let Costs { success, failure } = self.nodes[node as usize].costs;
         (success == 0 || failure == 0).then_some(success == 0)
     }
 
-    /// `node` must be the board's position. Even no budget brings its costs up to date.
+    /// `node` must be the board's position. With a budget of zero, this only brings the node's
+    /// costs up to date.
     pub fn work(&mut self, node: u32, budget: NodeBudget) {
         self.pause_at = self.nodes.len() + budget.0;
         self.develop(node, Costs { success: NEVER, failure: NEVER });
@@ -138,7 +142,7 @@ impl<'a, R: Rules> VctSearch<'a, R> {
 
     /// The listed moves of `node` that are not known to fail, the likeliest first, with their nodes.
     pub fn open_moves(&mut self, node: u32) -> Vec<(Square, u32)> {
-        self.nodes[node as usize].moves.sort_by_key(|choice| choice.toll);
+        self.nodes[node as usize].moves.sort_by_key(|choice| choice.penalty);
         let mut open = Vec::new();
         for index in 0..self.nodes[node as usize].moves.len() {
             let square = self.nodes[node as usize].moves[index].square;
@@ -197,7 +201,7 @@ impl<'a, R: Rules> VctSearch<'a, R> {
                 let refuting = self.nodes[chosen.child as usize].costs.success;
                 let bounds = Costs {
                     success: (bounds.failure - costs.failure).saturating_add(refuting),
-                    failure: bounds.success.min(switch_at) - u32::from(chosen.toll),
+                    failure: bounds.success.min(switch_at) - u32::from(chosen.penalty),
                 };
                 self.board.make(chosen.square);
                 self.develop(chosen.child, bounds);
@@ -219,7 +223,7 @@ impl<'a, R: Rules> VctSearch<'a, R> {
             if reply.failure == 0 {
                 return (Costs::SUCCEEDED, index, NEVER);
             }
-            let cost = reply.failure.saturating_add(choice.toll.into());
+            let cost = reply.failure.saturating_add(choice.penalty.into());
             if cost < cheapest {
                 (runner_up, cheapest, best) = (cheapest, cost, index);
             } else {
@@ -233,7 +237,8 @@ impl<'a, R: Rules> VctSearch<'a, R> {
         (Costs { success: cheapest, failure }, best, runner_up)
     }
 
-    /// The node of the board's position. A forced block need not threaten, so that is part of it.
+    /// The node of the board's position. A forced block need not be a threat, so whether the last
+    /// move was forced is part of the key.
     fn find_or_add(&mut self, was_forced: bool) -> u32 {
         let (key, fresh) = (self.board.hash() ^ u64::from(was_forced), self.nodes.len() as u32);
         let node = *self.known.entry(key).or_insert(fresh);
@@ -257,7 +262,7 @@ impl<'a, R: Rules> VctSearch<'a, R> {
     fn attacker_node(&mut self) -> Node {
         let colour = self.board.to_move();
         // A four that this misses is among the moves below.
-        if let Outcome::Win(plan) = self.fours.search(&mut self.board, self.steps) {
+        if let Finding::Win(plan) = self.fours.search(&mut self.board, self.steps) {
             return Node { costs: Costs::SUCCEEDED, moves: Vec::new(), by_fours: Some(plan) };
         }
         let moves = if self.board.ply() + 2 >= MAX_PLY {
@@ -270,7 +275,7 @@ impl<'a, R: Rules> VctSearch<'a, R> {
             let mut moves = self.list(self.board.squares(colour, Threat::ClosedTwo));
             moves.push(Move {
                 square: Square::NONE,
-                toll: UNLISTED_TOLL,
+                penalty: UNLISTED_PENALTY,
                 weight: 1,
                 child: UNVISITED,
             });
@@ -301,7 +306,7 @@ impl<'a, R: Rules> VctSearch<'a, R> {
             return Node { costs: Costs::FAILED, moves, by_fours: None };
         }
         match self.fours.search(&mut self.board, self.steps) {
-            Outcome::Win(plan) => {
+            Finding::Win(plan) => {
                 let empty = *self.board.empty();
                 let defences = empty
                     .iter()
@@ -310,11 +315,11 @@ impl<'a, R: Rules> VctSearch<'a, R> {
                 Node { costs: Costs::FAILED, moves: self.list(defences), by_fours: Some(plan) }
             }
             _ if was_forced => Node { moves: self.list(*self.board.empty()), ..escaped },
-            Outcome::Unfinished => {
+            Finding::Unfinished => {
                 self.has_guessed = true;
                 escaped
             }
-            Outcome::NoWin => escaped,
+            Finding::NoWin => escaped,
         }
     }
 
@@ -327,18 +332,18 @@ impl<'a, R: Rules> VctSearch<'a, R> {
         let best = allowed.iter().map(|square| scorer.score(square)).max().unwrap_or(0);
         let price = |square| {
             let gap = (best - scorer.score(square)).min(16 * SCORE_PER_BIT);
-            let (toll, weight) = if attacks {
+            let (penalty, weight) = if attacks {
                 let gap = if square == self.killers[board.ply()] { gap / 3 } else { gap };
                 let kind = match board.shape(square, colour) {
-                    shape if shape.at_least(Threat::Four) => FOUR_TOLL,
+                    shape if shape.at_least(Threat::Four) => FOUR_PENALTY,
                     shape if shape.at_least(Threat::Three) => 0,
-                    _ => QUIET_TOLL,
+                    _ => QUIET_PENALTY,
                 };
-                (kind + gap * ATTACK_TOLL / SCORE_PER_BIT, PROOF >> (gap / (2 * SCORE_PER_BIT)))
+                (kind + gap * ATTACK_PENALTY / SCORE_PER_BIT, PROOF >> (gap / (2 * SCORE_PER_BIT)))
             } else {
-                (gap * DEFENCE_TOLL / SCORE_PER_BIT, 2 * PROOF / (2 + (gap / SCORE_PER_BIT) as u32))
+                (gap * DEFENCE_PENALTY / SCORE_PER_BIT, 2 * PROOF / (2 + (gap / SCORE_PER_BIT) as u32))
             };
-            Move { square, toll: toll as u16, weight: weight as u16 + 1, child: UNVISITED }
+            Move { square, penalty: penalty as u16, weight: weight as u16 + 1, child: UNVISITED }
         };
         let mut moves = Vec::with_capacity(allowed.len() + usize::from(attacks));
         moves.extend(allowed.iter().map(price));

@@ -13,9 +13,10 @@ const CAPACITY: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
-    /// The first four needs support, and few are tried.
+    /// The first four must also make a two or a three on another line, and the search takes few
+    /// steps.
     Quick,
-    /// Enough to pick up any quick win again, from any point along it.
+    /// Wide enough to find again any win that a quick search found, from any later point of it.
     Thorough,
 }
 
@@ -49,9 +50,10 @@ pub struct Vcf {
     steps_left: u32,
     /// Squares that made a four at some point of the current line.
     known: Stack,
-    /// The fours still to try, at every level of the current line.
+    /// The fours that are still to be tried, for every move of the current line.
     agenda: Stack,
-    /// Only a threat needs its zone. A win in hand does not.
+    /// The zone is worked out only for the opponent's threat, since our own win needs no defences
+    /// listed.
     wants_zone: bool,
     zone: SquareSet,
     /// The win rests on whether a three is real, which a stone far outside the zone can change.

@@ -19,7 +19,7 @@ use crate::self_play::{self, PlayedGame, SelfPlaySettings};
 const HELD_OUT_EVERY: u64 = 16;
 /// More would not make the held-out loss much surer.
 const MAX_HELD_OUT: usize = 300_000;
-/// So many games are made into samples at once.
+/// The number of games that are turned into samples in one parallel batch.
 const GAMES_AT_ONCE: usize = 1024;
 
 /// How much of the files is used, and how much of that is in memory at a time. Both count samples.
@@ -41,7 +41,7 @@ pub struct Dataset<T> {
     pub held_out: Vec<T>,
     /// How many samples there are to learn from.
     pub len: usize,
-    /// All of those, if they fit in a window, and otherwise none.
+    /// The samples themselves, if they all fit in one window. Otherwise this is empty.
     pub resident: Vec<T>,
     extent: Extent,
     games: Vec<(SelfPlaySettings, PlayedGame)>,

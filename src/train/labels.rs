@@ -4,9 +4,10 @@ use crate::engine::{Score, logistic};
 use crate::eval::POINTS_PER_LOGIT;
 use crate::self_play::Turn;
 
-/// How much of a change in the search's opinion is laid to the move before.
+/// The share of a change in the search's score that is carried back to the position before.
 const LAMBDA: f32 = 0.9;
-/// After an exploration move the game is another, but most of what was misjudged is still on the board.
+/// Less is carried back across an exploration move. It changes the game, but most of what was
+/// misjudged is still on the board.
 const LAMBDA_OVER_EXPLORATION: f32 = 0.63;
 
 pub fn chance(score: i16) -> f32 {

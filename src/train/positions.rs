@@ -22,14 +22,15 @@ pub struct TrainingPosition<'a, R> {
     pub score: i32,
     pub is_drawn: bool,
     pub threat_state: ThreatState,
-    /// The moves that the search would list, the one that it chose first. Empty if that teaches nothing.
+    /// The moves that the search would list, the one that it chose first. It is empty if the choice
+    /// teaches nothing.
     pub moves: Vec<Square>,
 }
 
 /// What a model keeps of a position.
 pub trait Sample: Clone + Send {
-    /// Only the start of a drawn game teaches: the rest is play on a dead board, where the search's
-    /// choice is noise.
+    /// How many moves of a drawn game are learned from. The rest is play on a dead board, where the
+    /// search's choice is noise.
     const MOVES_OF_A_DRAW: usize;
 
     fn of(position: TrainingPosition<impl Rules>) -> Self;

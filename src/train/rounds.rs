@@ -47,7 +47,8 @@ impl Rounds {
         let cannot_train = || format!("cannot train in {}", folder.display());
         let (input, start) = start.unzip();
         std::fs::create_dir_all(folder).with_context(cannot_train)?;
-        // In a folder that this command has not begun, a file of that name is someone's own.
+        // If this command did not start the folder, a file of that name is the user's own, and must
+        // not be replaced.
         let replace = Replace::if_forced(folder.join(SETTINGS_FILE).exists());
         let result = Output::new(&folder.join("best.weights"), replace, input)?;
         let mut best = self.open(start, folder).with_context(cannot_train)?;

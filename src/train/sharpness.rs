@@ -10,7 +10,7 @@ use crate::engine::Engine;
 use crate::game::{Cell, Game, Rule, Size};
 use crate::job::progress::progress_bar;
 
-/// The stronger side has so many times the nodes.
+/// The stronger side's nodes, as a multiple of the weaker side's.
 const ODDS: u64 = 4;
 /// The weaker side's nodes in each pair. They differ, or the games would be the same.
 const NODES: [u64; 4] = [700, 900, 1100, 1300];

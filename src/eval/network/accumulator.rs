@@ -30,7 +30,7 @@ pub struct Accumulator<'a, R, S> {
     to_move: Colour,
     cells: Box<[CellState; SQUARES]>,
     snapshots: Vec<Snapshot>,
-    /// These two only grow; `snapshots` says how much is in use.
+    /// This vector and the next never shrink. `snapshots` says how much of each is in use.
     log: Vec<Logged>,
     saved_lines: Vec<SavedLines>,
     lines: Box<LineSums>,
@@ -186,7 +186,7 @@ impl<'a, R: Rules, S: Simd> Accumulator<'a, R, S> {
         self.snapshots.push(Snapshot { square, logged, cell_pool, summary: None });
     }
 
-    /// For one more move than there has been yet.
+    /// Makes room for a line that is one move longer than any so far.
     #[cold]
     fn make_room(&mut self) {
         self.saved_lines.push(SavedLines::blank());

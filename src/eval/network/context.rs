@@ -1,4 +1,5 @@
-//! What the network is told of the tables' view, which it would otherwise have to learn again.
+//! The tables' value and the threats, as inputs of the network, which would otherwise have to learn
+//! them again.
 
 use super::layout::BY_CONTEXT;
 use crate::board::{Board, MoveShapes, Rules, Square};
@@ -9,7 +10,7 @@ use crate::simd::Simd;
 #[derive(Clone, Copy)]
 pub struct Context {
     threat_key: u16,
-    /// The cells' share of the tables' value, in 2^15ths of about four logits.
+    /// The cells' part of the tables' value, in fixed point: 2^15 stands for about four logits.
     pub lead: i16,
 }
 

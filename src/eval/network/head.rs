@@ -21,7 +21,7 @@ const VALUE_UNIT: i32 = WEIGHT_UNIT / 4;
 /// No weights, however wrong, can make a value look like a proof, or a move's score overflow.
 pub const MAX_RESIDUAL: i32 = 4000;
 
-/// So many moves are scored at once.
+/// The number of moves that are scored in one batch.
 pub const BATCH: usize = LANES / 2;
 
 pub type Pool = [Shorts; FEATURES];
@@ -132,7 +132,8 @@ impl Policy<'_> {
         products(simd, features, &weights)
     }
 
-    /// From the `terms` of each move of a batch. Adding up one vector alone is nearly as slow.
+    /// Sums the `terms` of each move of a batch. Summing a whole batch takes hardly longer than
+    /// summing one vector.
     #[inline(always)]
     pub fn scores(simd: impl IntegerKernels, terms: &[Ints; BATCH]) -> [i32; BATCH] {
         const PER_LOGIT: i32 = (SCORE_PER_BIT as f32 / std::f32::consts::LN_2) as i32;

@@ -14,7 +14,8 @@ pub struct Layer<const IN: usize, const OUT: usize> {
 }
 
 impl<const IN: usize, const OUT: usize> Layer<IN, OUT> {
-    /// `swaps` are XORed into the numbers of the inputs and of the outputs.
+    /// `swaps` are XORed into the indices of the inputs and of the outputs. A swap of 1 exchanges
+    /// the two colours' lanes.
     pub fn new(side: &Side, table: WeightTable, input_unit: i32, swaps: [usize; 2]) -> Self {
         let weight = |row: usize, output: usize, half: usize, lane: usize| {
             side[table.at(row, output)][(half * LANES / 2 + lane) ^ swaps[1]]

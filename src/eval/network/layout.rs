@@ -23,7 +23,8 @@ pub const TAKES: usize = CELL + LINE;
 
 pub const BY_CLASS: WeightTable = WeightTable::first(Class::ALL.len(), ROW);
 pub const BY_LAYOUT: WeightTable = BY_CLASS.then(View::LAYOUTS, ROW);
-/// Never above zero, so that a cell with no stone in sight is silent on a board of any size.
+/// It is never above zero, so a cell with no stone in sight adds nothing, and the size of the board
+/// does not matter.
 pub const CELL_BIAS: WeightTable = BY_LAYOUT.then(1, CELL);
 /// A layer has a row for each input, and then one for its bias.
 pub const TO_HIDDEN: WeightTable = CELL_BIAS.then(FEATURES * LANES + 1, HIDDEN);

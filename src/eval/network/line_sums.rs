@@ -7,7 +7,8 @@ use crate::simd::{IntegerKernels, Shorts};
 
 pub type LineSum = [Shorts; LINE];
 
-/// No stone changes a line whose number is further than this from one of its own.
+/// A stone changes only lines whose numbers are within this distance of the numbers of its own four
+/// lines.
 const MARGIN: usize = 2 * PAD;
 
 /// With room for any number and a margin around it, so that none needs a bounds check.
@@ -42,7 +43,7 @@ impl LineSums {
     #[inline(always)]
     pub fn pool(&self, simd: impl IntegerKernels, count: usize) -> LineSum {
         const { assert!((LINE_UNIT as i32).pow(2) >> 15 == UNIT as i32) };
-        // The lines past the last are zero, so the loop need leave no remainder.
+        // The entries after the last line are zero, so the loop can run over whole chunks.
         const AT_ONCE: usize = 8;
         let mut pool = LineSum::default();
         for lines in &self.0[MARGIN..].as_chunks::<AT_ONCE>().0[..count.div_ceil(AT_ONCE)] {

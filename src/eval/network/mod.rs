@@ -33,8 +33,9 @@ use crate::simd::{LANES, Shorts};
 /// One side's stored weights, laid out as in `layout`.
 pub type Side = Vec<[i16; LANES]>;
 
-/// What stands for one in a cell and in the sums over the board, and what does in a line.
-/// So a channel wraps past 256 over the board or 16 in a line, which costs only a wrong value.
+/// The fixed-point value of one: first in a cell and in the sums over the board, and then in a
+/// line. A channel overflows past 256 over the board, or past 16 in a line. That gives a wrong
+/// value, and does no other harm.
 const UNIT: i16 = 128;
 const LINE_UNIT: i16 = 2048;
 

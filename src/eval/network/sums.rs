@@ -8,10 +8,11 @@ use crate::board::{
 };
 use crate::simd::{Shorts, Simd};
 
-/// Raises a cell from `UNIT` as far as it fits, so that `scale` loses little.
+/// A cell is shifted left by this much before `scale` multiplies it, so that rounding loses little.
 const BOOST: i16 = 128;
 
-/// The unit of each vector of a row, such that `scale` gives the unit that comes next.
+/// The fixed-point unit of each vector of a row. They are chosen so that the product from `scale`
+/// is in the unit that the next stage expects.
 pub fn unit_of(column: usize) -> i32 {
     let (unit, line_unit) = (i32::from(UNIT), i32::from(LINE_UNIT));
     match column {
@@ -23,7 +24,7 @@ pub fn unit_of(column: usize) -> i32 {
 
 pub type CellSum = [Shorts; CELL];
 
-/// Left as it is once a stone stands on its square.
+/// It is no longer updated once a stone stands on its square.
 #[derive(Clone, Copy, Default)]
 pub struct CellState {
     pub sum: CellSum,
@@ -45,7 +46,7 @@ impl CellState {
     }
 }
 
-/// All that the cells add to.
+/// The sums that each cell contributes to: the board's, and those of its lines.
 pub struct Sums<'a, S> {
     pub simd: S,
     pub rows: &'a Rows,
@@ -73,7 +74,8 @@ impl<S: Simd> Sums<'_, S> {
         *self.lines.of_mut(line) = along;
     }
 
-    /// Likewise, with another state in one direction. The caller holds that line's sum, `along`.
+    /// The same exchange, when the cell's state in one direction changes too. The caller holds that
+    /// line's sum, `along`.
     #[inline(always)]
     fn exchange_along(
         &mut self,
@@ -121,7 +123,8 @@ impl Logged {
         Logged { square: Square::NONE, direction: 0, state: LineState::default() }
     }
 
-    /// Sums wrap, so working the old one out is exact, and it is quicker than storing it.
+    /// The old sum is computed again by subtraction, which is exact in wrapping arithmetic and
+    /// quicker than storing it.
     #[inline(always)]
     pub fn undo(&self, simd: impl Simd, rows: &Rows, cells: &mut [CellState; SQUARES]) {
         let cell = &mut cells[self.square.index()];

@@ -37,7 +37,7 @@ pub enum OpeningRule {
 pub(super) enum Stage {
     /// A stone of the colour that is due, placed by the seat that holds Black.
     Opener(Zone),
-    /// The same, by the seat that holds that colour.
+    /// A stone of the colour that is due, placed by the seat that holds that colour.
     Move(Zone),
     /// That seat may swap, or make another choice, whose stages then replace all the rest.
     MaySwap(Option<(Choice, &'static [Stage])>),

@@ -17,7 +17,7 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub struct Checkpoint {
     path: PathBuf,
-    /// A checksum of all that decides the run.
+    /// A checksum of the games and settings that determine the run.
     run: u32,
 }
 
@@ -51,7 +51,7 @@ impl Checkpoint {
     fn parse(&self, bytes: &[u8], adam: &mut Adam) -> Result<()> {
         let (version, mut body) = FORMAT.open_sealed(bytes)?;
         let vectors = match version {
-            // These go with the next versions of the weight file.
+            // Checkpoint versions 1 and 2 hold the vectors of weight file versions 2 and 3.
             1 | 2 => vectors_in(version + 1),
             _ => u32::from_le_bytes(take(&mut body)?) as usize,
         };

@@ -37,7 +37,7 @@ use crate::simd::LANES;
 /// A batch is cut into the same pieces on any number of cores, so that the sums are the same too.
 const PIECES: usize = 4;
 const BATCH: usize = 1024;
-/// So many samples take about 1.3 GB on 20x20.
+/// The most samples that are in memory at once. They take about 1.3 GB on 20x20.
 const WINDOW: usize = 1_500_000;
 const ADAM: AdamSettings = AdamSettings { decays: [0.9, 0.99], epsilon: 1e-3 };
 const WARM_UP_STEPS: f32 = 30.0;
@@ -45,7 +45,8 @@ const WARM_UP_STEPS: f32 = 30.0;
 const ROW_RATE: f32 = 0.5;
 /// Most joint states are rare, and with larger steps they learn their few games by heart.
 const JOINT_RATE: f32 = 0.1;
-/// What a step of rate one would take off each weight. More makes the network forget earlier rounds.
+/// Weight decay, as the share that a step at a learning rate of one takes off each weight. More
+/// makes the network forget earlier rounds.
 const DECAY: f32 = 0.003;
 
 #[derive(Clone, Copy)]
@@ -188,7 +189,7 @@ impl Training {
         learn(self.data.rule, &model, &Vec::from_iter(&self.data.held_out), None)
     }
 
-    /// By the search's own arithmetic.
+    /// The held-out loss, computed in integers as the search does.
     fn integer_loss(&self, weights: Weights) -> Loss {
         let evaluator = Evaluator::new(weights);
         let judge = |sample: &NetworkSample| {

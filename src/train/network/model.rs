@@ -35,7 +35,8 @@ impl Model {
         colour.index() * VECTORS % self.vectors.len()
     }
 
-    /// Calls `join` with each vector of `rows`, each vector that is part of it, and whose that is.
+    /// Each vector of `rows` is a sum of stored vectors. This calls `join` for each such pair, with
+    /// the side that the stored vector belongs to.
     #[inline(always)]
     fn for_each_part(&mut self, join: impl Fn(&mut Floats, &mut Floats, Colour)) {
         for colour in Colour::BOTH {
@@ -55,7 +56,7 @@ impl Model {
         }
     }
 
-    /// Must follow any change of the weights.
+    /// Sums the rows again. It must be called after any change of the weights.
     #[inline(always)]
     pub fn sum_rows(&mut self, simd: impl Simd) {
         self.rows.fill(Default::default());

@@ -24,7 +24,8 @@ struct ActiveCell {
 /// All that a forward pass leaves for the backward one.
 pub struct Pass<S> {
     simd: S,
-    /// The empty cells with a stone in sight, after a silent one that stands for the rest.
+    /// The empty cells with a stone in sight. The first entry is a cell of zeros, which stands for
+    /// all the others.
     cells: Vec<ActiveCell>,
     places: [u16; SQUARES],
     lines: Vec<[Floats; LINE]>,
@@ -33,7 +34,8 @@ pub struct Pass<S> {
     hidden: [Floats; HIDDEN],
     to_value: [Floats; HIDDEN],
     policy: [Floats; FEATURES],
-    /// The results, tables included. The backward pass wants their gradients in their place.
+    /// The outputs, with the tables' part included. The caller replaces them with their gradients
+    /// before the backward pass.
     pub value: f32,
     pub moves: Vec<f32>,
 }
@@ -170,7 +172,7 @@ impl<S: Simd> Pass<S> {
         weights
     }
 
-    /// Adds to `gradients`, whose rows then wait for `spread_rows`.
+    /// Adds to `gradients`. Call `spread_rows` on them once the batch is done.
     #[inline(always)]
     pub fn backward(&mut self, model: &Model, sample: &NetworkSample, gradients: &mut Model) {
         let (simd, mover) = (self.simd, sample.to_move());

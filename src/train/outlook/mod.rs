@@ -16,7 +16,8 @@ use crate::eval::{Evaluator, Weights};
 use crate::game::Colour;
 use crate::simd::{LANES, Scalar};
 
-/// About a million of so many are taken, in 200 MB. More would teach so small a model little.
+/// The most positions that are read. About a million of them are used, in 200 MB, which is plenty
+/// for so small a model.
 const ENOUGH_POSITIONS: usize = 3_200_000;
 
 /// `weights` with an outlook fitted to the games, unless their own does better, and a table of
@@ -51,7 +52,7 @@ pub fn fit(files: &[PathBuf], weights: &Weights) -> Result<(Weights, String)> {
     Ok((if is_better { fitted } else { weights.clone() }, report))
 }
 
-/// By the search's own arithmetic.
+/// The held-out loss, computed in integers as the search does.
 fn mean_losses(weights: &Weights, samples: &[&OutlookSample]) -> [f32; Outlook::PARTS] {
     let sides = weights.network().expect("the caller saw to it");
     let heads =

@@ -135,7 +135,8 @@ impl Model {
     }
 }
 
-/// A unit whose weights a file could not hold has them scaled down, and its output counts for more.
+/// If a unit's weights are too large for a file, they are scaled down, and the weight of its output
+/// is scaled up to match.
 fn shrink_to_fit(rows: &mut [Units]) {
     let (inputs, outputs) = rows.split_at_mut(row(TO_OUTLOOK, 0));
     for unit in 0..OUTLOOK * LANES {

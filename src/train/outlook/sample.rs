@@ -13,12 +13,13 @@ use crate::train::positions::{Sample, TrainingPosition};
 const MAX_VALUE: i32 = 800;
 /// A proof counts as an error of this many points.
 const MAX_ERROR: i32 = 600;
-/// Added to each error, since no margin should be nothing. The sum is usually about `USUAL_ERROR`.
+/// This is added to each error, so that no margin shrinks to zero. The sum is usually about
+/// `USUAL_ERROR`.
 const LEAST_ERROR: i32 = 15;
 const USUAL_ERROR: f32 = 80.0;
 const LIFE_OF_A_DRAW: f32 = 0.1;
 
-/// Neighbouring positions teach much the same, so one in so many is taken.
+/// Neighbouring positions teach much the same, so only one in this many is used.
 const TAKEN_EVERY: u64 = 3;
 
 pub const POOLED: usize = FEATURES * LANES;
