@@ -197,24 +197,25 @@ fn a_clock_of_nodes_repeats_its_games_and_punishes_haste() {
 }
 
 #[test]
-fn screening_ranks_weights_as_games_do_and_keeps_its_judges_scores() {
+fn deep_labels_rank_weights_as_games_do_and_resume() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &str| run(folder.path(), arguments);
-    run("train selfplay --size 11 --nodes 100 --games 30 --out games").unwrap();
-    run("train seed --out rough").unwrap();
-    let screen =
-        |rest: &str| run(&format!("train screen games --nodes 100 --judge-nodes 500 {rest}"));
-    let both = "--runs 60 --weights rough --set network_toll=0";
-    let first = screen(both).unwrap();
-    let (same, rough) = first.split_once('\n').unwrap();
-    assert_eq!(same, "+0 [+0, +0] Elo for network_toll=0");
-    assert!(rough.split(' ').next().unwrap().parse::<i32>().unwrap() < -30, "{rough}");
-    assert_eq!(screen(both).unwrap(), first);
+    let label = |rest: &str| run(&format!("train label --size 11 --nodes 1000 {rest}")).unwrap();
+    label("--positions 20 --out resumed");
+    assert_eq!(label("--positions 60 --out resumed"), "resumed holds 60 positions\n");
+    label("--positions 60 --out whole");
 
-    assert!(screen("--runs 61 --weights rough").unwrap_err().contains("only 60 runs"));
-    std::fs::remove_file(folder.path().join("games")).unwrap();
-    run("train selfplay --size 11 --nodes 100 --games 30 --seed 1 --out games").unwrap();
-    assert!(screen(both).unwrap_err().contains("made from other games"));
+    run("train seed --out rough").unwrap();
+    let report = run("train measure whole rough").unwrap();
+    assert_eq!(run("train measure resumed rough").unwrap(), report);
+    let value_error = |name: &str| -> f64 {
+        let row = report.lines().find(|line| line.starts_with(name)).unwrap();
+        row.split_whitespace().nth(1).unwrap().parse().unwrap()
+    };
+    assert!(value_error("rough") > 1.5 * value_error("embedded"), "{report}");
+
+    run("train seed --rule renju --out renju").unwrap();
+    assert!(run("train measure whole renju").unwrap_err().contains("for renju, not freestyle"));
 }
 
 #[test]

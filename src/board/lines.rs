@@ -4,7 +4,8 @@
 use std::marker::PhantomData;
 
 use super::class::{Class, Line};
-use super::patterns::{Patterns, WALL, stone_bits};
+use super::line_code::{WALL, stone_bits};
+use super::patterns::Patterns;
 use super::rules::Rules;
 use super::square::{DIRECTIONS, STRIDE, Span, Square};
 use super::states::{LineState, LineStates};

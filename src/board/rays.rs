@@ -4,9 +4,10 @@
 //! to one short of the reach. As everywhere, nothing past a colour's first obstacle matters.
 
 use super::class::{Class, Half, Line};
-use super::patterns::{filled, first_code, half_lines, read_half};
+use super::line_code::{first_code, half_lines, read_half};
 use super::rules::Rules;
 use super::square::{DIRECTIONS, PAD};
+use super::table::filled;
 use crate::game::Colour;
 
 /// What the cells of a ray within reach of the stone add to the lookup. Each field holds Black's

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use super::class::{Class, Half};
-use super::patterns::{Patterns, filled, read_half};
+use super::line_code::read_half;
+use super::patterns::Patterns;
 use super::rules::{Rules, with_rules};
 use super::square::PAD;
+use super::table::filled;
 use crate::game::{Colour, Rule};
 
 /// A layout records this many cells on each side. Any effect of the cells beyond them shows in the

@@ -1,7 +1,7 @@
 //! Running sums over the empty cells: the evaluator's values and a count of each threat.
 
-use super::patterns::filled;
 use super::shape::{Shape, Threat};
+use super::table::filled;
 use crate::game::{Colour, Rule};
 use crate::simd::Simd;
 

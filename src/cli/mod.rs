@@ -16,7 +16,8 @@ mod subject;
 mod tournament;
 mod train;
 mod train_match;
-mod train_screen;
+mod train_options;
+mod train_test_set;
 
 use std::io;
 use std::process::ExitCode;

@@ -1,13 +1,13 @@
 //! `fivefold train`.
 
 use std::io::{Write, stdout};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 use super::BoardArguments;
 use super::force::Force;
-use super::train_match::{AllowanceArguments, params_with};
+use super::train_options::{AllowanceArguments, given_or_embedded, params_with, weights_for};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
 use crate::io::text::printable;
@@ -54,8 +54,10 @@ pub enum Command {
     Rounds(RoundsArguments),
     /// Try other weights or tunables against the embedded ones, at fixed nodes in one process
     Match(super::train_match::Arguments),
-    /// Try ideas on the positions of self-play games, where a deep search judges each move
-    Screen(super::train_screen::Arguments),
+    /// Label test positions by deep searches; the same command again resumes
+    Label(super::train_test_set::LabelArguments),
+    /// Measure how near the static evaluation of some weights comes to those labels
+    Measure(super::train_test_set::MeasureArguments),
     /// Tune the search's numbers by SPSA, and print them
     Tune(TuneArguments),
     /// Compare the win chance with the results of games between copies of the engine
@@ -228,7 +230,8 @@ impl Command {
             Command::Outlook(arguments) => arguments.run(),
             Command::Rounds(arguments) => arguments.run(),
             Command::Match(arguments) => arguments.run(),
-            Command::Screen(arguments) => arguments.run(),
+            Command::Label(arguments) => arguments.run(),
+            Command::Measure(arguments) => arguments.run(),
             Command::Calibrate { journals } => {
                 Ok(write!(stdout(), "{}", Calibration::load(&journals)?.text())?)
             }
@@ -256,23 +259,6 @@ impl Command {
 
 fn fraction(percent: u8) -> f32 {
     f32::from(percent) / 100.0
-}
-
-/// Refuses weights that none of `rules` would play with.
-pub fn weights_for(rules: &[Rule], path: &Path) -> Result<Weights> {
-    let weights = Weights::load(path)?;
-    ensure!(
-        rules.contains(&weights.rule()),
-        "{} holds weights for {}, not {}",
-        path.display(),
-        weights.rule(),
-        Vec::from_iter(rules.iter().map(Rule::to_string)).join(" or ")
-    );
-    Ok(weights)
-}
-
-pub fn given_or_embedded(path: Option<&Path>, rule: Rule, size: Size) -> Result<Weights> {
-    path.map_or_else(|| Ok(Weights::embedded(rule, size)), |path| weights_for(&[rule], path))
 }
 
 impl SelfPlayArguments {

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::BoardArguments;
-use super::train::given_or_embedded;
-use crate::engine::{Engine, Params};
+use super::train_options::{AllowanceArguments, given_or_embedded, params_with};
+use crate::engine::Engine;
 use crate::eval::Evaluator;
 use crate::game::Game;
 use crate::job::progress::note;
 use crate::record::openings;
 use crate::tournament::Estimate;
-use crate::train::game_pair::{Allowance, play_match};
+use crate::train::game_pair::play_match;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,22 +39,6 @@ pub struct Arguments {
     against: Option<PathBuf>,
 }
 
-#[derive(clap::Args)]
-pub struct AllowanceArguments {
-    /// Nodes a move
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: u64,
-    /// Nodes for each side's whole game, which it spends as it would a match clock
-    #[arg(long, value_name = "N", conflicts_with = "nodes", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
-    game_nodes: Option<u64>,
-}
-
-impl AllowanceArguments {
-    pub fn allowance(&self) -> Allowance {
-        self.game_nodes.map_or(Allowance::Move(self.nodes), Allowance::Game)
-    }
-}
-
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let BoardArguments { rule, size } = self.board;
@@ -71,7 +55,7 @@ impl Arguments {
 
         let engines = || {
             let mut engines = evaluators.each_ref().map(Engine::with_evaluator);
-            engines[0].params = params.clone();
+            engines[0].set_params(params.clone());
             engines
         };
         let opening = |_: &mut Engine, pair| {
@@ -86,18 +70,4 @@ impl Arguments {
             results.count()
         )?)
     }
-}
-
-/// The tunables, with each `NAME=VALUE` of `--set`.
-pub fn params_with<'a>(settings: impl Iterator<Item = &'a str>) -> Result<Params> {
-    let mut params = Params::default();
-    for setting in settings {
-        let parts = setting
-            .split_once('=')
-            .and_then(|(name, value)| Some((name.trim(), value.trim().parse().ok()?)));
-        let (name, value) =
-            parts.with_context(|| format!("--set: expected NAME=NUMBER, found {setting:?}"))?;
-        params.set(name, value)?;
-    }
-    Ok(params)
 }

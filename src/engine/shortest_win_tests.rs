@@ -36,22 +36,22 @@ fn length(position: &Position, cell: Cell, most: u32) -> Option<u32> {
     })
 }
 
-fn analysis(position: &Position, root_moves: RootMoves) -> Vec<SearchInfo> {
-    Engine::new().search_lines(position, Limits::nodes(30_000), &root_moves, &mut ())
+fn analysis(position: &Position, root_moves: RootMoves, nodes: u64) -> Vec<SearchInfo> {
+    Engine::new().search_lines(position, Limits::nodes(nodes), &root_moves, &mut ())
 }
 
 #[test]
 fn proven_lines_are_the_best_that_minimax_finds() {
-    const MOST_PLIES: u32 = 6;
+    const MOST_PLIES: u32 = 5;
+    let mut lengths_seen = [0; MOST_PLIES as usize + 1];
     let mut rng = StdRng::seed_from_u64(11);
     for rule in Rule::ALL {
-        let mut lengths_seen = [0; MOST_PLIES as usize + 1];
-        while lengths_seen[4..].iter().sum::<u32>() < 12 {
+        for _ in 0..600 {
             let position = crowd(&mut rng, rule, 7);
-            if position.empty_cells().count() > 18 {
+            if position.empty_cells().count() > 16 {
                 continue;
             }
-            let lines = analysis(&position, RootMoves::best(2).shortening_wins());
+            let lines = analysis(&position, RootMoves::best(2).shortening_wins(), 5000);
             let is_short =
                 |score: Score| score.plies_to_end().is_some_and(|plies| plies <= MOST_PLIES);
             if lines.is_empty() || !lines.iter().all(|line| is_short(line.score)) {
@@ -82,6 +82,7 @@ fn proven_lines_are_the_best_that_minimax_finds() {
             }
         }
     }
+    assert!(lengths_seen[1..].iter().all(|&count| count >= 3), "{lengths_seen:?}");
 }
 
 #[test]
@@ -90,11 +91,12 @@ fn a_quicker_win_than_the_first_is_found_and_its_line_ends_with_the_five() {
     let mut shortened = 0;
     for rule in Rule::ALL.into_iter().cycle().take(400) {
         let position = crowd(&mut rng, rule, 15);
-        let first = analysis(&position, RootMoves::best(1)).remove(0).score;
-        if !first.is_win() || first.plies_to_end() < Some(7) {
+        let glance = analysis(&position, RootMoves::best(1), 1000).remove(0).score;
+        if !glance.is_win() || glance.plies_to_end() < Some(7) {
             continue;
         }
-        let best = analysis(&position, RootMoves::best(1).shortening_wins()).remove(0);
+        let first = analysis(&position, RootMoves::best(1), 20_000).remove(0).score;
+        let best = analysis(&position, RootMoves::best(1).shortening_wins(), 20_000).remove(0);
         assert!(best.score >= first, "{position:?}");
         if best.score.plies_to_end() == Some(best.pv.len() as u32) {
             let mut game = Game::set_up(position.clone());

@@ -60,9 +60,13 @@ pub fn deepen(root: &mut dyn RootSearch) -> Vec<SearchInfo> {
         if root.worker().stopped || lines.is_empty() {
             break;
         }
-        let are_shortest = shortener
-            .as_mut()
-            .is_some_and(|shortener| shortener.take_turn(root.worker(), &mut lines));
+        // The first iterations after a win shorten it more cheaply than the mate search could.
+        let is_fresh_win =
+            proven_for < ITERATIONS_AFTER_WIN && lines.iter().all(|line| line.score.is_win());
+        let are_shortest = !is_fresh_win
+            && shortener
+                .as_mut()
+                .is_some_and(|shortener| shortener.take_turn(root.worker(), &mut lines));
         report(root.worker(), &mut lines);
 
         let score = lines[0].score.0;

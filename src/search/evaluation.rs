@@ -89,7 +89,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let (residual, outlook) = (frame.residual as i16, frame.outlook);
         let cached = frame.cached.insert(CachedEval { residual, outlook, ..CachedEval::default() });
         self.table.store_eval(self.board.hash(), cached);
-        self.worker.charge(self.params.network_toll);
+        self.worker.charge(self.params.network_node_cost);
     }
 
     #[inline(always)]

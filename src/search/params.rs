@@ -76,7 +76,7 @@ tunables! {
     network_risk = 50 in 0..=256, step 40;
     /// Each call of the network counts as this many nodes. At 2, a limit of nodes is roughly a limit
     /// of time, so that tuning can weigh speed.
-    network_toll = 0 in 0..=16, step 1;
+    network_node_cost = 0 in 0..=16, step 1;
     /// Where the network is not asked, its residual is guessed as these shares of the residuals of
     /// one and of two plies before.
     parent_share = 78 in 0..=128, step 20;

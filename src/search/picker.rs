@@ -196,7 +196,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     /// Scores `squares` into this ply's list, less those that the tables put `gap` below the best.
     #[inline(always)]
     fn score_moves(&mut self, squares: &SquareSet, threat_state: ThreatState, gap: Option<i32>) {
-        self.worker.charge(self.params.network_toll);
+        self.worker.charge(self.params.network_node_cost);
         self.board.simd.run(
             #[inline(always)]
             || {

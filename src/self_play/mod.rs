@@ -6,9 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use crate::engine::Score;
+use crate::error::Error;
 use crate::game::{Cell, Colour, Game, Position, Rule, Size};
 use crate::io::binary::{Format, sealed, take, take_rule};
-use crate::{Error, Score};
 
 const FORMAT: Format = Format { magic: *b"5FSLFPLY", name: "self-play file", newest: 1 };
 /// Some twenty million games, which is far more than a fit can hold in memory.

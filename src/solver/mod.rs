@@ -83,8 +83,9 @@ pub fn solve(position: &Position, goal: Goal, should_stop: &dyn Fn() -> bool) ->
             (_, Finding::Win(plan)) => Finding::Win(fours.shorten(&mut board, plan)),
             (Goal::Vcf, other) => other,
             (Goal::Vct, _) => {
-                let guide = Guide::new(Engine::with_evaluator(&evaluator), position, should_stop);
-                VctSearch::search(board, &evaluator, fours, guide)
+                let mut guide = Guide::new(Engine::with_evaluator(&evaluator), position, should_stop);
+                let tree = VctSearch::new(board, &evaluator, fours);
+                tree.search(|tree, root, nodes| guide.lead(tree, root, nodes))
             }
         }
     });

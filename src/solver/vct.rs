@@ -6,7 +6,6 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::guide::Guide;
 use super::plan::Plan;
 use super::vcf::{Finding, VcfSearch};
 use crate::board::{Board, MAX_PLY, Rules, Square, SquareSet, Threat};
@@ -87,13 +86,12 @@ pub struct VctSearch<'a, R> {
 }
 
 impl<'a, R: Rules> VctSearch<'a, R> {
-    pub fn search(
+    pub fn new(
         board: Board<'a, R, Scalar>,
         evaluator: &'a Evaluator,
         fours: VcfSearch<'a>,
-        mut guide: Guide,
-    ) -> Finding {
-        let mut tree = VctSearch {
+    ) -> VctSearch<'a, R> {
+        VctSearch {
             board,
             evaluator,
             fours,
@@ -104,22 +102,26 @@ impl<'a, R: Rules> VctSearch<'a, R> {
             bytes: 0,
             pause_at: 0,
             killers: [Square::NONE; MAX_PLY],
-        };
+        }
+    }
+
+    /// Takes turns with `guide`, which is given the tree, its root, and the nodes that it may search.
+    pub fn search(mut self, mut guide: impl FnMut(&mut Self, u32, u64)) -> Finding {
         let mut budget = NodeBudget(1000);
         loop {
-            let root = tree.find_or_add(false);
-            tree.work(root, budget);
-            guide.lead(&mut tree, root, budget.0 as u64 * GUIDE_NODES);
+            let root = self.find_or_add(false);
+            self.work(root, budget);
+            guide(&mut self, root, budget.0 as u64 * GUIDE_NODES);
             budget.0 = (budget.0 * 2).min(MAX_BYTES);
-            match tree.outcome(root) {
-                Some(true) => return Finding::Win(tree.plan(root, &mut HashMap::new())),
-                _ if tree.is_spent() => return Finding::Unfinished,
-                Some(false) if !tree.has_guessed => return Finding::NoWin,
+            match self.outcome(root) {
+                Some(true) => return Finding::Win(self.plan(root, &mut HashMap::new())),
+                _ if self.is_spent() => return Finding::Unfinished,
+                Some(false) if !self.has_guessed => return Finding::NoWin,
                 Some(false) => {
-                    (tree.steps, tree.has_guessed, tree.bytes) =
-                        (tree.steps.saturating_mul(STEPS_GROWTH), false, 0);
-                    tree.nodes.clear();
-                    tree.known.clear();
+                    (self.steps, self.has_guessed, self.bytes) =
+                        (self.steps.saturating_mul(STEPS_GROWTH), false, 0);
+                    self.nodes.clear();
+                    self.known.clear();
                 }
                 None => {}
             }
@@ -341,7 +343,10 @@ impl<'a, R: Rules> VctSearch<'a, R> {
                 };
                 (kind + gap * ATTACK_PENALTY / SCORE_PER_BIT, PROOF >> (gap / (2 * SCORE_PER_BIT)))
             } else {
-                (gap * DEFENCE_PENALTY / SCORE_PER_BIT, 2 * PROOF / (2 + (gap / SCORE_PER_BIT) as u32))
+                (
+                    gap * DEFENCE_PENALTY / SCORE_PER_BIT,
+                    2 * PROOF / (2 + (gap / SCORE_PER_BIT) as u32),
+                )
             };
             Move { square, penalty: penalty as u16, weight: weight as u16 + 1, child: UNVISITED }
         };

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::book::Balance;
 use crate::engine::{Engine, Limits, SearchInfo};
 use crate::eval::{Evaluator, Weights};
-use crate::game::{Game, Size};
+use crate::game::{Game, Rule, Size};
 use crate::job::progress::progress_bar;
 use crate::job::shard::Shard;
 use crate::self_play::{PlayedGame, SelfPlaySettings, Turn, Writer};
@@ -35,6 +35,20 @@ impl SelfPlay {
     /// Plays those of the first `games` that are this shard's and not yet in the file.
     /// Returns how many games the file then holds.
     pub fn run(self, games: u64, shard: Shard, path: &Path) -> Result<usize> {
+        let (rule, size, nodes) = (self.weights.rule(), self.size, self.nodes);
+        self.fill(games, shard, path, |engines, rng, number| {
+            play_from_random_opening(engines, rng, rule, size, nodes, number)
+        })
+    }
+
+    /// As `run`, where `make` makes the game that has each number. It runs on every core.
+    pub fn fill(
+        self,
+        games: u64,
+        shard: Shard,
+        path: &Path,
+        make: impl Fn(&mut [Engine; 2], &mut StdRng, u64) -> PlayedGame + Sync,
+    ) -> Result<usize> {
         let SelfPlay { weights, size, nodes, seed } = self;
         let rule = weights.rule();
         let (writer, done) = Writer::open(
@@ -50,11 +64,7 @@ impl SelfPlay {
         wanted.par_bridge().try_for_each_init(
             || [(); 2].map(|()| Engine::with_evaluator(&evaluator)),
             |engines, number| {
-                let mut rng = rng_for(seed, number);
-                let balance =
-                    Balance { nodes: OPENING_BALANCE.nodes.min(nodes), ..OPENING_BALANCE };
-                let opening = balance.find(&mut engines[0], &mut rng, rule, size);
-                let game = play(engines, &mut rng, opening, nodes, number);
+                let game = make(engines, &mut rng_for(seed, number), number);
                 bar.inc(1);
                 writer.lock().expect("writing does not panic").append(&game)
             },
@@ -79,13 +89,16 @@ pub fn think(engine: &mut Engine, game: &Game, limits: Limits) -> SearchInfo {
 
 /// Now and then the move played is a shallow search's, so that the evaluator also sees, and is
 /// corrected on, the moves that it overrates.
-fn play(
+pub fn play_from_random_opening(
     [engine, explorer]: &mut [Engine; 2],
     rng: &mut StdRng,
-    mut game: Game,
+    rule: Rule,
+    size: Size,
     nodes: u64,
     number: u64,
 ) -> PlayedGame {
+    let balance = Balance { nodes: OPENING_BALANCE.nodes.min(nodes), ..OPENING_BALANCE };
+    let mut game = balance.find(engine, rng, rule, size);
     engine.new_game();
     let (opening, mut moves) = (game.moves(), Vec::new());
     while is_open(&game) {

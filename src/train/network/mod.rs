@@ -14,10 +14,11 @@ use anyhow::Result;
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use self::batch::{batch_gradient, integer_logits, learn, set_weights};
+pub use self::batch::integer_logits;
+use self::batch::{batch_gradient, learn, set_weights};
 use self::checkpoint::Checkpoint;
 use self::model::Model;
-use self::sample::NetworkSample;
+pub use self::sample::NetworkSample;
 use super::adam::{Adam, AdamSettings};
 use super::dataset::{Dataset, Extent};
 use super::loss::Loss;
