@@ -55,10 +55,10 @@ mod study;
 
 mod self_play;
 
-// The browser board's own protocol, which ships with its page and may change with it.
-#[cfg(feature = "desk")]
+// The WebAssembly module needs this. It ships with our own page, and may change with it.
+#[cfg(feature = "session")]
 #[doc(hidden)]
-pub mod desk;
+pub mod session;
 
 mod protocol;
 

@@ -5,6 +5,7 @@ import { element, shape } from "./dom.js";
 /** In cells: the wood beyond the outer lines, which also holds their names. */
 const MARGIN = 1.05;
 const INK = "#4d3a17";
+const LABEL_FILL = "#ead09a";
 const ALERT = "#c21807";
 const BADGE_FILLS = { best: "#0b5cad", good: "#ffffff", offer: "#5b2a86" };
 /** @type {Record<string, [number, number]>} */
@@ -36,6 +37,17 @@ function lettering([x, y], text, size, style) {
   // Browsers round small font sizes, so text is set large and scaled down.
   const transform = `translate(${x} ${y}) scale(${size / 20})`;
   return shape("text", { transform, y: 7, "font-size": 20, "text-anchor": "middle", ...style }, text);
+}
+
+/**
+ * As much of a text as fits a cell, and its size there. The widths allow for a wide, bold font.
+ * @param {string} text
+ * @returns {[string, number]}
+ */
+function fitted(text) {
+  const letters = [...text].slice(0, 5);
+  const width = letters.reduce((sum, letter) => sum + (letter >= "\u2e80" || "%WM".includes(letter) ? 1 : 0.68), 0);
+  return [letters.join(""), Math.min(0.5, 0.86 / Math.max(1, width))];
 }
 
 export class Board {
@@ -253,10 +265,12 @@ export class Board {
     );
   }
 
-  /** @param {Badge} badge */
-  badge({ cell, kind, text }) {
-    const [place, short] = [this.place(cell), [...text].slice(0, 5).join("")];
-    const size = Math.min(0.5, 1 / Math.max(1, [...short].length));
+  /**
+   * @param {Badge} badge
+   * @param {string} [label] The cell's own label, which the badge must not hide.
+   */
+  badge({ cell, kind, text }, label) {
+    const [place, [short, size]] = [this.place(cell), fitted(text)];
     if (kind === "excluded")
       return shape(
         "g",
@@ -274,22 +288,36 @@ export class Board {
       return shape(
         "g",
         {},
-        this.circle(cell, 0.38, { fill: "#ead09a" }),
-        lettering(place, short, size, { fill: "#083d73" }),
+        this.circle(cell, 0.38, { fill: LABEL_FILL }),
+        lettering(place, short, size, { fill: "#083d73", class: "label" }),
       );
     const paint = {
       fill: BADGE_FILLS[kind],
       stroke: kind === "good" ? BADGE_FILLS.best : "#fff",
       "stroke-width": 0.04,
     };
-    // A square is never taken for a stone.
+    // A square is never taken for a stone. Below a label, it is only a strip.
     const [x, y] = place;
-    const plate = shape("rect", { x: x - 0.47, y: y - 0.34, width: 0.94, height: 0.68, rx: 0.14, ...paint });
+    const [middle, height] = label ? [y + 0.31, 0.34] : [y, 0.68];
     return shape(
       "g",
       { class: `badge ${kind}` },
-      plate,
-      lettering(place, short, size, { fill: kind === "good" ? "#083d73" : "#fff" }),
+      label &&
+        shape("rect", {
+          x: x - 0.47,
+          y: y - 0.46,
+          width: 0.94,
+          height: 0.9,
+          rx: 0.14,
+          ...paint,
+          fill: LABEL_FILL,
+          stroke: BADGE_FILLS.best,
+        }),
+      label && lettering([x, y - 0.16], ...fitted(label), { fill: "#083d73", class: "label" }),
+      shape("rect", { x: x - 0.47, y: middle - height / 2, width: 0.94, height, rx: 0.14, ...paint }),
+      lettering([x, middle], short, label ? Math.min(size, 0.28) : size, {
+        fill: kind === "good" ? "#083d73" : "#fff",
+      }),
     );
   }
 
@@ -303,6 +331,7 @@ export class Board {
     const taken = new Set(stones.map(({ cell }) => cell));
     const badges = [...new Map(scene.badges?.map((badge) => [badge.cell, badge])).values()];
     const shown = badges.filter(({ cell, kind }) => kind === "label" || !taken.has(cell));
+    const labels = new Map(scene.badges?.filter(({ kind }) => kind === "label").map((badge) => [badge.cell, badge]));
     const tint = (/** @type {string} */ cell) => this.circle(cell, 0.3, { fill: BADGE_FILLS.best, opacity: 0.22 });
     const ring = (/** @type {string} */ cell) =>
       this.circle(cell, 0.5, { fill: "none", stroke: ALERT, "stroke-width": 0.1, class: "ring" });
@@ -313,10 +342,10 @@ export class Board {
       ...foulLines.map((line) => this.thread(line)),
       ...[...five, ...ringed].map(ring),
       ...forbidden.map(({ cell }) => this.cross(cell, ALERT)),
-      ...shown.map((badge) => this.badge(badge)),
+      ...shown.map((badge) => this.badge(badge, labels.get(badge.cell)?.text)),
     );
     this.drawPointer();
-    this.describe(shown);
+    this.describe([...new Set([...labels.values(), ...shown])]);
   }
 
   /** @param {Badge[]} badges */

@@ -82,8 +82,9 @@ export function scrollWithin(list, item) {
  * A key of the whole page, unless it is typed into something.
  * @param {string} key
  * @param {() => unknown} action
+ * @param {() => boolean} isActive
  */
-export function onKey(key, action) {
+export function onKey(key, action, isActive = () => true) {
   document.addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
     const isTyped =
@@ -92,7 +93,7 @@ export function onKey(key, action) {
     // A list of choices keeps up and down, but left and right step through the game.
     const isChosen = target.closest("select") && !["ArrowLeft", "ArrowRight"].includes(key);
     const isModified = event.altKey || event.ctrlKey || event.metaKey;
-    if (event.key !== key || event.defaultPrevented || isTyped || isChosen || isModified) return;
+    if (event.key !== key || event.defaultPrevented || isTyped || isChosen || isModified || !isActive()) return;
     event.preventDefault();
     action();
   });

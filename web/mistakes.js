@@ -1,6 +1,6 @@
 // A review's mistakes, for the board and for the review's own page.
 import { cellNames } from "./board.js";
-import { capital, element, percent } from "./dom.js";
+import { capital, element, percent, scrollWithin } from "./dom.js";
 
 /** @param {Review} review */
 export function reviewPoints({ moves }) {
@@ -51,4 +51,16 @@ export function mistakeList({ moves, worst }, { show, line, retry }) {
     element("p", {}, "The worst move was ", link, "."),
     element("ol", { class: "mistakes" }, ...moves.flatMap(card)),
   ];
+}
+
+/**
+ * Picks out the card of the move of this number, if it has one.
+ * @param {HTMLElement} list
+ * @param {number} number
+ * @param {HTMLElement} frame The part of the page that scrolls, to bring the card into view.
+ */
+export function markMistake(list, number, frame) {
+  for (const card of list.querySelectorAll(".mistake"))
+    card.ariaCurrent = card.getAttribute("data-move") === String(number) ? "true" : null;
+  scrollWithin(frame, list.querySelector(".mistake[aria-current]"));
 }

@@ -1,4 +1,4 @@
-// What Rust hands to the pages, and what they draw.
+// What the pages draw. The types of the session are in `app/rust.d.ts`.
 
 type Colour = "black" | "white";
 
@@ -16,7 +16,7 @@ interface Scene {
   foulLines?: string[][];
   /** Stones that a sentence speaks of. */
   ringed?: string[];
-  /** Of several on one cell, the last is shown. */
+  /** Of several on one cell, the last is shown, with the last label. */
   badges?: Badge[];
   /** The only cells that may be chosen. */
   allowed?: string[] | null;
@@ -48,115 +48,45 @@ interface Review {
   worst: number | null;
 }
 
-interface Place {
-  game: number;
-  path: number[];
-  depth: number;
-}
-
-interface Step {
-  at: Place;
-  edit: unknown;
-}
-
-interface Branch {
-  index: number;
-  name: string;
-  cell: string | null;
-  colour: Colour | null;
-  label: string;
-  has_comment: boolean;
-}
-
-/** From `src/desk/view.rs`. */
-interface View {
-  at: Place;
-  width: number;
-  height: number;
-  rule: string;
-  flipped: boolean;
-  players: [string, string];
-  games: number;
-  notes: string[];
-  stones: Scene["stones"];
-  last: string | null;
-  to_move: Colour;
-  ending: string | null;
-  /** The game was lost on time here, which only play heeds. */
-  flag: string | null;
-  opening_rule: string | null;
-  five: string[];
-  foul_lines: string[][];
-  forbidden: NonNullable<Scene["forbidden"]>;
-  turn: {
-    seat: number;
-    black_seat: number;
-    task: string | null;
-    buttons: { choice: string; words: string }[];
-    cells: string[] | null;
-    offers: string[];
-  };
-  opening_name: string | null;
-  comment: string;
-  marks: { cell: string; text: string }[];
-  next: Branch[];
-  line: { number: number; own: Branch; others: Branch[]; more: number }[];
-  database: { cell: string; result: string | null; text: string; comment: string | null }[] | null;
-  /** Only for the thinker. */
-  game: unknown;
-  given: number;
-  moves: string;
-  is_from_empty_board: boolean;
-  link: string;
-}
-
-interface Analysis {
-  lines: { pv: string[]; twins: string[]; chance: number; moves_to_end: number | null }[];
-  depth: number;
-  nodes: number;
-  millis: number;
-}
-
-/** A search that is running. After `stop`, its result comes at once. */
+/** A job that is running. After `stop`, its result comes at once. */
 interface Thought {
-  result: Promise<any>;
+  result: Promise<Rust.Report>;
   stop(): void;
 }
 
-/** The server, or WebAssembly. A reply may hold an `error`. A new job stops the one before. */
+/** The server, or WebAssembly. A call fails if that cannot be reached. A new job stops the one before. */
 interface Backend {
-  ask(request: object): Promise<any>;
-  think(job: object, onProgress: (progress: any) => void): Thought;
+  ask(request: Rust.Request): Promise<Rust.Reply>;
+  think(job: Rust.Job, onProgress: (progress: Rust.Found) => void): Thought;
   /** The file that the page was started with, or one game of a tournament. */
-  given(game: string | null): Promise<{ name: string; base64: string; checksum: number } | null>;
+  given(
+    game: string | null,
+  ): Promise<{ name: string; base64: string; checksum: number; can_save: boolean } | { error: string } | null>;
+  /** Writes the session over that file. With `force` it does so even if someone else has changed the file. */
+  saveGiven(force: boolean): Promise<Rust.Reply>;
 }
 
-/** One game or file as the browser keeps it, in format `version` 1. Its first step is kept apart. */
-interface Kept {
+/** A game's row in the browser's store, in format `version` 2. Its source and its steps are kept apart. */
+interface KeptGame {
   version: number;
   id: string;
-  /** Counts saves, so that two tabs never write over each other. */
-  revision: number;
-  /** The key of its first step. */
-  source: string;
-  title: string;
   updated: number;
-  steps: Step[];
-  at: Place;
-  tab: string;
-  /** `engineSeat` is null for two people, and `clock` has each seat's milliseconds. */
-  play: { engineSeat: number | null; level: string; increment: number; clock: number[] | null };
-  review: { at: Place; depths: number[]; found: Review } | null;
+  /** How many steps it has, and how many of them the summary has taken in. */
+  length: number;
+  described: number;
+  summary: Rust.Summary;
+  cursor?: Rust.Cursor;
+  picture?: Pick<Rust.BoardView, "width" | "height" | "flipped" | "stones">;
 }
 
 /** A tab of the page. Only the open one is asked. */
 interface Tab {
-  /** The place or the tab has changed. `isEdit` is false after merely looking around. */
-  update(view: View, isEdit: boolean): void;
+  /** With `hasMoved`, the position or the tab is another, and any job has been abandoned. */
+  update(view: Rust.View, hasMoved: boolean): void;
   leave?(): void;
   point(cell: string): void;
   /** True if it takes the step itself, so that the game stays where it is. */
   step?(by: number): boolean;
   /** What it adds to the board. */
-  scene(view: View): Partial<Scene>;
+  scene(view: Rust.View): Partial<Scene>;
 }

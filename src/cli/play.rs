@@ -1,10 +1,13 @@
 //! `fivefold play`.
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 use crate::engine::Level;
 use crate::game::{Colour, OpeningRule, Rule, Size};
-use crate::terminal::play::{self, Options, Session};
+use crate::session::NewGame;
+use crate::terminal::play;
 use crate::tournament::Time;
 
 #[derive(clap::Args)]
@@ -13,16 +16,16 @@ pub struct Arguments {
     #[arg(long)]
     rule: Option<Rule>,
     /// The board, as 15 or 20x15
-    #[arg(long, default_value_t = Size::DEFAULT)]
+    #[arg(long, default_value_t = NewGame::default().size)]
     size: Size,
     /// From 1, which a beginner can beat, to 10, which is full strength, in steps of 0.25
-    #[arg(long, value_name = "N", default_value = "4")]
+    #[arg(long, value_name = "N", default_value_t = NewGame::default().level)]
     level: Level,
-    /// Your side: black or white. Under an opening rule, black is the seat that starts
-    #[arg(long, alias = "color", default_value = "black")]
-    colour: Colour,
+    /// Your side: black or white. Under an opening rule, black is the seat that starts [default: black]
+    #[arg(long, alias = "color")]
+    colour: Option<Colour>,
     /// The most that the engine thinks about a move
-    #[arg(long, value_name = "T", default_value = "3s")]
+    #[arg(long, value_name = "T", default_value_t = Time(Duration::from_millis(NewGame::default().move_millis)))]
     time: Time,
     /// pro, long-pro, swap, swap2, swap-first, rif, yamaguchi, soosorv-8 or taraguchi-10
     #[arg(long, value_name = "NAME")]
@@ -37,14 +40,17 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        play::run(Session::new(Options {
-            rule: self.rule.or(self.opening_rule.map(OpeningRule::usual_rule)).unwrap_or_default(),
+        let engine_seat =
+            self.colour.map(|colour| (!colour).index()).or(NewGame::default().engine_seat);
+        let game = NewGame {
+            rule: self.rule.unwrap_or(NewGame::usual_rule(self.opening_rule)),
             size: self.size,
-            level: self.level,
-            time: self.time.0,
-            engine_seat: (!self.two_players).then_some((!self.colour).index()),
             opening_rule: self.opening_rule,
-            flipped: self.flip,
-        })?)
+            engine_seat: engine_seat.filter(|_| !self.two_players),
+            level: self.level,
+            move_millis: self.time.0.as_millis().try_into()?,
+            clock: None,
+        };
+        play::run(&game, self.flip)
     }
 }

@@ -10,7 +10,7 @@ use crate::server::{self, Subject};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A record or a database to open, or the folder of a tournament to watch
+    /// A record or a database to open and save to, or the folder of a tournament to watch
     #[arg(value_name = "FILE or DIR")]
     subject: Option<PathBuf>,
     /// The port, on this machine alone; 0 takes any that is free [default: 5505, if that is free]

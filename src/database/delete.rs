@@ -39,7 +39,6 @@ impl Database {
 
     /// Deletes the position after a move, and all that only it leads to. Returns the old entry of each
     /// record that is deleted or changed.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn delete_move(&mut self, position: &Position, cell: Cell) -> Result<Vec<(Key, Entry)>> {
         let (mut after, mut old) = (position.clone(), BTreeMap::new());
         after.play(cell)?;

@@ -47,7 +47,7 @@ impl Level {
         (STEPS_A_LEVEL..=Level::FULL.steps).map(|steps| Level { steps })
     }
 
-    fn number(self) -> f64 {
+    pub(crate) fn number(self) -> f64 {
         f64::from(self.steps) / f64::from(STEPS_A_LEVEL)
     }
 

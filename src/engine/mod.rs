@@ -1,7 +1,7 @@
 //! The one door to the search: a position and limits in, progress and lines out.
 
 pub mod balance;
-#[cfg(feature = "desk")]
+#[cfg(feature = "session")]
 pub mod bench;
 mod deliberation;
 mod extend_pv;

@@ -76,8 +76,7 @@ pub fn database(bytes: &[u8]) -> bool {
 }
 
 pub fn board(bytes: &[u8]) -> bool {
-    let request = format!(r#"{{"ask":"view","steps":{}}}"#, decode(bytes));
-    crate::desk::Desk::default().answer(&request).contains(r#""stones":"#)
+    crate::session::JsonSession::default().answer(&decode(bytes)).contains(r#""stones":"#)
 }
 
 pub fn openings(bytes: &[u8]) -> bool {

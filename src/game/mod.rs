@@ -3,6 +3,8 @@
 //! This module is the oracle for the fast board and shares no logic with it.
 
 mod cell;
+#[cfg(feature = "session")]
+mod clock;
 mod colour;
 mod foul;
 mod opening;
@@ -16,6 +18,8 @@ pub mod serde_text;
 mod symmetry;
 
 pub use cell::{Cell, Moves, Size, format_cells, normalised, parse_cells};
+#[cfg(feature = "session")]
+pub use clock::{GameClock, TimeControl};
 pub use colour::Colour;
 pub use foul::{Foul, FoulKind};
 pub use opening::{Choice, NamedOpening, OpeningRule, SeatedGame, Step, Zone};

@@ -84,10 +84,16 @@ impl Record {
     pub fn remove(&mut self, node: NodeId) {
         let Some(parent) = self.parent(node) else { return };
         let kept = Vec::from_iter(self.children(parent).filter(|&child| child != node));
+        self.set_children(parent, &kept);
+    }
+
+    /// None of `children` may be another node's child at the same time.
+    pub(crate) fn set_children(&mut self, parent: NodeId, children: &[NodeId]) {
         let Node { first_child, last_child, .. } = self.node_mut(parent);
-        (*first_child, *last_child) = (kept.first().copied(), kept.last().copied());
-        for (index, &child) in kept.iter().enumerate() {
-            self.node_mut(child).next_sibling = kept.get(index + 1).copied();
+        (*first_child, *last_child) = (children.first().copied(), children.last().copied());
+        for (index, &child) in children.iter().enumerate() {
+            let node = self.node_mut(child);
+            (node.parent, node.next_sibling) = (Some(parent), children.get(index + 1).copied());
         }
     }
 

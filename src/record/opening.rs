@@ -12,6 +12,12 @@ pub const STONES_BEFORE_SWAP: usize = 3;
 const STONES_WITH_FIFTH: usize = 5;
 
 impl Record {
+    /// The opening rule, and all that was chosen under it.
+    #[cfg(feature = "session")]
+    pub(crate) fn opening(&self) -> Option<&(OpeningRule, Vec<Choice>)> {
+        self.opening.as_ref()
+    }
+
     /// Keeps the opening rule of `seated`, with its swaps and offers. SGF can hold them.
     pub fn set_opening(&mut self, seated: &SeatedGame) {
         self.opening = seated.opening_rule().map(|rule| (rule, seated.choices().to_vec()));

@@ -1,4 +1,4 @@
-//! The board on loopback. It serves what is embedded, reads only what it was given, and writes nothing.
+//! The board on loopback. It serves what is embedded, and reads and writes only the file that it was given.
 
 mod guard;
 mod page;
@@ -7,17 +7,17 @@ mod subject;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use oxhttp::model::header::{CONNECTION, HeaderValue};
 use oxhttp::model::{Body, Method, Request, Response, StatusCode};
 use oxhttp::{ListeningServer, Server};
-use serde_json::json;
 
 use self::guard::Refusal;
 use self::page::Pages;
 pub use self::subject::Subject;
 use crate::job::progress::note;
 use crate::pages::assets;
+use crate::session::Reply;
 
 /// A browser keeps a page's games under its address, so that should stay the same.
 const USUAL_PORT: u16 = 5505;
@@ -61,7 +61,7 @@ impl Site {
             *request.body_mut() = Body::empty();
             request.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
             response = Response::builder().status(status).header(CONNECTION, "close");
-            (JSON, json!({ "error": why }).to_string().into())
+            (JSON, Reply::text_of(Err(anyhow!(why))).into())
         });
         let headers = [
             ("content-type", kind),
@@ -80,7 +80,7 @@ impl Site {
         guard::ensure_own(request, self.port)?;
         let (path, is_post) = (request.uri().path().to_owned(), request.method() == Method::POST);
         let not_found = || Refusal(StatusCode::NOT_FOUND, "there is no such page".to_owned());
-        let limit = if is_post && path.starts_with("/api/desk/") {
+        let limit = if is_post && path.starts_with("/api/session/") {
             MAX_FILE_REQUEST_BYTES
         } else {
             MAX_REQUEST_BYTES
@@ -99,19 +99,23 @@ impl Site {
             ["given"] => self.subject.file(None),
             ["given", game] => self.subject.file(Some(number(game)?)),
             ["tournament"] => self.subject.tournament(),
-            ["desk", page] => self.pages.get(number(page)?).map(|page| page.ask(&body)),
-            [verb @ ("think" | "news" | "stop"), page, job] => {
-                let job = number(job)?;
+            [verb @ ("session" | "save" | "replace"), page] => {
                 self.pages.get(number(page)?).map(|page| match verb {
-                    "think" => page.think(job, body),
-                    "news" => page.news(job),
-                    _ => page.stop(job),
+                    "session" => page.session().answer(&body),
+                    _ => Reply::text_of(self.subject.save(&mut page.session(), verb == "replace")),
+                })
+            }
+            [verb @ ("think" | "report" | "stop"), page, job] => {
+                let job = number(job)?;
+                self.pages.get(number(page)?).and_then(|page| match verb {
+                    "think" => page.think(job, &body),
+                    "report" => page.report(job),
+                    _ => Ok(page.stop(job)),
                 })
             }
             _ => return Err(not_found()),
         };
-        let reply =
-            reply.unwrap_or_else(|error| json!({ "error": format!("{error:#}") }).to_string());
+        let reply = reply.unwrap_or_else(|error| Reply::text_of(Err(error)));
         Ok((JSON, reply.into()))
     }
 }

@@ -3,12 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
 
+use super::page::lock;
+use crate::database::Database;
+use crate::io::output::{Output, Replace};
 use crate::io::text;
+use crate::record::Format;
+use crate::session::{Extent, JsonSession, Reply, setting_name};
 use crate::tournament::Viewer;
 
 const MAX_FILE_BYTES: u64 = 128 << 20;
@@ -51,7 +56,36 @@ impl Subject {
             ),
             _ => return Ok("null".to_owned()),
         };
-        Ok(json!({ "name": name, "checksum": crc32fast::hash(&bytes), "base64": STANDARD.encode(bytes) }).to_string())
+        let can_save = matches!(self, Subject::File(path) if Format::for_writing(path).is_some() || Database::is_named(path));
+        let (checksum, base64) = (crc32fast::hash(&bytes), STANDARD.encode(bytes));
+        Ok(json!({ "name": name, "checksum": checksum, "base64": base64, "can_save": can_save })
+            .to_string())
+    }
+
+    /// Writes the session over the file, if that loses nothing. With `force`, changes that someone
+    /// else has made to the file may be lost.
+    pub fn save(&self, page: &mut JsonSession, force: bool) -> Result<Reply> {
+        // Two tabs must not both find the file unchanged, and then both write it.
+        static SAVING: Mutex<()> = Mutex::new(());
+        let Subject::File(path) = self else { bail!("this server was given no file") };
+        let Some(session) = page.session() else { return Ok(Reply::Lost) };
+        let name = path.file_name().unwrap_or_default().display();
+        ensure!(
+            session.was_read_whole(),
+            "{name} was not read whole, so it is left as it is. Download a copy instead"
+        );
+        let file = session.export(path, None, Extent::Tree, setting_name)?;
+        ensure!(
+            file.is_whole,
+            "{name} is left as it is, since {}. Download the game as SGF instead",
+            file.notes.join(", and ")
+        );
+        let _saving = lock(&SAVING);
+        if !force && path.exists() && !session.knows_file(&read(path)?) {
+            return Ok(Reply::Changed);
+        }
+        Output::new(path, Replace::Anything, None::<&Path>)?.write(&file.bytes)?;
+        Ok(Reply::File { base64: String::new(), notes: file.notes, saved: file.saved })
     }
 
     pub fn tournament(&self) -> Result<String> {

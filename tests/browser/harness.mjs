@@ -1,5 +1,6 @@
-// Chromium, the two back ends, and a person's words for using the board.
-// FIVEFOLD names the program and SITE the built site. With SHOTS, pictures are left in that folder.
+// The browser, the two back ends, and a person's words for using the board.
+// BROWSER is chromium or firefox, FIVEFOLD names the program, and SITE the built site. With SHOTS, pictures
+// are left in that folder. With LIVE, the page's files come from web/, so that a change needs no build.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -15,12 +16,20 @@ import { fileURLToPath } from "node:url";
 export const ROOT = resolve(dirname(fileURLToPath(import.meta.url)), "../..");
 export const PROGRAM = resolve(process.env.FIVEFOLD ?? join(ROOT, "target/debug/fivefold"));
 export const SITE = resolve(process.env.SITE ?? join(ROOT, "dist/site"));
-export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
-const { chromium } = createRequire(join(ROOT, ".ci/package.json"))("playwright-core");
+const { chromium, firefox } = createRequire(join(ROOT, ".ci/package.json"))("playwright-core");
+export const IS_FIREFOX = process.env.BROWSER === "firefox";
+export const PHONE = { viewport: { width: 360, height: 600 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 
 export function launch() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath });
+  const find = (...names) =>
+    execFileSync("sh", ["-c", `which ${names.join(" || which ")}`], { encoding: "utf8" }).trim();
+  if (!IS_FIREFOX) return chromium.launch({ executablePath: process.env.CHROMIUM ?? find("chromium") });
+  // An ordinary Firefox is driven by WebDriver BiDi, and lets a test read the clipboard only by a preference.
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox"),
+    firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+  });
 }
 
 export function scratch(t) {
@@ -56,24 +65,46 @@ export async function host(t) {
   return { address: `http://127.0.0.1:${server.address().port}/some/path/`, stop };
 }
 
-export const BACK_ENDS = { served: serve, static: host };
+/** With ONLY=served, the site need not be built. */
+export const BACK_ENDS = Object.fromEntries(
+  Object.entries({ served: serve, static: host }).filter(([kind]) => kind === (process.env.ONLY ?? kind)),
+);
+
+/** Gives `check`, which declares a test for each back end that begins at a first visit. */
+export function checker(test, browser) {
+  return (name, act, options) => {
+    for (const [kind, start] of Object.entries(BACK_ENDS)) {
+      test(`${kind}: ${name}`, async (t) => {
+        const person = await visit(t, browser, (await start(t)).address, options);
+        await person.sees("#status", "Your move");
+        await act(person, person.page, t);
+      });
+    }
+  };
+}
 
 /** The test fails if the page throws, breaks its content policy, or asks another host for anything. */
 export async function visit(t, browser, address, options = {}) {
-  const permissions = ["clipboard-read", "clipboard-write"];
+  const permissions = IS_FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, permissions, ...options });
-  const [page, faults] = [await context.newPage(), []];
-  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60000));
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (message) => message.text().includes("Content Security") && faults.push(message.text()));
-  page.on(
+  const faults = [];
+  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60000));
+  context.on("weberror", (error) => faults.push(error.error().stack ?? String(error.error())));
+  context.on("console", (message) => /Content.Security/.test(message.text()) && faults.push(message.text()));
+  context.on(
     "request",
-    (request) => /^(blob:|data:|file:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()),
+    (request) => /^(blob:|data:|file:|about:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()),
   );
+  if (process.env.LIVE) {
+    await context.route(/:\d+\/([\w/-]+\.(js|css))?$/, (route) =>
+      route.fulfill({ path: join(ROOT, "web", new URL(route.request().url()).pathname.slice(1) || "index.html") }),
+    );
+  }
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
   });
+  const page = await context.newPage();
   await page.goto(address);
   return new Person(page);
 }
@@ -95,8 +126,9 @@ export class Person {
     return this.page.getByRole("button", { name, exact: true }).click();
   }
 
-  tab(name) {
-    return this.page.getByRole("tab", { name }).click();
+  async tab(name) {
+    await this.page.getByRole("tab", { name }).click();
+    await this.page.getByRole("tab", { name, selected: true }).waitFor();
   }
 
   sees(selector, text) {
@@ -128,8 +160,38 @@ export class Person {
     return this.page.evaluate(async () => {
       const { session } = await import("./app/main.js");
       await session.queue;
-      await (await import("./app/storage.js")).allKept();
+      await session.journal.queue;
     });
+  }
+
+  /** Another tab of the same profile. */
+  async secondTab() {
+    const page = await this.page.context().newPage();
+    await page.goto(this.page.url());
+    await page.locator("header:not([inert])").waitFor();
+    return new Person(page);
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.page.locator("header:not([inert])").waitFor();
+  }
+
+  /** Until the comment box holds this. */
+  comments(text) {
+    return this.page.waitForFunction((text) => document.getElementById("comment").value === text, text);
+  }
+
+  async sgf() {
+    return String(await this.download("Save file")).replaceAll("\n", "");
+  }
+
+  /** All of these are on the screen at once, without scrolling. */
+  async seesWhole(...selectors) {
+    for (const selector of selectors) {
+      const { y, height } = await this.page.locator(selector).boundingBox();
+      assert.ok(y >= 0 && y + height <= this.page.viewportSize().height, `${selector} is at ${y} to ${y + height}`);
+    }
   }
 
   async paste(text) {
@@ -157,12 +219,8 @@ export class Person {
   }
 
   async fitsItsWidth() {
-    assert.ok(
-      await this.page.evaluate(
-        (width) => document.documentElement.scrollWidth <= width,
-        this.page.viewportSize().width,
-      ),
-    );
+    const width = await this.page.evaluate(() => document.documentElement.scrollWidth);
+    assert.ok(width <= this.page.viewportSize().width, `the page is ${width} wide`);
   }
 
   async shot(name, fullPage = false) {

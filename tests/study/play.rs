@@ -136,7 +136,7 @@ fn an_opening_rule_says_what_is_due_and_why_not_and_is_saved_with_its_swaps_and_
     );
     for message in [
         "move 1 must be in the centre, on h8",
-        "Player 2: stay White, or swap and take Black. Type black or white.",
+        "Player 2: take Black, or take White. Type black or white.",
         "must be from 1 to 8",
         "j8 is a mirror image of g8",
         "a1 was not offered",
@@ -162,4 +162,58 @@ fn the_engine_takes_its_seat_under_an_opening_rule() {
     let said = play(&Folder::new(), "--opening-rule rif --time 200ms", "h8/h9/i9/a1");
     assert!(said.contains("fivefold takes Black.") && said.contains("fivefold offers "), "{said}");
     assert!(said.lines().last().unwrap().starts_with("You: keep one fifth move of "), "{said}");
+}
+
+#[test]
+fn two_passes_or_an_agreement_end_the_game_as_a_draw() {
+    let folder = Folder::new();
+    let said = play(
+        &folder,
+        "--two-players --rule renju",
+        "h8/h9/i8/pass/pass/a1/save passes/undo/draw/save agreed",
+    );
+    assert!(
+        said.contains("the game is over") && said.ends_with("A draw, by agreement.\n"),
+        "{said}"
+    );
+    assert_eq!(folder.json("show passes.sgf")["result"], "draw");
+    assert!(folder.read("agreed.sgf").contains("RE[0]"));
+    let said = play(&folder, "--level 1", "a1/pass/draw");
+    assert!(said.ends_with("fivefold declines the draw.\nYou: Black to move.\n"), "{said}");
+}
+
+#[test]
+fn redo_puts_back_what_undo_took_and_each_says_so() {
+    let folder = Folder::new();
+    let said = play(
+        &folder,
+        "--two-players",
+        "h8/i9/undo/undo/redo/new/a1/undo/undo/save g/redo/redo/redo",
+    );
+    for message in ["took back 2. i9.", "put back 1. h8.", "This is the game before"] {
+        assert!(said.contains(message), "{said}");
+    }
+    assert_eq!(saved(&folder, "g.sgf"), "h8");
+}
+
+#[test]
+fn save_replaces_only_its_own_file_or_one_that_it_has_just_warned_of() {
+    let folder = Folder::new();
+    folder.write("theirs.sgf", "(;B[aa]C[theirs])");
+    play(&folder, "--two-players", "h8/save theirs/save own/i9/save theirs/save own");
+    assert_eq!([saved(&folder, "theirs.sgf"), saved(&folder, "own.sgf")], ["a1", "h8i9"]);
+}
+
+#[test]
+fn save_writes_the_rule_in_force_and_no_text_that_it_could_not_decode() {
+    let folder = Folder::new();
+    std::fs::write(folder.0.path().join("gbk.sgf"), b"(;B[hh]C[\xbb\xa8\xd4\xc2])").unwrap();
+    let said = play(
+        &folder,
+        "--two-players --rule renju",
+        "load gbk/save garbled/load gbk --encoding gbk/save read",
+    );
+    assert!(said.contains("--encoding") && !folder.0.path().join("garbled.sgf").exists(), "{said}");
+    let shown = folder.json("show read.sgf");
+    assert_eq!(json!([shown["rule"], shown["comment"]]), json!(["renju", "花月"]));
 }

@@ -1,23 +1,22 @@
 // The Analyse tab: the engine's best lines, the tools, and the database.
 import { byId, capital, control, element, percent, refill } from "../dom.js";
-import { notify, showStatus } from "./session.js";
+import { CommentBox } from "./comment.js";
+import { describe, notify, showStatus } from "./messages.js";
+import { addOptions } from "./new-game.js";
+import { recall, remember } from "./settings.js";
 import { SetUp } from "./setup.js";
-import { recall, remember } from "./storage.js";
 import { Tree } from "./tree.js";
+
+/** @typedef {Extract<Rust.Found, {found: "lines"}>} Analysis */
 
 /** @type {Record<string, string>} */
 const ADVICE = { exclude: "click the cells that the engine should leave out", label: "click a cell to write on it" };
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
-/** @param {Analysis["lines"][0]} line */
+/** @param {Rust.Line} line */
 function outlook({ chance, moves_to_end }) {
   if (moves_to_end === null) return { short: percent(chance), long: percent(chance) };
   return { short: `${chance ? "W" : "L"}${moves_to_end}`, long: `${chance ? "Win" : "Loss"} in ${moves_to_end}` };
-}
-
-/** @param {View} view */
-export function describe({ ending, to_move }) {
-  return ending ? `${ending}.` : `${capital(to_move)} to move.`;
 }
 
 /** @implements {Tab} */
@@ -25,26 +24,28 @@ export class Analyse {
   /**
    * @param {import("./session.js").Session} session
    * @param {import("./stage.js").Stage} stage
+   * @param {Rust.Menu} menu
    */
-  constructor(session, stage) {
+  constructor(session, stage, menu) {
     this.session = session;
     this.stage = stage;
-    this.tree = new Tree(session);
-    this.setUp = new SetUp(session, () => {
-      showStatus("Set up a position.");
-      stage.preview(null);
-    });
-    /** @type {Analysis["lines"]} */
+    this.tree = new Tree(session, () => !byId("analyse").hidden && !session.view.set_up && !stage.line?.isPinned);
+    this.comment = new CommentBox(session, () => stage.glimpse(null));
+    this.setUp = new SetUp(session, () => stage.draw());
+    /** @type {Rust.Line[]} */
     this.lines = [];
     /** @type {string[]} */
     this.excluded = [];
-    /** The position that those two belong to. */
+    /** The position that the excluded cells belong to. */
     this.position = "";
+    /** The last search ended without a result, as when the server was stopped. */
+    this.hasFailed = false;
     this.tool = "";
     this.frame = 0;
 
+    for (const id of ["rule", "set-rule"]) addOptions(byId(id), menu.rules);
     const [isOn, count, time] = ["engine-on", "line-count", "think-for"].map(control);
-    [isOn.checked, count.value, time.value] = recall("analysis") ?? [true, count.value, time.value];
+    [isOn.checked, count.value, time.value] = recall("analysis") ?? [true, menu.analysis_lines, menu.analysis_millis];
     for (const setting of [isOn, count, time]) {
       setting.addEventListener("change", () => {
         remember("analysis", [isOn.checked, count.value, time.value]);
@@ -67,11 +68,12 @@ export class Analyse {
 
   leave() {
     this.pick("move");
+    this.comment.update(null);
   }
 
-  /** Stones that are being set up would be lost. */
+  /** While stones are being set up, the board does not show the game. */
   step() {
-    return Boolean(this.setUp.stones);
+    return Boolean(this.session.view.set_up);
   }
 
   /** @param {string} tool */
@@ -82,47 +84,48 @@ export class Analyse {
   }
 
   /** @type {Tab["update"]} */
-  update(view) {
+  update(view, hasMoved) {
     if (this.position !== view.link) this.excluded = [];
     this.position = view.link;
-    this.setUp.set(null);
-    this.search();
+    if (hasMoved || this.hasFailed) this.search();
+    showStatus(describe(view));
+    this.setUp.update(view);
+    this.comment.update(view.set_up ? null : view);
     this.tree.update(view);
 
-    byId("database").hidden = !view.database;
-    const rows = view.database?.map(({ cell, result, text, comment }) => {
-      const move = element("button", { class: "move other", click: () => this.session.edit({ moves: [cell] }) }, cell);
-      return element(
+    byId("database-moves").hidden = !view.tree.database;
+    const rows = view.tree.database?.map(({ cell, result, text, comment }) =>
+      element(
         "li",
-        {},
-        move,
+        { class: comment ? "commented" : null },
+        element("button", { class: "move other", click: () => this.play(cell) }, cell),
         ` ${[result, text].filter(Boolean).join(" ")} `,
         element("span", { class: "note" }, comment),
-      );
-    });
+      ),
+    );
     refill(
       byId("database-moves"),
-      ...(rows?.length ? rows : [element("li", { class: "note" }, "It knows no move here.")]),
+      ...(rows?.length ? rows : [element("li", { class: "note" }, "The database knows no move here.")]),
     );
   }
 
   async search() {
-    const { view } = this.session;
+    const { session } = this;
+    const { board, link, set_up } = session.view;
     const lines = Number(control("line-count").value);
-    this.session.abandon();
+    session.abandon();
+    this.hasFailed = false;
     byId("lines").style.setProperty("--lines", String(lines));
     byId("engine").hidden = !control("engine-on").checked;
     this.showLines(null, true);
-    if (view.ending || !control("engine-on").checked) return;
-    const job = {
-      job: "analyze",
-      game: view.game,
-      lines,
-      millis: Number(control("think-for").value) || null,
-      excluded: this.excluded,
-    };
-    const found = await this.session.think(job, (progress) => this.showLines(progress, false));
-    if (found) this.showLines(found, true);
+    if (!board.is_open || set_up || !control("engine-on").checked) return;
+    const millis = Number(control("think-for").value) || null;
+    const found = await session.think(
+      { job: "analyze", game: link, lines, millis, excluded: this.excluded },
+      (progress) => this.showLines(/** @type {Analysis} */ (progress), false),
+    );
+    if (found?.found === "lines") this.showLines(found, true);
+    this.hasFailed = !session.isReachable;
   }
 
   /**
@@ -144,8 +147,8 @@ export class Analyse {
    */
   drawLines(analysis, isDone) {
     const { view } = this.session;
-    if (byId("analyse").hidden || this.setUp.stones) return;
-    const row = (/** @type {Analysis["lines"][0]} */ line, /** @type {number} */ rank) => {
+    if (byId("analyse").hidden || view.set_up) return;
+    const row = (/** @type {Rust.Line} */ line, /** @type {number} */ rank) => {
       const move = (/** @type {string} */ cell, /** @type {number} */ index) =>
         element(
           "button",
@@ -154,7 +157,7 @@ export class Analyse {
             // One stop for each line is enough for a keyboard, since the arrow keys step through it.
             tabindex: index > 0 && -1,
             "data-key": `${rank}-${index}`,
-            pointerenter: (event) => event.pointerType === "mouse" && this.stage.glimpse(line.pv.slice(0, index + 1)),
+            pointermove: (event) => event.pointerType === "mouse" && this.stage.glimpse(line.pv.slice(0, index + 1)),
             click: () => this.stage.preview({ cells: line.pv, shown: index + 1, isPinned: true }),
           },
           cell,
@@ -171,52 +174,53 @@ export class Analyse {
       ? `depth ${analysis.depth}, ${COMPACT.format(analysis.nodes)} nodes${isDone ? "" : "…"}`
       : "";
     byId("effort").title = analysis ? `${analysis.nodes} positions in ${analysis.millis} ms` : "";
-    byId("whose").textContent = `${capital(view.to_move)}'s chances`;
-    showStatus(describe(view));
+    byId("whose").textContent = view.board.is_open ? `${capital(view.board.to_move)}'s chances` : "";
     this.stage.draw();
+  }
+
+  /**
+   * Goes to the move if the tree has it, and otherwise adds it.
+   * @param {string} cell
+   */
+  play(cell) {
+    const { session } = this;
+    const known = !session.moving && session.view.tree.next.find((branch) => branch.cell === cell);
+    if (known) session.look({ branch: { depth: session.view.cursor.depth, name: known.name } });
+    else session.edit({ moves: [cell] });
   }
 
   /** @param {string} cell */
   point(cell) {
-    const { session } = this;
-    if (this.setUp.stones) return this.setUp.point(cell);
+    const { view } = this.session;
+    if (view.set_up) return this.setUp.point(cell);
+    if (this.tool === "move") return this.play(cell);
     if (this.tool === "exclude") {
       this.excluded = this.excluded.includes(cell)
         ? this.excluded.filter((other) => other !== cell)
         : [...this.excluded, cell];
       return void this.search();
     }
-    const known = session.view.next.find((branch) => branch.cell === cell);
-    if (this.tool === "label") {
-      const text = prompt(
-        `The label of ${cell}:`,
-        known?.label || session.view.marks.find((mark) => mark.cell === cell)?.text,
-      );
-      if (text !== null) session.edit({ label: { cell, text } });
-    } else if (known) this.tree.branch(session.view.at.depth, known.index);
-    else session.edit({ moves: [cell] });
+    const text = prompt(`The label of ${cell}:`, new Map(view.tree.labels).get(cell) ?? "");
+    if (text !== null) this.session.edit({ label: { cell, text } }, view.at);
   }
 
   /** @type {Tab["scene"]} */
-  scene({ next, marks, database, to_move, ending, turn }) {
-    if (this.setUp.stones) return this.setUp.scene();
+  scene({ tree: { next, labels, database }, board, play, set_up }) {
+    if (set_up) return this.setUp.scene(set_up);
     /** @type {(cell: string | null, kind: Badge["kind"], text: string | null, spoken?: string) => Badge[]} */
     const badge = (cell, kind, text, spoken) => (cell && text ? [{ cell, kind, text, spoken: spoken ?? text }] : []);
-    const chances = (/** @type {Analysis["lines"][0]} */ line, /** @type {number} */ rank) =>
+    const chances = (/** @type {Rust.Line} */ line, /** @type {number} */ rank) =>
       [line.pv[0], ...line.twins].flatMap((cell) =>
         badge(cell, rank ? "good" : "best", outlook(line).short, `${rank ? "" : "best move, "}${outlook(line).long}`),
       );
     const badges = [
       ...next.flatMap(({ cell, colour }) => badge(cell, "next", colour, "a next move")),
-      ...(database ?? []).flatMap(({ cell, result, text }) =>
-        text || result ? badge(cell, "label", text || result) : badge(cell, "next", to_move, "in the database"),
-      ),
-      ...next.flatMap(({ cell, label }) => badge(cell, "label", label)),
-      ...marks.flatMap(({ cell, text }) => badge(cell, "label", text)),
-      ...turn.offers.flatMap((cell) => badge(cell, "offer", "5", "offered")),
+      ...(database ?? []).flatMap(({ cell, result }) => badge(cell, "label", result)),
+      ...labels.flatMap(([cell, text]) => badge(cell, "label", text)),
+      ...play.offers.flatMap((cell) => badge(cell, "offer", "5", "offered")),
       ...this.lines.flatMap(chances),
       ...this.excluded.flatMap((cell) => badge(cell, "excluded", "excluded")),
     ];
-    return { badges, aim: this.tool === "move" && !ending ? to_move : null };
+    return { badges, aim: this.tool === "move" && board.is_open ? board.to_move : null };
   }
 }

@@ -1,7 +1,9 @@
-// Opens what is chosen, dropped, pasted or linked, and the games that the browser has kept.
-import { byId, capital, control, element, refill } from "../dom.js";
-import { notify } from "./session.js";
-import { allKept, recall, remember } from "./storage.js";
+// Opens what is chosen, dropped, pasted or linked, the server's file, and the games that the browser has kept.
+import { byId, control } from "../dom.js";
+import { listKept } from "./kept.js";
+import { notify, sentences } from "./messages.js";
+import { recall, remember } from "./settings.js";
+import { adoptVersion1, isUnsaved, keptGames } from "./storage.js";
 
 const MOST_MEGABYTES = 128;
 
@@ -22,18 +24,22 @@ export class Files {
   /** @param {import("./session.js").Session} session */
   constructor(session) {
     this.session = session;
+    /** @type {string | null} The name of the file that the server was given, and can save to. */
+    this.served = null;
+    this.refusal = "";
     this.dialog = /** @type {HTMLDialogElement} */ (byId("open-dialog"));
     byId("file").addEventListener("change", async () => {
       await this.openFile(control("file").files?.[0]);
       control("file").value = "";
     });
     byId("open-pasted").addEventListener("click", () => this.openText(control("pasted").value));
-    byId("reread").addEventListener("click", () =>
-      this.open({ ...session.source.file, encoding: control("encoding").value || null }),
-    );
+    byId("reread").addEventListener("click", async () => {
+      if (this.report(await session.edit({ encoding: control("encoding").value || null }))) notify(session.view.notes);
+    });
     document.querySelector('[data-opens="open-dialog"]')?.addEventListener("click", () => {
-      control("encoding").value = "";
-      this.listKept();
+      control("encoding").value = control("pasted").value = byId("open-error").textContent = "";
+      byId("reread").hidden = !session.view.summary.name;
+      listKept(session.journal.id, async ({ id, cursor }) => this.report(await session.resume(id, cursor)));
     });
 
     /** @param {DataTransfer | null} data */
@@ -55,20 +61,17 @@ export class Files {
 
   /**
    * Whether it could be read.
-   * @param {{name: string, base64: string, encoding?: string | null, rule?: string, size?: string}} file
-   * @param {Partial<Kept>} details
+   * @param {Partial<Rust.File> & {name: string, base64: string}} file
    */
-  async open(file, details = {}) {
-    // Libraries state no rule, and nearly all are of renju.
-    const rule = /\.(lib|pos|bdt)$/i.test(file.name) ? "renju" : "freestyle";
-    return this.report(
-      await this.session.begin({ file: { rule, ...file } }, { title: file.name || "Pasted moves", ...details }),
-    );
+  async open(file) {
+    const unstated = { encoding: null, rule: null, size: null, level: recall("level") };
+    return this.report(await this.session.begin({ file: { ...unstated, ...file } }));
   }
 
   /** @param {string} refusal */
   report(refusal) {
-    byId("open-error").textContent = refusal && `${capital(refusal)}.`;
+    this.refusal = refusal;
+    byId("open-error").textContent = sentences(refusal);
     if (refusal) notify(refusal, true);
     else this.dialog.close();
     return !refusal;
@@ -88,17 +91,13 @@ export class Files {
   }
 
   /**
-   * Pasted text is text already, whatever it declares. Bare moves are taken for the rule and the large board that are open.
+   * Pasted text is text already, whatever encoding it declares.
    * @param {string} text
-   * @param {Partial<Kept>} [details]
    */
-  async openText(text, details) {
-    const { rule = "freestyle", width = 15, height = 15 } = this.session.view;
-    const size = Math.min(width, height) > 15 ? `${width}x${height}` : "15";
-    return (
-      text.trim() !== "" &&
-      this.open({ name: "", base64: await base64Of(new Blob([text])), encoding: "utf-8", rule, size }, details)
-    );
+  async openText(text) {
+    if (!text.trim()) return false;
+    const { rule = null, size = null } = this.session.view.board ?? {};
+    return this.open({ name: "", base64: await base64Of(new Blob([text])), encoding: "utf-8", rule, size });
   }
 
   /** The address is then cleared, so that a reload keeps what has been done since. */
@@ -106,55 +105,41 @@ export class Files {
     const link = `https://fivefold/${location.hash}`;
     if (!location.hash.startsWith("#rule=")) return false;
     history.replaceState(null, "", location.href.split("#")[0]);
-    return this.openText(link, { title: "A linked position" });
+    return this.openText(link);
   }
 
-  /** Whether there was anything to open: a link, the server's file, or the last game. */
+  /** Whether there was anything to open: a link, this tab's game before a reload, the server's file, or the last game. */
   async openFirst() {
+    const { session } = this;
+    const asked = session.backend.given(new URLSearchParams(location.search).get("game")).catch(() => null);
+    await adoptVersion1().catch(() => {});
+    const [games, answer] = await Promise.all([keptGames(), asked]);
+    const given = answer && !("error" in answer) ? answer : null;
+    this.served = given?.can_save ? given.name : null;
     if (await this.openLink()) return true;
-    const all = await allKept();
-    const own = all.find(({ id }) => id === recall("game", () => sessionStorage));
-    const game = new URLSearchParams(location.search).get("game");
-    const given = await this.session.backend.given(game);
-    if (given && "error" in given) this.report(String(given.error));
-    else if (given) {
-      const source = `${given.name} ${given.checksum}`;
-      const isSeen = recall("given", () => sessionStorage) === source;
-      remember("given", source, () => sessionStorage);
-      const earlier = (isSeen && own) || all.find((kept) => kept.source === source);
-      if (
-        earlier
-          ? !(await this.session.resume(earlier))
-          : await this.open({ name: given.name, base64: given.base64 }, { source })
-      )
-        return true;
-    }
-    const last = own ?? all[0];
-    return Boolean(last) && !(await this.session.resume(last));
-  }
+    if (answer && "error" in answer) this.report(answer.error);
 
-  async listKept() {
-    byId("open-error").textContent = "";
-    byId("reread").hidden = !this.session.source.file?.name;
-    const others = (await allKept()).filter(({ id }) => id !== this.session.kept.id);
-    const row = (/** @type {Kept} */ kept) => {
-      const when = new Date(kept.updated).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" });
-      const click = async () => this.report(await this.session.resume(kept));
-      return element(
-        "li",
-        {},
-        element(
-          "button",
-          { click },
-          `${kept.title}, at move ${kept.at.depth}`,
-          element("span", { class: "note" }, when),
-        ),
-      );
-    };
-    refill(
-      byId("recent"),
-      ...others.map(row),
-      !others.length && element("li", { class: "note" }, "Your last 30 games and files will be here."),
-    );
+    const resume = async (/** @type {{id: string, cursor?: Rust.Cursor} | undefined} */ game) =>
+      game !== undefined && !(await session.resume(game.id, game.cursor));
+    const before = recall("open", () => sessionStorage);
+    const own = games.some(({ id }) => id === before?.id) ? before : undefined;
+    if (!given) return (await resume(own)) || resume(games[0]);
+
+    const versions = games.filter(({ summary }) => summary.name === given.name);
+    const current = versions.find(({ summary }) => summary.checksums.includes(given.checksum));
+    const isReload = recall("given", () => sessionStorage) === given.name;
+    remember("given", given.name, () => sessionStorage);
+    const outdated = versions.filter(({ summary }) => !summary.checksums.includes(given.checksum));
+    const ownOutdated = outdated.find(({ id }) => id === own?.id);
+    const keepsOwn = isReload && (!ownOutdated || isUnsaved(ownOutdated));
+    if (keepsOwn && (await resume(own))) {
+      if (ownOutdated)
+        notify(`${given.name} has changed since you opened it. This is your own version, with its edits`, true);
+      return true;
+    }
+    if (await resume(current)) return true;
+    if (!(await this.open({ name: given.name, base64: given.base64 }))) return resume(games[0]);
+    if (outdated.some(isUnsaved)) notify(`your unsaved edits of an earlier ${given.name} are under Open`);
+    return true;
   }
 }

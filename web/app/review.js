@@ -1,11 +1,8 @@
 // The Review tab: the game's graph, and its mistakes with their reasons.
 import { byId, control, refill } from "../dom.js";
 import { drawGraph } from "../graph.js";
-import { mistakeList, reviewPoints } from "../mistakes.js";
-import { describe } from "./analyse.js";
-import { notify, showStatus } from "./session.js";
-
-const MILLIS_A_MOVE = 200;
+import { markMistake, mistakeList, reviewPoints } from "../mistakes.js";
+import { describe, notify, showStatus } from "./messages.js";
 
 /** @implements {Tab} */
 export class Reviewer {
@@ -16,73 +13,77 @@ export class Reviewer {
   constructor(session, stage) {
     this.session = session;
     this.stage = stage;
-    /** @type {Kept["review"] | undefined} The one that is listed. */
-    this.listed = undefined;
-    byId("start-review").addEventListener("click", () =>
-      session.thought ? session.show(session.view, false) : this.start(),
-    );
+    /** The review whose cards are in the page, as JSON. */
+    this.listed = "";
+    /** The number of the move that the open line begins at. */
+    this.replaced = 0;
+    byId("start-review").addEventListener("click", () => {
+      if (!session.thought) return this.start();
+      session.abandon();
+      this.update(session.view);
+    });
   }
 
-  /** It takes the line that is shown, to its end. */
   async start() {
     const { session } = this;
-    await session.go(({ path }) => ({ depth: path.length }));
-    const { game, given, at, line, moves, is_from_empty_board } = session.view;
-    if (!moves || !is_from_empty_board)
-      return notify("only a game of moves from the empty board can be reviewed", true);
-    const progress = /** @type {HTMLProgressElement} */ (byId("review-progress"));
-    [progress.hidden, progress.value, byId("start-review").textContent] = [false, 0, "Stop"];
-    showStatus("Reviewing the game…");
-    const found = await session.think(
-      { job: "review", game, given, millis: MILLIS_A_MOVE },
-      ({ done, planned }) => (progress.value = done / planned),
-    );
-    const depths = [0, ...line.flatMap(({ own }, index) => (own.cell ? [index + 1] : []))];
-    if (!found) return void (session.thought || byId("review").hidden || this.update(session.view));
-    session.kept.review = { at, depths, found };
-    this.goTo(found.worst ?? found.moves.length);
+    const job = session.view.review_job;
+    if (job?.job !== "review") return notify("only a game of moves from the empty board can be reviewed", true);
+    const bar = /** @type {HTMLProgressElement} */ (byId("review-progress"));
+    bar.value = 0;
+    const thinking = session.think(job, (progress) => {
+      if (progress.found === "count") bar.value = progress.done / progress.planned;
+    });
+    this.stage.preview(null);
+    this.update(session.view);
+    const found = await thinking;
+    if (found?.found === "edit") await session.note(found.edit, job.end);
+    if (byId("review").hidden) return;
+    this.update(session.view);
+    const review = session.view.review?.found;
+    if (found && review) await this.goTo(review.worst ?? review.moves.length);
   }
 
   /** @param {number} count The moves to have on the board. */
-  goTo(count) {
-    const { review } = this.session.kept;
-    return this.session.go(() => (review ? { ...review.at, depth: review.depths[count] } : {}));
+  async goTo(count) {
+    const { review, cursor } = this.session.view;
+    this.stage.preview(null);
+    if (review) await this.session.look({ at: { ...cursor, end: review.end, depth: review.depths[count] } });
   }
 
   /** @param {number} number */
   async retry(number) {
-    const { session } = this;
     await this.goTo(number - 1);
-    Object.assign(session.kept.play, { engineSeat: 1 - session.view.turn.seat, clock: null });
-    session.kept.tab = "play";
-    session.show(session.view, true);
+    if (await this.session.edit("try_again")) return;
+    await this.session.look({ mode: "play" });
     notify("find a better move. The game as it was played stays in the tree");
     this.stage.reveal();
   }
 
-  /** @param {View} view */
+  /** @param {Rust.View} view */
   update(view) {
-    const { review } = this.session.kept;
-    byId("review-progress").hidden = true;
+    const { review, tree } = view;
+    const isRunning = Boolean(this.session.thought);
+    byId("review-progress").hidden = !isRunning;
     byId("review-about").hidden = Boolean(review);
-    byId("start-review").textContent = review ? "Review again" : "Review the game";
+    byId("start-review").textContent = isRunning ? "Stop" : review ? "Review again" : "Review the game";
     byId("start-review").classList.toggle("primary", !review);
-    control("start-review").disabled = view.at.path.length === 0;
+    control("start-review").disabled = !tree.line.length;
 
-    const { game, path, depth } = view.at;
-    const isInGame =
-      review?.at.game === game && path.slice(0, depth).every((index, at) => index === review.at.path[at]);
-    const shown = isInGame ? review.depths.indexOf(depth) : -1;
-    const move = review?.found.moves[shown - 1];
-    showStatus(move?.verdict ? `Move ${shown}, ${move.move}: ${move.verdict}.` : describe(view));
-    if (move?.why) notify(move.why.sentence.slice(0, -1));
-    drawGraph(byId("graph"), review ? reviewPoints(review.found) : [], shown, (count) => this.goTo(count));
-    if (this.listed !== review) this.list(review);
+    const isLineOpen = Boolean(this.stage.line);
+    const number = isLineOpen ? this.replaced : (review?.shown ?? -1);
+    const move = review?.found.moves[number - 1];
+    if (isRunning) showStatus("Reviewing the game…");
+    else if (isLineOpen) showStatus(`A line from move ${number}.`);
+    else showStatus(move?.verdict ? `Move ${number}, ${move.move}: ${move.verdict}.` : describe(view));
+    if (move?.why) notify(move.why.sentence);
+    drawGraph(byId("graph"), review ? reviewPoints(review.found) : [], number, (count) => this.goTo(count));
+    this.list(review?.found);
+    markMistake(byId("mistakes"), number, byId("review"));
   }
 
-  /** @param {Kept["review"]} review */
+  /** @param {Review} [review] */
   list(review) {
-    this.listed = review;
+    if (this.listed === (this.listed = JSON.stringify(review ?? null))) return;
     const show = async (/** @type {number} */ number) => {
       await this.goTo(number);
       this.stage.reveal();
@@ -90,16 +91,15 @@ export class Reviewer {
     /** @type {Parameters<typeof mistakeList>[1]["line"]} */
     const line = async (number, cells, ringed, shown) => {
       await this.goTo(number - 1);
-      showStatus(`A line in place of move ${number}.`);
-      notify("step through it with the arrows below the board");
+      this.replaced = number;
       this.stage.preview({ cells, ringed, shown, isPinned: true });
+      this.update(this.session.view);
     };
-    refill(
-      byId("mistakes"),
-      ...(review ? mistakeList(review.found, { show, line, retry: (number) => this.retry(number) }) : []),
-    );
+    const retry = (/** @type {number} */ number) => this.retry(number);
+    refill(byId("mistakes"), ...(review ? mistakeList(review, { show, line, retry }) : []));
   }
 
+  /** A step would abandon the review that is running. */
   step() {
     if (this.session.thought) notify("the review is still running");
     return Boolean(this.session.thought);
@@ -107,12 +107,11 @@ export class Reviewer {
 
   /** @param {string} cell */
   point(cell) {
-    if (this.step()) return;
-    this.session.edit({ moves: [cell] });
+    if (!this.step()) this.session.edit({ moves: [cell] });
   }
 
   /** @type {Tab["scene"]} */
-  scene({ to_move, ending }) {
-    return { aim: ending ? null : to_move };
+  scene({ board }) {
+    return { aim: board.is_open ? board.to_move : null };
   }
 }

@@ -1,6 +1,7 @@
 // The back end that `fivefold serve` gives: the native engine, on every core.
 
-const LOST = "the connection to fivefold is lost. Start “fivefold serve” again, and carry on: your game is kept";
+const LOST =
+  "the connection to fivefold is lost. Start “fivefold serve” again: what you have done is kept, and the clock has stopped";
 
 /**
  * @param {string} call
@@ -11,7 +12,7 @@ async function post(call, request) {
     const response = await fetch(`api/${call}`, { method: "POST", body: JSON.stringify(request) });
     return await response.json();
   } catch {
-    return { error: LOST };
+    throw new Error(LOST);
   }
 }
 
@@ -21,19 +22,20 @@ export function connect() {
   let jobs = 0;
   addEventListener("pagehide", () => navigator.sendBeacon(`api/stop/${page}/${jobs}`));
   return {
-    ask: (request) => post(`desk/${page}`, request),
+    ask: (request) => post(`session/${page}`, request),
     given: (game) => post(game ? `given/${encodeURIComponent(game)}` : "given"),
+    saveGiven: (force) => post(`${force ? "replace" : "save"}/${page}`),
     think(job, onProgress) {
       const name = `${page}/${++jobs}`;
-      // The server goes on thinking only while it is asked for news.
+      // The server goes on thinking only while it is asked for reports.
       const follow = async () => {
-        let news = await post(`think/${name}`, job);
-        for (; "progress" in news; news = await post(`news/${name}`)) {
-          if (news.progress) onProgress(news.progress);
+        let report = await post(`think/${name}`, job);
+        for (; "progress" in report; report = await post(`report/${name}`)) {
+          if (report.progress) onProgress(report.progress);
         }
-        return news.result ?? news;
+        return report;
       };
-      return { result: follow(), stop: () => void post(`stop/${name}`) };
+      return { result: follow(), stop: () => void post(`stop/${name}`).catch(() => {}) };
     },
   };
 }

@@ -1,211 +1,275 @@
-// The game that is open: its steps, the place that is shown, and the one search that may run.
-import { byId, capital } from "../dom.js";
-import { keep, newId, recall, sourceOf } from "./storage.js";
+// The page's end of the session in Rust: it stores each edit, sends it, and hands on the view that comes back.
+import { Journal, announcements } from "./journal.js";
+import { notify, warn } from "./messages.js";
+import { remember } from "./settings.js";
+import { tidy } from "./storage.js";
 
-const START = { game: 0, path: [], depth: 0 };
+const RETRY_MILLIS = 1000;
+const NOWHERE = { game: 0, line: "" };
 
-/** @param {string} text */
-export function notify(text, isError = false) {
-  byId("notice").textContent = text && `${capital(text)}.`;
-  byId("notice").classList.toggle("error", isError);
-}
+/** The back end cannot be reached. A warning says so, and the page keeps trying. */
+class Unreachable extends Error {}
 
-/** @param {string} text */
-export function showStatus(text) {
-  if (byId("status").textContent !== text) byId("status").textContent = text;
+/** @param {Rust.View} view */
+function withoutTimes(view) {
+  return JSON.stringify(view, (key, value) => (key === "millis_left" ? undefined : value));
 }
 
 export class Session {
   /**
    * @param {Backend} backend
-   * @param {(view: View, isEdit: boolean) => void} onChange
+   * @param {(view: Rust.View) => void} onChange
    */
   constructor(backend, onChange) {
     this.backend = backend;
     this.onChange = onChange;
-    // These three are set when the first game opens, before anything else may happen.
-    this.view = /** @type {View} */ ({});
-    this.kept = /** @type {Kept} */ ({});
-    /** @type {any} */
-    this.source = {};
+    // These two are set when the first game opens, before anything else may happen.
+    this.view = /** @type {Rust.View} */ ({});
+    this.journal = /** @type {Journal} */ ({});
+    /** How many steps the back end has, and the journal's count of reorderings when they were sent. */
+    this.sent = { steps: 0, reorderings: 0 };
+    /**
+     * Our steps that have not been answered. The cursor goes along with one that is "followed", and the
+     * refusal of a "silent" one is not shown.
+     * @type {Map<Rust.EditStep | null, "followed" | "told" | "silent">}
+     */
+    this.pending = new Map();
+    /** How many requests are under way that may show another position. */
+    this.moving = 0;
+    /** @type {number | null} The start of the clock's time that this page has not reported yet. */
+    this.clockSince = null;
+    this.isReachable = true;
     /** @type {Promise<unknown>} */
     this.queue = Promise.resolve();
     /** @type {Thought | null} */
     this.thought = null;
+
+    announcements.addEventListener("message", ({ data }) => data === this.journal.id && this.refresh());
+    document.addEventListener("visibilitychange", () => this.view.at && this.refresh());
+    addEventListener("beforeunload", (event) => this.journal.isStored === false && event.preventDefault());
+    setInterval(() => this.isReachable || !this.view.at || this.refresh(), RETRY_MILLIS);
   }
 
   /**
-   * Each piece of work starts from where the one before has led. The result is its refusal, or nothing.
+   * Runs `work` after all earlier work. The result is the reason why it was refused, or else empty.
    * @param {() => Promise<unknown>} work
    * @returns {Promise<string>}
    */
   inTurn(work) {
     const refused = (/** @type {Error} */ error) => {
-      notify(error.message, true);
+      if (!(error instanceof Unreachable)) notify(error.message, true);
       return error.message;
     };
     return (this.queue = this.queue.then(work).then(() => "", refused));
   }
 
-  /** @param {object} request */
-  async send(request) {
-    const reply = await this.backend.ask(request);
-    if (reply.error) throw new Error(reply.error);
+  /**
+   * @param {() => Promise<Rust.Reply>} call
+   * @returns {Promise<Rust.Reply>}
+   */
+  async reach(call) {
+    const reply = await call().catch((error) => Promise.reject(this.lose(error)));
+    this.isReachable = true;
+    warn("connection", "");
+    if (reply.reply === "error") throw new Error(reply.error);
+    return reply;
+  }
+
+  /** @param {Error} error */
+  lose({ message }) {
+    [this.isReachable, this.clockSince] = [false, null];
+    warn("connection", message);
+    return new Unreachable(message);
+  }
+
+  /** @param {Rust.Request} request */
+  ask(request) {
+    return this.reach(() => this.backend.ask(request));
+  }
+
+  async menu() {
+    return /** @type {Rust.Menu} */ (await this.ask({ ask: "menu" }));
+  }
+
+  /**
+   * Sends the steps that the back end lacks, or all of them with `reopening`, and shows the view.
+   * @param {Rust.Look | null} look
+   * @param {{journal: Journal, cursor: Rust.Cursor | null}} [reopening]
+   * @returns {Promise<void>}
+   */
+  async update(look = null, reopening) {
+    const { journal = this.journal, cursor = null } = reopening ?? {};
+    const again = () => this.update(look, { journal, cursor: this.view.cursor });
+    if (!reopening && journal.reorderings !== this.sent.reorderings) return again();
+    const [known, sent] = [
+      reopening ? 0 : this.sent.steps,
+      { steps: journal.steps.length, reorderings: journal.reorderings },
+    ];
+    const steps = journal.steps.slice(known);
+    const followed = steps.findLastIndex((step) => this.pending.get(step) === "followed");
+    const [source, follow] = [reopening ? journal.source : null, followed < 0 ? null : followed];
+    // If opening fails, nobody knows which game the back end has, so the next request opens this one again.
+    if (reopening) this.sent.reorderings = -1;
+    const reply = await this.ask({ ask: "view", source, known, steps, cursor, follow, look });
+    if (reply.reply !== "view") return again();
+
+    const refusals = new Map(reply.refusals);
+    let refusal = "";
+    steps.forEach((step, index) => {
+      if (!this.pending.has(step)) return;
+      if (this.pending.get(step) !== "silent") refusal = refusals.get(index) ?? refusal;
+      if (refusals.has(index)) journal.strike(known + index);
+      else if (continuesTyping(journal.steps[known + index - 1], step)) journal.strike(known + index - 1);
+      this.pending.delete(step);
+    });
+    [this.journal, this.sent] = [journal, sent];
+    this.show(reply.view, look !== null || follow !== null || Boolean(reopening));
+    if (refusal) throw new Error(refusal);
+  }
+
+  /**
+   * @param {Rust.View} view
+   * @param {boolean} isAskedFor
+   */
+  show(view, isAskedFor) {
+    const old = this.view;
+    this.view = view;
+    const isRunning = view.play.is_clock_running && !document.hidden;
+    this.clockSince = isRunning ? (this.clockSince ?? Date.now()) : null;
+    if (isAskedFor || String(view.messages) !== String(old.messages)) notify(view.messages);
+    // A button that is replaced between its press and its release gets no click, so a mere tick redraws nothing.
+    if (isAskedFor || withoutTimes(view) !== withoutTimes(old)) this.onChange(view);
+    this.journal.describe(view, this.sent.steps);
+    remember("open", { id: this.journal.id, cursor: view.cursor }, () => sessionStorage);
+    if (view.summary.is_unsaved && !old.summary?.is_unsaved) navigator.storage?.persist?.().catch(() => {});
+  }
+
+  /** @param {Rust.Source} source */
+  begin(source) {
+    return this.inTurn(async () => {
+      await this.reportTime();
+      await this.update(null, { journal: new Journal(source), cursor: null });
+      notify(this.view.notes);
+      this.journal.inTurn(() => tidy(this.journal.id));
+    });
+  }
+
+  /**
+   * @param {string} id
+   * @param {Rust.Cursor} [cursor]
+   */
+  resume(id, cursor) {
+    return this.inTurn(async () => {
+      await this.reportTime();
+      await this.update(null, { journal: await Journal.load(id), cursor: cursor ?? null });
+    });
+  }
+
+  /** Stores the time that has gone by while a move could be made on this page. */
+  async reportTime() {
+    if (this.clockSince === null) return;
+    const tick = { from: this.clockSince, to: (this.clockSince = Date.now()) };
+    await this.journal.sync({ at: NOWHERE, edit: { tick } });
+  }
+
+  /** Catches up with the other tabs and with the clock. */
+  refresh() {
+    return this.inTurn(async () => {
+      const wasReachable = this.isReachable;
+      // Nobody is charged for a stretch that ends with the back end out of reach.
+      if (this.clockSince !== null || !wasReachable) await this.menu();
+      await Promise.all([this.reportTime(), this.journal.sync()]);
+      await this.update();
+      if (!wasReachable) this.onChange(this.view);
+    });
+  }
+
+  /**
+   * As `inTurn`, for work that may show another position.
+   * @param {() => Promise<unknown>} work
+   */
+  move(work) {
+    this.moving++;
+    return this.inTurn(() => work().finally(() => this.moving--));
+  }
+
+  /**
+   * The cursor follows the edit. Without `at`, it belongs to the position that the earlier requests lead to.
+   * @param {Rust.Edit} edit
+   * @param {Rust.Place} [at]
+   */
+  edit(edit, at) {
+    return this.move(async () => {
+      const step = { at: at ?? this.view.at, edit };
+      this.pending.set(step, "followed");
+      await Promise.all([this.reportTime(), this.journal.sync(step)]);
+      await this.update();
+    });
+  }
+
+  /**
+   * An edit that leaves the cursor alone. It is stored at once, even while a request is under way.
+   * @param {Rust.Edit} edit
+   * @param {Rust.Place} at
+   * @param {"told" | "silent"} refusal
+   */
+  note(edit, at, refusal = "told") {
+    const step = { at, edit };
+    this.pending.set(step, refusal);
+    const stored = Promise.all([this.reportTime(), this.journal.sync(step)]);
+    return this.inTurn(async () => {
+      await stored;
+      if (this.pending.has(step)) await this.update();
+    });
+  }
+
+  /** @param {Rust.Look} look */
+  look(look) {
+    return this.move(() => this.reportTime().then(() => this.update(look)));
+  }
+
+  /**
+   * Asks for a file of the session as it stands, after any restart of the back end.
+   * @param {() => Promise<Rust.Reply>} call
+   */
+  async export(call) {
+    let reply = /** @type {Rust.Reply} */ ({ reply: "lost" });
+    const refusal = await this.inTurn(async () => {
+      await this.journal.sync();
+      await this.update();
+      reply = await this.reach(call);
+    });
+    if (refusal) throw new Error(refusal);
     return reply;
   }
 
   /**
-   * A back end that has lost the game is given all of it again.
-   * @param {object} request
-   */
-  async ask(request) {
-    const reply = await this.send(request);
-    if (!reply.lost) return reply;
-    await this.replay(this.source, this.kept.steps, this.kept.at);
-    return this.send(request);
-  }
-
-  /**
-   * @param {object} source
-   * @param {Step[]} steps
-   * @param {Place} [at]
-   * @returns {Promise<View>}
-   */
-  replay(source, steps, at) {
-    return this.send({ ask: "view", steps: [{ at: START, edit: { begin: source } }, ...steps], at });
-  }
-
-  /**
-   * @param {View} view
-   * @param {boolean} isEdit
-   */
-  show(view, isEdit) {
-    [this.view, this.kept.at] = [view, view.at];
-    this.onChange(view, isEdit);
-    this.save();
-  }
-
-  save() {
-    keep(this.kept, this.source).catch((error) =>
-      notify(`this browser cannot keep the game, so save it before you leave: ${error?.message}`, true),
-    );
-  }
-
-  /**
-   * @param {object} source
-   * @param {Partial<Kept>} details
-   */
-  begin(source, details) {
-    return this.inTurn(async () => {
-      const view = await this.replay(source, []);
-      const play = {
-        engineSeat: 1 - view.turn.seat,
-        level: recall("level") ?? "2",
-        increment: 0,
-        clock: null,
-        ...details.play,
-      };
-      // A new game on which nothing has happened gives up its place.
-      const { id, revision } = this.source.new && !this.kept.steps.length ? this.kept : { id: newId(), revision: 0 };
-      this.kept = {
-        version: 1,
-        id,
-        revision,
-        source: newId(),
-        title: "",
-        updated: 0,
-        steps: [],
-        at: view.at,
-        tab: "analyse",
-        review: null,
-
-        ...details,
-        play,
-      };
-      this.source = source;
-      notify(view.notes.join("; ").replace(/--encoding[^;]*/g, "the encoding under Open can be changed"));
-      this.show(view, true);
-    });
-  }
-
-  /** @param {Kept} kept */
-  resume(kept) {
-    return this.inTurn(async () => {
-      const source = await sourceOf(kept);
-      const view = await this.replay(source, kept.steps, kept.at);
-      [this.kept, this.source] = [kept, source];
-      this.show(view, view.next.length === 0);
-    });
-  }
-
-  /**
-   * @param {unknown} edit
-   * @param {View} [view] It is dropped unless this is still shown when its turn comes.
-   */
-  edit(edit, view, news = "") {
-    return this.inTurn(async () => {
-      if (view && view !== this.view) return;
-      const step = { at: this.kept.at, edit };
-      const changed = await this.ask({ ask: "view", steps: [step] });
-      this.kept.steps.push(step);
-      notify(news);
-      this.show(changed, true);
-    });
-  }
-
-  /**
-   * A comment as it is typed. It changes nothing that is drawn, and a run of them is one step.
-   * @param {{comment: string}} edit
-   */
-  note(edit) {
-    const step = { at: this.kept.at, edit };
-    return this.inTurn(async () => {
-      this.view.comment = (await this.ask({ ask: "view", steps: [step] })).comment;
-      const last = this.kept.steps.at(-1);
-      if (last?.at === step.at && "comment" in Object(last.edit)) this.kept.steps.pop();
-      this.kept.steps.push(step);
-      this.save();
-    });
-  }
-
-  undoEdit() {
-    return this.inTurn(async () => {
-      const [steps, last] = [this.kept.steps.slice(0, -1), this.kept.steps.at(-1)];
-      if (!last) return;
-      const view = await this.replay(this.source, steps, last.at);
-      Object.assign(this.kept, { steps, review: null });
-      notify("");
-      this.show(view, false);
-    });
-  }
-
-  /** @param {(at: Place) => Partial<Place>} change */
-  go(change) {
-    return this.inTurn(async () => {
-      const view = await this.ask({ ask: "view", steps: [], at: { ...this.kept.at, ...change(this.kept.at) } });
-      notify("");
-      this.show(view, false);
-    });
-  }
-
-  /**
-   * The result, or null if the search failed or was abandoned.
-   * @param {object} job
-   * @param {(progress: any) => void} onProgress
+   * The result, or null if the job failed or was abandoned.
+   * @param {Rust.Job} job
+   * @param {(progress: Rust.Found) => void} onProgress
    */
   async think(job, onProgress = () => {}) {
     this.abandon();
     const thought = this.backend.think(job, (progress) => this.thought === thought && onProgress(progress));
     this.thought = thought;
-    const result = await thought.result;
+    const report = await thought.result.catch((error) => void this.lose(error));
     if (this.thought !== thought) return null;
     this.thought = null;
-    if (result.error) notify(result.error, true);
-    return result.error ? null : result;
+    if (report && "error" in report) notify(report.error, true);
+    return report && "done" in report ? report.done : null;
   }
 
   abandon() {
     this.thought?.stop();
     this.thought = null;
   }
+}
+
+/**
+ * Each keystroke holds the whole comment, so the one before it need not be kept.
+ * @param {(Rust.EditStep | null | undefined)[]} steps
+ */
+function continuesTyping(...steps) {
+  const [before, after] = steps.map((step) => Object(step?.edit).comment?.run);
+  return before !== undefined && before === after;
 }

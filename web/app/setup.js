@@ -1,57 +1,53 @@
-// Set-up mode: any stones, which the back end judges only once they are done.
-import { byId, control } from "../dom.js";
+// The panel for setting up any stones. The session holds them, so they outlast a reload.
+import { byId, capital, control } from "../dom.js";
+import { showStatus } from "./messages.js";
 
 export class SetUp {
   /**
    * @param {import("./session.js").Session} session
-   * @param {() => void} onChange
+   * @param {() => void} onBrush
    */
-  constructor(session, onChange) {
-    this.onChange = onChange;
-    /** @type {Map<string, Colour> | null} */
-    this.stones = null;
+  constructor(session, onBrush) {
+    this.edit = (/** @type {Rust.SetUpEdit} */ set_up) => session.edit({ set_up });
     /** @type {Colour} */
     this.brush = "black";
 
-    byId("set-up").addEventListener("click", () => {
-      session.abandon();
-      control("set-to-move").value = session.view.to_move;
-      this.set(new Map(session.view.stones.map(({ cell, colour }) => [cell, colour])));
-    });
-    byId("clear-stones").addEventListener("click", () => this.set(new Map()));
-    byId("cancel-set-up").addEventListener("click", () => session.show(session.view, false));
-    byId("finish-set-up").addEventListener("click", () => {
-      const [black, white] = ["black", "white"].map((own) =>
-        [...(this.stones ?? [])].filter(([, colour]) => colour === own).map(([cell]) => cell),
-      );
-      session.edit({ set_up: { black, white, to_move: control("set-to-move").value } });
-    });
+    /** @type {Record<string, Rust.SetUpEdit>} */
+    const edits = { "set-up": "begin", "clear-stones": "clear", "cancel-set-up": "cancel", "finish-set-up": "finish" };
+    for (const [id, edit] of Object.entries(edits)) byId(id).addEventListener("click", () => this.edit(edit));
+    byId("set-rule").addEventListener("change", () => this.edit({ rule: control("set-rule").value }));
+    byId("set-to-move").addEventListener("change", () =>
+      this.edit({ to_move: /** @type {Colour} */ (control("set-to-move").value) }),
+    );
     for (const button of byId("brushes").querySelectorAll("[data-brush]")) {
       button.addEventListener("click", () => {
         this.brush = /** @type {Colour} */ (button.getAttribute("data-brush"));
-        this.set(this.stones);
+        this.update(session.view);
+        onBrush();
       });
     }
   }
 
-  /** @param {Map<string, Colour> | null} stones Null ends the mode. */
-  set(stones) {
-    this.stones = stones;
-    [byId("setting-up").hidden, byId("analysing").hidden] = [!stones, Boolean(stones)];
+  /** @param {Rust.View} view */
+  update({ set_up }) {
+    [byId("setting-up").hidden, byId("analysing").hidden] = [!set_up, Boolean(set_up)];
+    if (!set_up) return;
     for (const button of byId("brushes").querySelectorAll("[data-brush]"))
       button.ariaPressed = String(button.getAttribute("data-brush") === this.brush);
-    if (stones) this.onChange();
+    [control("set-rule").value, control("set-to-move").value] = [set_up.rule, set_up.to_move];
+    showStatus(`Set up a position of ${set_up.rule}, with ${capital(set_up.to_move)} to move.`);
   }
 
   /** @param {string} cell */
   point(cell) {
-    if (!this.stones?.delete(cell)) this.stones?.set(cell, this.brush);
-    this.onChange();
+    this.edit({ toggle: [cell, this.brush] });
   }
 
-  /** @returns {Partial<Scene>} */
-  scene() {
-    const stones = [...(this.stones ?? [])].map(([cell, colour]) => ({ cell, colour }));
-    return { stones, last: null, five: [], forbidden: [], foulLines: [], aim: this.brush };
+  /**
+   * @param {Rust.SetUpView} setUp
+   * @returns {Partial<Scene>}
+   */
+  scene({ stones, width, height }) {
+    return { stones, width, height, last: null, five: [], forbidden: [], foulLines: [], aim: this.brush };
   }
 }

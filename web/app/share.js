@@ -1,6 +1,6 @@
 // Saves the game as a file, and copies its moves, a link or a picture.
 import { byId, control, copy, element } from "../dom.js";
-import { notify } from "./session.js";
+import { notify } from "./messages.js";
 
 const PICTURE_WIDTH = 1200;
 
@@ -40,25 +40,38 @@ async function pictureOf(board) {
 /**
  * @param {import("./session.js").Session} session
  * @param {import("../board.js").Board} board
+ * @param {import("./files.js").Files} files
  */
-export function offerSharing(session, board) {
-  const stem = () => session.source.file?.name.replace(/\.[^.]*$/, "") || "game";
+export function offerSharing(session, board, files) {
+  const stem = () => session.view.summary.name.replace(/\.[^.]*$/, "") || "game";
+  /** @type {(file: Rust.Reply, name: string) => Promise<string[]>} */
+  const tell = async (file, name) => {
+    if (file.reply !== "file") throw new Error("nothing is saved. Please try again");
+    await session.note(file.saved, session.view.at);
+    const isWhole = Object(file.saved).saved.revision !== null;
+    return [isWhole ? `saved as ${name}` : `only a part is saved as ${name}`, ...file.notes];
+  };
   const save = async () => {
     const extension = control("format").value;
-    const encoding = byId("save-encoding-row").hidden ? null : control("save-encoding").value;
-    const { base64, notes } = await session.ask({ ask: "save", at: session.kept.at, extension, encoding });
-    download(
-      new Blob([Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))]),
-      `${stem()}.${extension}`,
-    );
-    return (notes.length ? `saved, but ${notes.join(". Also, ")}` : "saved").replaceAll(
-      "--out-encoding",
-      "the encoding under Save",
-    );
+    const encoding = (!byId("save-encoding-row").hidden && control("save-encoding").value) || null;
+    const file = await session.export(() => session.backend.ask({ ask: "export", extension, encoding }));
+    const name = `${stem()}.${extension}`;
+    if (file.reply === "file")
+      download(new Blob([Uint8Array.from(atob(file.base64), (character) => character.charCodeAt(0))]), name);
+    return tell(file, name);
   };
-  /** @type {Record<string, () => Promise<string | false | void>>} */
+  const saveInPlace = async () => {
+    const name = files.served ?? "";
+    const file = await session.export(() => session.backend.saveGiven(false));
+    if (file.reply !== "changed") return tell(file, name);
+    if (!confirm(`Someone else has changed ${name} since you opened it. Replace it, and lose their changes?`))
+      return `${name} is left as it is. Download your version to keep both`;
+    return tell(await session.export(() => session.backend.saveGiven(true)), name);
+  };
+  /** @type {Record<string, () => Promise<string[] | string | false | void>>} */
   const actions = {
     save,
+    "save-in-place": saveInPlace,
     "save-picture": async () => download(await pictureOf(board), `${stem()}.png`),
     "copy-moves": async () =>
       (await copy(session.view.moves)) &&
@@ -74,14 +87,21 @@ export function offerSharing(session, board) {
   for (const [id, action] of Object.entries(actions)) {
     byId(id).addEventListener("click", () => {
       /** @type {HTMLDialogElement} */ (byId("share-dialog")).close();
-      session.inTurn(async () => notify((await action()) || ""));
+      action().then(
+        (words) => notify(words || ""),
+        (error) => notify(error.message, true),
+      );
     });
   }
   byId("save-encoding").append(...[...byId("encoding").children].slice(1).map((option) => option.cloneNode(true)));
   const offerEncoding = () => (byId("save-encoding-row").hidden = !["lib", "psq"].includes(control("format").value));
   byId("format").addEventListener("change", offerEncoding);
   document.querySelector('[data-opens="share-dialog"]')?.addEventListener("click", () => {
-    control("format").value = session.view.database ? "db" : /\.lib$/i.test(session.source.file?.name) ? "lib" : "sgf";
+    const { name, extension } = session.view.summary;
+    [control("format").value, control("save-encoding").value] = [extension, ""];
+    byId("in-place").hidden = name !== files.served;
+    byId("save-in-place").textContent = `Save to ${name}`;
+    byId("save").classList.toggle("primary", name !== files.served);
     offerEncoding();
   });
 }

@@ -1,10 +1,7 @@
 // The Solve tab: a proof of a forced win, against which any defence can be tried.
 import { inTurn } from "../board.js";
 import { byId, capital, control, element, refill } from "../dom.js";
-import { describe } from "./analyse.js";
-import { notify, showStatus } from "./session.js";
-
-const MILLIS = 30000;
+import { describe, notify, showStatus } from "./messages.js";
 
 /** @implements {Tab} */
 export class Solver {
@@ -15,33 +12,40 @@ export class Solver {
   constructor(session, stage) {
     this.session = session;
     this.stage = stage;
-    /** @type {{defences: string[], line: string[], tries: string[], five: string[], ending: string | null} | null} */
+    /** @type {(Extract<Rust.Found, {found: "win"}> & {defences: string[]}) | null} */
     this.explored = null;
-    /** @type {string[]} */
-    this.longest = [];
-    byId("start-solve").addEventListener("click", () => (session.thought ? session.thought.stop() : this.solve()));
+    /** What the panel says while there is no proof. */
+    this.words = "";
+    byId("start-solve").addEventListener("click", () => (session.thought ? session.thought.stop() : this.solve([])));
     byId("other-defence").addEventListener("click", () => this.step(-1));
-    byId("longest-defence").addEventListener("click", () =>
-      stage.preview({ cells: this.longest, shown: this.longest.length, isPinned: true }),
-    );
+    byId("longest-defence").addEventListener("click", () => {
+      const cells = this.explored?.longest ?? [];
+      stage.preview({ cells, shown: cells.length, isPinned: true });
+      showStatus("This is the longest defence.");
+    });
   }
 
-  /** @param {View} view */
-  update(view) {
-    this.explored = null;
-    showStatus(describe(view));
-    this.tell(
-      `The solver looks for a win by threats for ${capital(view.to_move)}. If it proves one, you can try any defence against it.`,
-    );
-  }
-
-  /** @param {string} text */
-  tell(text) {
-    const { explored } = this;
-    byId("solution").textContent = text;
-    byId("start-solve").textContent = "Look for a forced win";
+  /** @type {Tab["update"]} */
+  update(view, hasMoved) {
+    const [attacker, defender] = view.board.to_move === "black" ? ["Black", "White"] : ["White", "Black"];
+    if (hasMoved) {
+      this.explored = null;
+      this.words = `The solver looks for a win by threats for ${attacker}. If it proves one, you can try any defence against it.`;
+    }
+    const { explored, session } = this;
+    if (explored) {
+      const { defences, line, tries, ending } = explored;
+      const answer = `${attacker} ${defences.length ? `answers ${defences.at(-1)}` : "begins"} with ${line.at(-1)}.`;
+      const advice = tries.length ? "These put up the most resistance:" : "None holds for long.";
+      this.words = ending
+        ? `${answer} That defence fails.`
+        : `${answer} Click any cell to defend as ${defender}. ${advice}`;
+    }
+    showStatus(explored ? `${explored.ending ?? `${attacker} has a forced win`}.` : describe(view));
+    byId("solution").textContent = session.thought && !explored ? "Solving…" : this.words;
+    byId("start-solve").textContent = session.thought ? "Stop" : "Look for a forced win";
     byId("start-solve").hidden = Boolean(explored);
-    control("start-solve").disabled = Boolean(this.session.view.ending);
+    control("start-solve").disabled = !view.board.is_open;
     byId("other-defence").hidden = byId("longest-defence").hidden = !explored;
     control("other-defence").disabled = !explored?.defences.length;
     refill(
@@ -50,51 +54,40 @@ export class Solver {
     );
   }
 
-  async solve() {
-    const { game, to_move } = this.session.view;
-    [byId("solution").textContent, byId("start-solve").textContent] = ["Solving…", "Stop"];
-    const found = await this.session.think({ job: "solve", game, millis: MILLIS });
-    if (found?.result === "win") {
-      this.longest = found.line;
-      return this.defend([]);
-    }
-    if (found?.result === "none")
-      this.tell(`${capital(to_move)} has no win by threats. A quiet move may still win, and Analyse looks for those.`);
-    else if (!this.session.thought) this.tell("The solver stopped without an answer.");
-  }
-
   /** @param {string[]} defences */
-  async defend(defences) {
-    const found = await this.session.think({ job: "defend", defences });
-    if (!found) return;
-    this.explored = { ...found, defences };
-    const [attacker, defender] = this.session.view.to_move === "black" ? ["Black", "White"] : ["White", "Black"];
-    const answer = `${defences.length ? `${attacker} answers ${defences.at(-1)} with` : `${attacker} begins with`} ${found.line.at(-1)}.`;
-    const tries = found.tries.length ? "These put up the most resistance:" : "None holds for long.";
-    showStatus(found.ending ? `${found.ending}.` : `${attacker} has a forced win.`);
-    notify("");
-    this.tell(
-      found.ending ? `${answer} That defence fails.` : `${answer} Click any cell to defend as ${defender}. ${tries}`,
-    );
-    this.stage.preview(null);
+  async solve(defences) {
+    const { session } = this;
+    const { link, board } = session.view;
+    const thinking = session.think({ job: "solve", game: link, defences });
+    this.update(session.view, false);
+    const found = await thinking;
+    if (session.thought || byId("solve").hidden || link !== session.view.link) return;
+    if (found) notify("");
+    if (found?.found === "win") this.explored = { ...found, defences };
+    else if (found?.found === "no_win")
+      this.words = `${capital(board.to_move)} has no win by threats. A quiet move may still win, and Analyse looks for those.`;
+    else if (found) [this.explored, this.words] = [null, "The solver stopped without an answer."];
+    this.stage.line = null;
+    this.update(session.view, false);
+    this.stage.draw();
   }
 
   /** @param {string} cell */
   point(cell) {
-    if (this.explored) this.defend([...this.explored.defences, cell]);
+    if (this.explored) this.solve([...this.explored.defences, cell]);
     else this.session.edit({ moves: [cell] });
   }
 
   /** @param {number} by */
   step(by) {
     const defences = this.explored?.defences ?? [];
-    if (defences.length && by < 0) this.defend(defences.slice(0, by));
+    if (defences.length && by < 0) this.solve(defences.slice(0, by));
     return defences.length > 0;
   }
 
   /** @type {Tab["scene"]} */
-  scene({ stones, to_move, ending }) {
-    if (!this.explored) return { aim: ending ? null : to_move };
+  scene({ board: { stones, to_move, is_open } }) {
+    if (!this.explored) return { aim: is_open ? to_move : null };
     const { line, tries, five } = this.explored;
     return {
       stones: [...stones.map((stone) => ({ ...stone, number: null })), ...inTurn(line, to_move, true)],

@@ -1,8 +1,11 @@
 // The board with the buttons below it, and any line that is being looked at in place of the game.
 import { Board, inTurn } from "../board.js";
 import { byId, control, onKey, onSteps } from "../dom.js";
-import { notify } from "./session.js";
-import { recall, remember } from "./storage.js";
+import { notify } from "./messages.js";
+import { recall, remember } from "./settings.js";
+
+/** More steps than any line has. */
+const ALL_THE_WAY = 1e6;
 
 /**
  * A line that is not pinned lasts only while it is pointed at.
@@ -24,9 +27,10 @@ export class Stage {
     this.board = new Board(byId("board"), { point: (cell, isTouch) => this.point(cell, isTouch) });
 
     onSteps((by) => this.step(by));
-    byId("keep-line").addEventListener("click", () =>
-      session.edit({ moves: this.line?.cells.slice(0, this.line.shown) }),
-    );
+    byId("keep-line").addEventListener("click", async () => {
+      const moves = this.line?.cells.slice(0, this.line.shown) ?? [];
+      if (!(await session.edit({ moves }, session.view.at))) this.preview(null);
+    });
     byId("leave-line").addEventListener("click", () => this.preview(null));
     onKey("Escape", () => this.preview(null));
     this.followSettings();
@@ -55,33 +59,36 @@ export class Stage {
    */
   point(cell, isTouch) {
     if (this.line?.isPinned) return this.preview(null);
-    const isAimed = this.board.pointed === cell;
-    // A finger cannot hover, so a tap also shows the lines of a foul.
-    if (isTouch) this.board.aimAt(cell);
-    if (isTouch && this.settings.confirms && !isAimed) return notify(`tap ${cell} again to play it`);
+    const needsSecondTap = isTouch && this.settings.confirms && this.board.pointed !== cell;
+    // A finger cannot hover, so a tap on a forbidden cell shows the lines of its foul.
+    const isForbidden = this.session.view.board.forbidden.some((foul) => foul.cell === cell);
+    if (isTouch) this.board.aimAt(needsSecondTap || isForbidden ? cell : null);
+    if (needsSecondTap) return notify(`tap ${cell} again to play it`);
     this.tab().point(cell);
   }
 
   /** @param {number} by */
   step(by) {
-    const within = (/** @type {number} */ count, /** @type {unknown[]} */ all) =>
-      Math.max(0, Math.min(count + by, all.length));
-    if (this.line?.isPinned) return this.preview({ ...this.line, shown: within(this.line.shown, this.line.cells) });
-    const { depth, path } = this.session.view.at;
-    if (this.tab().step?.(by) || within(depth, path) === depth) return;
-    this.session.go(({ depth, path }) => ({ depth: within(depth, path) }));
+    const { line, session } = this;
+    if (line?.isPinned) this.preview({ ...line, shown: Math.max(0, Math.min(line.shown + by, line.cells.length)) });
+    else if (!this.tab().step?.(by)) session.look({ by: Math.max(-ALL_THE_WAY, Math.min(by, ALL_THE_WAY)) });
   }
 
   /** @param {Preview | null} line */
   preview(line) {
+    const isClosing = this.line?.isPinned && !line;
     this.line = line;
+    if (isClosing) {
+      notify("");
+      this.tab().update(this.session.view, false);
+    }
     this.draw();
     if (line?.isPinned) this.reveal();
   }
 
   /** On a phone the board may have scrolled away, and the words above it too. */
   reveal() {
-    for (const id of ["stage", "messages"]) byId(id).scrollIntoView({ block: "nearest" });
+    for (const id of ["stage", "headline"]) byId(id).scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -94,8 +101,9 @@ export class Stage {
   }
 
   draw() {
-    const { line, session } = this;
-    const { width, height, flipped, stones, last, five, forbidden, foul_lines, to_move, at } = session.view;
+    const { line } = this;
+    const { view } = this.session;
+    const { width, height, flipped, stones, last, five, forbidden, foul_lines, to_move } = view.board;
     const plain = stones.map((stone) => ({ ...stone, number: null }));
     const board = { width, height, flipped: this.settings.rows ? this.settings.rows === "bottom" : flipped };
     if (line) {
@@ -106,14 +114,17 @@ export class Stage {
       });
     } else {
       const game = { stones: this.settings.numbers ? stones : plain, last, five, forbidden, foulLines: foul_lines };
-      this.board.show({ ...board, ...game, ...this.tab().scene(session.view) });
+      this.board.show({ ...board, ...game, ...this.tab().scene(view) });
     }
 
     const pinned = line?.isPinned ? line : null;
-    const [shown, length] = pinned ? [pinned.shown, pinned.cells.length] : [at.depth, at.path.length];
+    const [shown, length] = pinned ? [pinned.shown, pinned.cells.length] : [view.cursor.depth, view.tree.line.length];
     byId("counter").textContent = `${pinned ? "Line" : "Move"} ${shown} of ${length}`;
     control("first").disabled = control("back").disabled = shown === 0;
     control("forward").disabled = control("last").disabled = shown === length;
     byId("keep-line").hidden = byId("leave-line").hidden = !pinned;
+    // These edit the game's own position, which is not the one on the board while a line is open.
+    for (const id of ["edits", "comment"]) control(id).disabled = Boolean(pinned);
+    byId("steps").classList.toggle("previewing", Boolean(pinned));
   }
 }

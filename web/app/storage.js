@@ -1,6 +1,7 @@
-// Keeps games in the browser. A game's first step may hold a large file, so it is written only once.
+// The games that the browser keeps: for each, a row for the list, its source, and its numbered steps.
 
-const MOST_KEPT = 30;
+/** Of the games that hold no unsaved work, only so many are kept. */
+const MOST_SAVED = 30;
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
 
@@ -9,7 +10,7 @@ let database;
  * @param {IDBRequest<T>} request
  * @returns {Promise<T>}
  */
-function done(request) {
+export function done(request) {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
@@ -17,90 +18,115 @@ function done(request) {
 }
 
 async function connect() {
-  const request = indexedDB.open("fivefold", 1);
+  const request = indexedDB.open("fivefold-games", 1);
   request.onupgradeneeded = () => {
     request.result.createObjectStore("games", { keyPath: "id" });
     request.result.createObjectStore("sources");
+    request.result.createObjectStore("steps");
   };
-  return done(request);
+  const connection = await done(request);
+  // The browser closes it when a person clears the site's data.
+  connection.onclose = connection.onversionchange = () => (connection.close(), (database = undefined));
+  return connection;
 }
 
-/** @param {IDBTransactionMode} mode */
-async function stores(mode) {
-  const transaction = (await (database ??= connect())).transaction(["games", "sources"], mode);
-  return { transaction, games: transaction.objectStore("games"), sources: transaction.objectStore("sources") };
+/**
+ * Does all of `work` or none of it, and resolves once it is stored.
+ * @template T
+ * @param {IDBTransactionMode} mode
+ * @param {(stores: Record<"games" | "sources" | "steps", IDBObjectStore>) => Promise<T> | T} work
+ */
+export async function transact(mode, work) {
+  const connection = await (database ??= connect()).catch((error) => ((database = undefined), Promise.reject(error)));
+  const transaction = connection.transaction(["games", "sources", "steps"], mode);
+  const [games, sources, steps] = ["games", "sources", "steps"].map((name) => transaction.objectStore(name));
+  const stored = new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+  });
+  const working = async () => {
+    try {
+      return await work({ games, sources, steps });
+    } catch (error) {
+      transaction.abort();
+      throw error;
+    }
+  };
+  return (await Promise.all([working(), stored]))[0];
 }
 
-export function newId() {
-  return crypto.getRandomValues(new Uint32Array(2)).join("-");
+/**
+ * The keys of a game's steps, from the one of this number on.
+ * @param {string} id
+ */
+export function stepsFrom(id, number = 0) {
+  return IDBKeyRange.bound([id, number], [id, Infinity]);
+}
+
+/**
+ * A summary is written after the steps that it covers. One that lags behind them may miss unsaved work.
+ * @param {KeptGame} row
+ */
+export function isUnsaved({ summary, described, length }) {
+  return summary.is_unsaved || described < length;
 }
 
 /**
  * The latest first.
- * @returns {Promise<Kept[]>}
+ * @returns {Promise<KeptGame[]>}
  */
-export async function allKept() {
-  const all = await stores("readonly")
-    .then(({ games }) => done(games.getAll()))
-    .catch(() => []);
-  return all.sort((a, b) => b.updated - a.updated);
+export async function keptGames() {
+  const rows = await transact("readonly", ({ games }) => done(games.getAll())).catch(() => []);
+  return rows.sort((a, b) => b.updated - a.updated);
 }
 
-/**
- * @param {Kept} kept
- * @returns {Promise<object>}
- */
-export async function sourceOf(kept) {
-  return done((await stores("readonly")).sources.get(kept.source));
-}
-
-/**
- * If another tab has saved the same game meanwhile, this one goes on as a copy.
- * @param {Kept} kept
- * @param {object} source
- */
-export async function keep(kept, source) {
-  const { transaction, games, sources } = await stores("readwrite");
-  const [stored, copies] = await Promise.all([done(games.get(kept.id)), done(sources.count(kept.source))]);
-  if (stored && stored.revision !== kept.revision) kept.id = newId();
-  Object.assign(kept, { revision: kept.revision + 1, updated: Date.now() });
-  games.put(kept);
-  if (!copies) sources.put(source, kept.source);
-  remember("game", kept.id, () => sessionStorage);
-  await new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error);
+/** @param {(rows: KeptGame[]) => KeptGame[]} choose It is given the latest first. */
+export function removeGames(choose) {
+  return transact("readwrite", async ({ games, sources, steps }) => {
+    for (const { id } of choose((await done(games.getAll())).sort((a, b) => b.updated - a.updated))) {
+      games.delete(id);
+      sources.delete(id);
+      steps.delete(stepsFrom(id));
+    }
   });
-  if (!stored) await dropOldest();
-}
-
-async function dropOldest() {
-  const all = await allKept();
-  const { games, sources } = await stores("readwrite");
-  for (const { id, source } of all.splice(MOST_KEPT)) {
-    games.delete(id);
-    if (!all.some((kept) => kept.source === source)) sources.delete(source);
-  }
 }
 
 /**
- * For small settings, which a browser that forbids storage may simply forget.
- * @param {string} name
- * @param {unknown} value
+ * Makes room, but never at the cost of unsaved work. A tab that has such a game open stores it again with its next edit.
+ * @param {string} openId
  */
-export function remember(name, value, storage = () => localStorage) {
-  try {
-    storage().setItem(`fivefold.${name}`, JSON.stringify(value));
-  } catch {
-    // It lasts as long as the page.
-  }
+export function tidy(openId) {
+  return removeGames((rows) => {
+    const saved = rows.filter((row) => row.id !== openId && !isUnsaved(row));
+    const [blank, others] = [true, false].map((isBlank) => saved.filter((row) => row.summary.is_blank === isBlank));
+    return [...blank, ...others.slice(MOST_SAVED)];
+  }).catch(() => {});
 }
 
-/** @param {string} name */
-export function recall(name, storage = () => localStorage) {
-  try {
-    return JSON.parse(storage().getItem(`fivefold.${name}`) ?? "null");
-  } catch {
-    return null;
+/** Moves the games that release 0.1.0 stored. Each becomes the source of a game here, exactly as it was. */
+export async function adoptVersion1() {
+  const request = indexedDB.open("fivefold");
+  request.onupgradeneeded = () => request.transaction?.abort();
+  const old = await done(request);
+  const store = (/** @type {string} */ name) => old.transaction(name, "readwrite").objectStore(name);
+  for (const kept of await done(store("games").getAll())) {
+    const source = await done(store("sources").get(kept.source));
+    const [id, name] = [`${kept.id}-${kept.revision}`, source?.file?.name ?? ""];
+    const summary = {
+      name,
+      title: kept.title,
+      state: `at move ${kept.at.depth}`,
+      is_unsaved: kept.steps.length > 0,
+      is_blank: false,
+      checksums: kept.source.startsWith(`${name} `) ? [Number(kept.source.slice(name.length))] : [],
+    };
+    await transact("readwrite", async ({ games, sources }) => {
+      if (await done(games.count(id))) return;
+      games.put({ version: 2, id, updated: kept.updated, length: 0, described: 0, summary });
+      sources.put({ version_1: { source, kept } }, id);
+    });
+    await done(store("games").delete(kept.id));
   }
+  await done(store("sources").clear());
+  old.close();
 }

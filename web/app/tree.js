@@ -1,13 +1,15 @@
 // The tree of variations: the line that is shown, with the other moves beside each of its own.
-import { byId, control, element, onKey, refill, scrollWithin } from "../dom.js";
+import { byId, capital, control, element, onKey, refill, scrollWithin } from "../dom.js";
 
 /**
- * @param {Branch} branch
+ * @param {Rust.Branch} branch
  * @param {boolean} isShown
  * @param {string | number} key
  * @param {() => void} click
+ * @param {number} [number]
  */
-export function moveButton({ name, colour, label, has_comment }, isShown, key, click, kind = "") {
+export function moveButton({ cell, colour, label, has_comment }, isShown, key, click, kind = "", number) {
+  const name = `${number ? `${number}. ` : ""}${cell ?? (colour ? "pass" : "…")}`;
   const more = [label, has_comment ? "✎" : ""].filter(Boolean).join(" ");
   const attributes = {
     class: `move ${kind}`,
@@ -26,69 +28,43 @@ export function moveButton({ name, colour, label, has_comment }, isShown, key, c
 }
 
 export class Tree {
-  /** @param {import("./session.js").Session} session */
-  constructor(session) {
+  /**
+   * @param {import("./session.js").Session} session
+   * @param {() => boolean} isActive Whether the board shows the tree's own position.
+   */
+  constructor(session, isActive) {
     this.session = session;
-    const reshape = (/** @type {unknown} */ edit) => {
-      // The review is of the game as it was.
-      session.kept.review = null;
-      session.edit(
-        edit,
-        undefined,
-        edit === "remove" ? "the move is deleted with all after it. Undo edit brings them back" : "",
-      );
-    };
-    byId("pass").addEventListener("click", () => session.edit("pass"));
-    byId("promote").addEventListener("click", () => reshape("promote"));
-    byId("remove").addEventListener("click", () => reshape("remove"));
-    byId("undo-edit").addEventListener("click", () => session.undoEdit());
-    byId("rule").addEventListener("change", () => reshape({ rule: control("rule").value }));
-    byId("comment").addEventListener("input", () => session.note({ comment: control("comment").value }));
+    /** @type {Record<string, Rust.Edit>} */
+    const edits = { pass: "add_pass", promote: "promote", "undo-edit": "undo", "redo-edit": "redo" };
+    for (const [id, edit] of Object.entries(edits)) byId(id).addEventListener("click", () => session.edit(edit));
+    // The second click of a double click would delete the move before, too.
+    byId("remove").addEventListener("click", ({ detail }) => detail > 1 || session.edit("delete", session.view.at));
+    byId("rule").addEventListener("change", () => session.edit({ rule: control("rule").value }));
     byId("game-number").addEventListener("change", () => {
-      const game = Math.max(1, Math.min(Math.floor(Number(control("game-number").value)) || 1, session.view.games)) - 1;
-      session.go(() => ({ game, path: [], depth: 0 }));
+      const number = Math.floor(Number(control("game-number").value)) || 1;
+      session.look({ game: Math.max(1, Math.min(number, session.view.tree.games)) });
       byId("game-number").blur();
     });
-    onKey("ArrowUp", () => this.sidestep(-1));
-    onKey("ArrowDown", () => this.sidestep(1));
+    onKey("ArrowUp", () => session.look({ aside: -1 }), isActive);
+    onKey("ArrowDown", () => session.look({ aside: 1 }), isActive);
+    onKey("u", () => byId("undo-edit").click(), isActive);
+    onKey("r", () => byId("redo-edit").click(), isActive);
   }
 
-  /** @param {number} by */
-  sidestep(by) {
-    const { line, at } = this.session.view;
-    const row = line[at.depth - 1];
-    const count = row ? 1 + row.others.length + row.more : 0;
-    if (count > 1 && !byId("analyse").hidden) this.branch(at.depth - 1, (row.own.index + by + count) % count);
-  }
-
-  /**
-   * @param {number} depth
-   * @param {number} index
-   */
-  branch(depth, index) {
-    this.session.go(({ path }) => ({
-      path: path[depth] === index ? path : [...path.slice(0, depth), index],
-      depth: depth + 1,
-    }));
-  }
-
-  /** @param {View} view */
-  update({ line, next, at, games, players, comment, rule, ending }) {
-    const row = (/** @type {View["line"][0]} */ { number, own, others, more }, /** @type {number} */ depth) => {
-      const button = (/** @type {Branch} */ branch, kind = "") =>
-        moveButton(
-          branch,
-          !kind && depth + 1 === at.depth,
-          `${depth}-${branch.index}`,
-          () => this.branch(depth, branch.index),
-          kind,
-        );
+  /** @param {Rust.View} view */
+  update({ tree, cursor, board, undo, redo }) {
+    const { session } = this;
+    const { line, next, game, games, players, deleted, database } = tree;
+    const row = (/** @type {Rust.Row} */ { number, own, others, more }, /** @type {number} */ depth) => {
+      const button = (/** @type {Rust.Branch} */ branch, kind = "") => {
+        const click = () => session.look({ branch: { depth, name: branch.name } });
+        return moveButton(branch, !kind && depth + 1 === cursor.depth, `${depth}-${branch.name}`, click, kind);
+      };
       // The moves that can come next are all listed.
       const [beside, unlisted] =
-        depth === at.depth ? [next.filter(({ index }) => index !== own.index), 0] : [others, more];
-      const rest =
-        unlisted > 0 &&
-        element("button", { class: "move other", click: () => this.session.go(() => ({ depth })) }, `+${unlisted}`);
+        depth === cursor.depth ? [next.filter(({ name }) => name !== own.name), 0] : [others, more];
+      const click = () => session.look({ by: depth - cursor.depth });
+      const rest = unlisted > 0 && element("button", { class: "move other", click }, `+${unlisted}`);
       return element(
         "li",
         {},
@@ -102,17 +78,28 @@ export class Tree {
       ...line.map(row),
       !line.length && element("li", { class: "note" }, "Click the board to add moves."),
     );
-    scrollWithin(byId("tree"), byId("tree").children[Math.max(0, at.depth - 1)]);
+    scrollWithin(byId("tree"), byId("tree").children[Math.max(0, cursor.depth - 1)]);
+
+    const restorable = (/** @type {[Rust.Place, string]} */ [place, words]) =>
+      element(
+        "li",
+        {},
+        `${words} `,
+        element("button", { class: "link", click: () => session.edit("restore", place) }, "Restore"),
+      );
+    refill(byId("deleted-moves"), ...deleted.map(restorable));
+    byId("deleted").hidden = !deleted.length;
+    byId("deleted-count").textContent = String(deleted.length);
 
     byId("game-row").hidden = games === 1;
-    control("game-number").value = String(at.game + 1);
+    Object.assign(control("game-number"), { value: game, max: games });
     byId("game-count").textContent = `of ${games}`;
     byId("game-title").textContent = players.some(Boolean) ? players.map((name) => name || "?").join(" against ") : "";
-    control("comment").value = comment;
-    control("rule").value = rule;
-    control("pass").disabled = Boolean(ending);
-    control("promote").disabled = at.path.slice(0, at.depth).every((index) => index === 0);
-    control("remove").disabled = at.depth === 0;
-    control("undo-edit").disabled = this.session.kept.steps.length === 0;
+    Object.assign(control("rule"), { value: board.rule, disabled: Boolean(database) });
+    control("pass").disabled = !board.is_open;
+    Object.assign(control("promote"), { disabled: !tree.can_promote, hidden: Boolean(database) });
+    control("remove").disabled = cursor.depth === 0;
+    for (const [verb, what] of Object.entries({ undo, redo }))
+      Object.assign(control(`${verb}-edit`), { disabled: !what, title: what ? `${capital(verb)} ${what}` : "" });
   }
 }

@@ -1,31 +1,33 @@
 // One instance of the WebAssembly module, for `static.js`.
 import load, { Backend as Engine } from "./engine.js";
 
-/** In milliseconds: the least time between two looks at the leave to go on. */
-const LOOK_INTERVAL = 25;
-/** Where looking is slow, it takes no more than one part in so many of the time. */
-const LOOK_PARTS = 25;
+/** How often the worker checks the stop flag, in milliseconds. */
+const CHECK_INTERVAL = 25;
+/** Where a check is slow, the interval grows to so many times its cost, but at most fourfold. */
+const INTERVAL_PER_COST = 25;
 
-let [leave, nextLook, isStopped] = ["", 0, false];
+let [stopFlag, nextCheck, isStopped] = ["", 0, false];
 /** @type {Promise<Engine>} */
 let engine;
 
-function hasLeave() {
+/** The flag is set once its address has been revoked. */
+function isFlagSet() {
   try {
     const request = new XMLHttpRequest();
-    request.open("GET", leave, false);
+    request.open("GET", stopFlag, false);
     request.send();
-    return true;
-  } catch {
     return false;
+  } catch {
+    return true;
   }
 }
 
 function shouldStop() {
   const now = performance.now();
-  if (!isStopped && now >= nextLook) {
-    isStopped = !hasLeave();
-    nextLook = now + Math.min(Math.max(LOOK_INTERVAL, LOOK_PARTS * (performance.now() - now)), 4 * LOOK_INTERVAL);
+  if (!isStopped && now >= nextCheck) {
+    isStopped = isFlagSet();
+    const affordable = INTERVAL_PER_COST * (performance.now() - now);
+    nextCheck = now + Math.min(Math.max(CHECK_INTERVAL, affordable), 4 * CHECK_INTERVAL);
   }
   return isStopped;
 }
@@ -35,14 +37,14 @@ Object.assign(globalThis, {
 });
 
 addEventListener("message", async ({ data }) => {
-  if (data.compiled) return void (engine = load({ module_or_path: data.compiled }).then(() => new Engine()));
+  const [seed] = crypto.getRandomValues(new Uint32Array(1));
+  if (data.compiled) return void (engine = load({ module_or_path: data.compiled }).then(() => new Engine(seed)));
   try {
     const ready = await engine;
-    [leave, nextLook, isStopped] = [data.leave, performance.now() + LOOK_INTERVAL / 5, false];
+    [stopFlag, nextCheck, isStopped] = [data.stopFlag, performance.now() + CHECK_INTERVAL / 5, false];
     postMessage({ reply: data.job ? ready.think(data.job) : ready.ask(data.request) });
-  } catch (error) {
-    postMessage({
-      reply: JSON.stringify({ error: `the engine has failed (${error}). Reload the page: your game is kept` }),
-    });
+  } catch (cause) {
+    const error = `the engine has failed (${cause}). Reload the page: your game is kept`;
+    postMessage({ reply: JSON.stringify({ reply: "error", error }) });
   }
 });

@@ -1,8 +1,8 @@
-//! The board's back end as WebAssembly. `web/app/worker.js` runs one instance as the desk and one as the thinker.
+//! The board's back end as WebAssembly. `web/app/worker.js` runs one instance as the session and one as the thinker.
 
 use std::time::Duration;
 
-use fivefold::desk;
+use fivefold::session::{JsonSession, Thinker};
 use wasm_bindgen::prelude::*;
 
 /// For each of the two engines. A phone's browser ends a page that takes much more.
@@ -20,30 +20,24 @@ extern "C" {
 
 #[wasm_bindgen]
 pub struct Backend {
-    desk: desk::Desk,
-    thinker: desk::Thinker,
-}
-
-impl Default for Backend {
-    fn default() -> Backend {
-        let thinker =
-            desk::Thinker::new(1, ENGINE_MEMORY, || Duration::from_secs_f64(now() / 1000.0));
-        Backend { desk: desk::Desk::default(), thinker }
-    }
+    session: JsonSession,
+    thinker: Thinker,
 }
 
 #[wasm_bindgen]
 impl Backend {
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Backend {
-        Backend::default()
+    pub fn new(seed: u32) -> Backend {
+        let clock = || Duration::from_secs_f64(now() / 1000.0);
+        let thinker = Thinker::new(1, ENGINE_MEMORY, clock, seed.into());
+        Backend { session: JsonSession::default(), thinker }
     }
 
     pub fn ask(&mut self, request: &str) -> String {
-        self.desk.answer(request)
+        self.session.answer(request)
     }
 
     pub fn think(&mut self, job: &str) -> String {
-        self.thinker.run(job, &report, &should_stop)
+        self.thinker.answer(job, &report, &should_stop)
     }
 }

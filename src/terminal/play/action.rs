@@ -6,29 +6,21 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, bail, ensure};
 use clap::Parser;
 
-use crate::engine::Level;
-use crate::game::{Cell, Choice, Colour};
+use crate::game::Choice;
 use crate::io::text::excerpt;
+use crate::session::Edit;
 use crate::terminal::open::Choices;
 
-pub const HELP: &str = "Type a cell such as h8, or: undo, hint, go (move now), new, swap (sides), \
-                        level 1 to 10, save FILE, load FILE, flip, quit.";
+pub const HELP: &str = "Type a cell such as h8, or: undo, redo, hint, go (move now), pass, draw, new, \
+                        swap (sides), level 1 to 10, save FILE, load FILE, flip, quit";
 
-#[derive(Debug, PartialEq, Eq)]
 pub enum Action {
-    /// Play, offer or keep it, whichever is due.
-    Point(Cell),
-    /// Swap or stay, so as to hold this colour.
-    Take(Colour),
-    Choose(Choice),
-    /// The opening's swap where one is due, and otherwise `SwapSides`.
+    Edit(Edit),
+    /// The opening's swap where one is due, and otherwise a change of sides.
     Swap,
-    Undo,
     Hint,
     MoveNow,
     New,
-    SwapSides,
-    Level(Level),
     Save(PathBuf),
     Load(String, Choices),
     Flip,
@@ -69,16 +61,23 @@ impl FromStr for Action {
             Ok(name.to_owned())
         };
         Ok(match word.to_ascii_lowercase().as_str() {
-            "black" | "white" => Action::Take(word.parse()?),
-            "stay" | "two" | "declare" | "offer" | "keep" => Action::Choose(line.parse()?),
-            _ if line.parse::<u8>().is_ok() => Action::Choose(Choice::Declare(line.parse()?)),
-            "undo" => Action::Undo,
+            "black" | "white" => Action::Edit(Edit::Take(word.parse()?)),
+            "stay" | "two" | "declare" | "offer" | "keep" => {
+                Action::Edit(Edit::Choose(line.parse()?))
+            }
+            _ if line.parse::<u8>().is_ok() => {
+                Action::Edit(Edit::Choose(Choice::Declare(line.parse()?)))
+            }
+            "undo" => Action::Edit(Edit::TakeBack),
+            "redo" => Action::Edit(Edit::Redo),
+            "pass" => Action::Edit(Edit::Pass),
+            "draw" => Action::Edit(Edit::OfferDraw),
+            "sides" => Action::Edit(Edit::ChangeSides),
+            "level" => Action::Edit(Edit::Level(rest.parse()?)),
             "hint" => Action::Hint,
             "go" | "now" | "move" => Action::MoveNow,
             "new" => Action::New,
             "swap" => Action::Swap,
-            "sides" => Action::SwapSides,
-            "level" => Action::Level(rest.parse()?),
             "save" => Action::Save(name(rest)?.into()),
             "load" => {
                 let (game, flags) = split_flags(rest)?;
@@ -87,9 +86,9 @@ impl FromStr for Action {
             "flip" => Action::Flip,
             "help" | "?" => Action::Help,
             "quit" | "exit" | "q" => Action::Quit,
-            _ => Action::Point(line.parse().ok().with_context(|| {
+            _ => Action::Edit(Edit::Point(line.parse().ok().with_context(|| {
                 format!("{} is no cell or command; try h8, or help", excerpt(line))
-            })?),
+            })?)),
         })
     }
 }

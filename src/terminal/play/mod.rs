@@ -1,24 +1,26 @@
-//! `fivefold play`. A session holds the game and knows nothing of how it is shown.
+//! `fivefold play`: draws a session and takes its input, on the whole screen or line by line.
 
 mod action;
+mod console;
 mod files;
 mod lines;
 mod screen;
-mod session;
-mod state;
-mod thinker;
 
 use std::io::{IsTerminal, stdin, stdout};
 
 use anyhow::Result;
 
-pub use session::{Options, Session};
+use self::console::Console;
+use crate::job::interrupt;
+use crate::session::NewGame;
 
-pub fn run(session: Session) -> Result<()> {
+pub fn run(game: &NewGame, flipped: bool) -> Result<()> {
+    let console = Console::new(game, flipped)?;
+    interrupt::watch();
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     if stdin().is_terminal() && stdout().is_terminal() && !is_dumb {
-        screen::run(session)
+        screen::run(console)
     } else {
-        lines::run(session)
+        lines::run(console)
     }
 }

@@ -1,7 +1,8 @@
 //! Play on the whole terminal: the board, a panel with buttons beside it, and a line to type on.
 
 use std::io::{Write, stdout};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -13,16 +14,18 @@ use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 
-use super::Session;
+use super::console::Console;
 use super::files::keep_unsaved;
-use crate::game::{Cell, Choice, Step};
+use crate::game::{Cell, Choice};
+use crate::job::interrupt;
+use crate::session::Task;
 use crate::terminal::board::wants_colour;
 use crate::terminal::wrap;
 
 const TICK: Duration = Duration::from_millis(30);
 const PANEL_GAP: usize = 2;
 const PANEL_WIDTH: usize = 30;
-const LEAST_ROWS: usize = 18;
+const LEAST_ROWS: usize = 20;
 const BUTTON_WIDTH: usize = PANEL_WIDTH / 2;
 /// The panel's rows above the buttons.
 const BUTTONS_FROM: usize = 3;
@@ -35,40 +38,34 @@ type Button = (&'static str, char, &'static str);
 /// Unlike the word `quit`, a key or a click may be a slip, so the game is kept.
 const LEAVE: &str = "\u{3}";
 
-const BUTTONS: [Button; 10] = [
+const BUTTONS: [Button; 14] = [
     ("Undo", 'u', "undo"),
+    ("Redo", 'r', "redo"),
     ("Hint", 't', "hint"),
     ("Move now", 'g', "go"),
+    ("Pass", 'p', "pass"),
+    ("Draw", 'x', "draw"),
     ("Swap sides", 'w', "sides"),
     ("New game", 'n', "new"),
     ("Level", 'l', "level "),
     ("Save", 's', "save "),
     ("Load", 'o', "load "),
     ("Flip", 'f', "flip"),
+    ("Help", 'k', "help"),
     ("Quit", 'c', LEAVE),
 ];
 const COLOURS: [Button; 2] = [("Take Black", 'b', "black"), ("Take White", 'e', "white")];
-
-static TERMINATED: AtomicBool = AtomicBool::new(false);
 
 /// Puts the terminal back when dropped.
 struct Takeover;
 
 impl Takeover {
     fn begin() -> Result<Takeover> {
-        crate::job::interrupt::on_signal(|| {
-            TERMINATED.store(true, Relaxed);
-            // Once the terminal has closed, a wait for its input never returns.
-            std::thread::sleep(10 * TICK);
-            drop(Takeover);
-            keep_unsaved();
-            std::process::exit(0);
-        })?;
         // A panic's message would vanish with the alternate screen.
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             drop(Takeover);
-            TERMINATED.store(true, Relaxed);
+            interrupt::flag().store(true, Relaxed);
             report(panic);
         }));
         terminal::enable_raw_mode()?;
@@ -97,39 +94,43 @@ impl Drop for Takeover {
     }
 }
 
-struct Screen {
-    session: Session,
+struct Screen<'a> {
+    console: &'a mut Console,
     cursor: Cell,
     typed: String,
     /// The window is too small, so nothing but leaving may happen unseen.
     is_hidden: bool,
 }
 
-pub fn run(session: Session) -> Result<()> {
-    let has_quit = play(session);
+pub fn run(mut console: Console) -> Result<()> {
+    let has_quit = play(&mut console);
     if !matches!(has_quit, Ok(true)) {
-        keep_unsaved();
+        keep_unsaved(console.session())?;
     }
     has_quit.map(drop)
 }
 
 /// Whether the player typed `quit`.
-fn play(session: Session) -> Result<bool> {
+fn play(console: &mut Console) -> Result<bool> {
     let _takeover = Takeover::begin()?;
-    let cursor = session.options.size.centre();
-    let mut screen = Screen { session, cursor, typed: String::new(), is_hidden: false };
+    // Once the terminal has closed, a wait for its input never returns, so that has a thread of its own.
+    let (sender, events) = sync_channel(0);
+    std::thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
+    let cursor = console.view.board.size.centre();
+    let mut screen = Screen { console, cursor, typed: String::new(), is_hidden: false };
     let mut has_changed = true;
-    while !TERMINATED.load(Relaxed) {
-        while screen.session.listen(Duration::ZERO)? {
+    while !interrupt::has_come() {
+        while screen.console.listen(Duration::ZERO)? {
             has_changed = true;
         }
         if std::mem::take(&mut has_changed) {
             screen.draw()?;
         }
-        if !event::poll(TICK)? {
-            continue;
-        }
-        let words = match event::read()? {
+        let event = match events.recv_timeout(TICK) {
+            Err(RecvTimeoutError::Timeout) => continue,
+            event => event??,
+        };
+        let words = match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => screen.press(key),
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
                 screen.click(mouse.column.into(), mouse.row.into())
@@ -140,7 +141,7 @@ fn play(session: Session) -> Result<bool> {
         match words.filter(|words| !screen.is_hidden || words == "quit" || words == LEAVE) {
             Some(words) if words == LEAVE => break,
             Some(words) if words.ends_with(' ') => screen.typed = words,
-            Some(words) if !screen.session.obey(&words) => return Ok(true),
+            Some(words) if !screen.console.obey(&words)? => return Ok(true),
             _ => {}
         }
         has_changed = true;
@@ -148,17 +149,18 @@ fn play(session: Session) -> Result<bool> {
     Ok(false)
 }
 
-impl Screen {
+impl Screen<'_> {
     fn buttons(&self) -> Vec<Button> {
-        let choices = match self.session.state.seated.step() {
-            Step::MaySwap { or: Some(Choice::AddTwo) } => {
+        let play = &self.console.view.play;
+        let choices = match (play.task, play.buttons.get(2)) {
+            (Some(Task::TakeColour), None) => COLOURS.to_vec(),
+            (Some(Task::TakeColour), Some((Choice::AddTwo, _))) => {
                 [&COLOURS[..], &[("Add two", 'a', "two")]].concat()
             }
-            Step::MaySwap { or: Some(_) } => {
+            (Some(Task::TakeColour), _) => {
                 [&COLOURS[..], &[("Offer ten", 'a', "declare 10")]].concat()
             }
-            Step::MaySwap { or: None } => COLOURS.to_vec(),
-            Step::Declare { .. } => vec![("Declare", 'a', "declare ")],
+            (Some(Task::Declare), _) => vec![("Declare", 'a', "declare ")],
             _ => Vec::new(),
         };
         [&BUTTONS[..], &choices].concat()
@@ -166,7 +168,7 @@ impl Screen {
 
     /// The words that a key stands for, if it finishes an action.
     fn press(&mut self, key: KeyEvent) -> Option<String> {
-        let up = if self.session.options.flipped { 1 } else { -1 };
+        let up = if self.console.flipped { 1 } else { -1 };
         match key.code {
             // AltGr arrives as Ctrl with Alt.
             KeyCode::Char(letter) if key.modifiers == KeyModifiers::CONTROL => {
@@ -183,7 +185,7 @@ impl Screen {
             KeyCode::Enter => {
                 let words = std::mem::take(&mut self.typed).trim().to_owned();
                 let cell =
-                    words.parse().ok().filter(|&cell| self.session.options.size.contains(cell));
+                    words.parse().ok().filter(|&cell| self.console.view.board.size.contains(cell));
                 self.cursor = cell.unwrap_or(self.cursor);
                 return Some(words);
             }
@@ -201,11 +203,11 @@ impl Screen {
 
     fn step(&mut self, across: i64, down: i64) {
         let (x, y) = (i64::from(self.cursor.x) + across, i64::from(self.cursor.y) + down);
-        self.cursor = self.session.options.size.cell(x, y).unwrap_or(self.cursor);
+        self.cursor = self.console.view.board.size.cell(x, y).unwrap_or(self.cursor);
     }
 
     fn click(&mut self, column: usize, row: usize) -> Option<String> {
-        let drawing = self.session.drawing(false);
+        let drawing = self.console.drawing(false);
         if let Some(cell) = drawing.cell_at(column, row) {
             self.cursor = cell;
             return Some(cell.to_string());
@@ -218,16 +220,12 @@ impl Screen {
     }
 
     fn panel(&self, width: usize) -> Vec<String> {
-        let (session, [black, white]) = (&self.session, self.session.names());
+        let console = &self.console;
+        let (board, [black, white]) = (&console.view.board, &console.view.play.seats);
         let heading: [String; BUTTONS_FROM] = [
-            format!(
-                "{} {}, move {}",
-                session.options.rule,
-                session.options.size,
-                session.state.game().len()
-            ),
-            format!("Black: {black}"),
-            format!("White: {white}"),
+            format!("{} {}, move {}", board.rule, board.size, board.stones.len()),
+            format!("Black: {}", black.name),
+            format!("White: {}", white.name),
         ];
         let label = |&(label, key, _): &Button| {
             format!("{:BUTTON_WIDTH$}", format!("[^{} {label}]", key.to_ascii_uppercase()))
@@ -237,22 +235,20 @@ impl Screen {
             self.buttons().chunks(2).map(|pair| pair.iter().map(label).collect::<String>()),
         );
         rows.push(String::new());
-        let hinting = (session.is_thinking && session.messages.is_empty())
-            .then(|| "Ctrl-G moves now.".to_owned());
-        let news = [session.status()]
-            .into_iter()
-            .chain([session.messages.join(" ")])
-            .chain(hinting)
-            .chain(session.opinion());
+        let messages = console.messages().join(" ");
+        let hurrying =
+            (console.is_thinking() && messages.is_empty()).then(|| "Ctrl-G moves now.".to_owned());
+        let news =
+            [console.status(), messages].into_iter().chain(hurrying).chain(console.opinion.clone());
         rows.extend(news.flat_map(|text| wrap(&text, width)));
         rows
     }
 
     fn draw(&mut self) -> Result<()> {
-        let size = self.session.options.size;
+        let size = self.console.view.board.size;
         self.cursor =
             Some(self.cursor).filter(|&cell| size.contains(cell)).unwrap_or(size.centre());
-        let mut drawing = self.session.drawing(wants_colour(true));
+        let mut drawing = self.console.drawing(wants_colour(true));
         drawing.cursor = Some(self.cursor);
         let (board_columns, board_rows) = drawing.extent();
         let panel_from = board_columns + PANEL_GAP;

@@ -1,0 +1,7 @@
+mod editing;
+mod model;
+mod page;
+mod play;
+mod stored;
+mod thinking;
+mod types;

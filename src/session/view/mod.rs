@@ -1,0 +1,98 @@
+//! All that a front end draws of one position. A view's size does not grow with the tree.
+//!
+//! Each part of the view is in a file of its own, with the code that makes it.
+
+pub mod board;
+pub mod play;
+pub mod review;
+pub mod summary;
+pub mod tree;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use self::board::{BoardView, SetUpView};
+use self::play::PlayView;
+use self::review::ReviewView;
+use self::summary::Summary;
+use self::tree::TreeView;
+use super::request::{Cursor, Mode, Place};
+use super::state::{Change, Session};
+use super::thinker::Job;
+use crate::error::Setting;
+use crate::game::{Colour, format_cells};
+use crate::record::link_fragment;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct View {
+    pub at: Place,
+    pub cursor: Cursor,
+    pub board: BoardView,
+    pub ending: Option<EndingView>,
+    /// Why a move on the way here cannot be played.
+    pub obstacle: Option<String>,
+    pub play: PlayView,
+    pub tree: TreeView,
+    pub set_up: Option<SetUpView>,
+    pub review: Option<ReviewView>,
+    /// The job that reviews the line that is shown.
+    pub review_job: Option<Job>,
+    /// What Undo and Redo would do.
+    pub undo: Option<String>,
+    pub redo: Option<String>,
+    /// What the last steps did.
+    pub messages: Vec<String>,
+    /// What was odd about the file, and what could not be read.
+    pub notes: Vec<String>,
+    /// The position as the fragment of a link. A job names its game in the same way.
+    pub link: String,
+    pub moves: String,
+    pub is_from_empty_board: bool,
+    pub summary: Summary,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct EndingView {
+    pub winner: Option<Colour>,
+    pub why: String,
+}
+
+impl Session {
+    /// `names` gives the front end's name for each setting that a note speaks of.
+    pub fn view(&mut self, names: fn(Setting) -> &'static str) -> Result<View> {
+        let (line, depth) = self.listed_line()?;
+        let (node, cursor) = (line[depth], self.bookmark());
+        let is_reviewing = cursor.mode == Mode::Review;
+        let review = is_reviewing.then(|| review::view(self, node)).flatten();
+        let (document, turn) = (&self.document, self.document.turn(node)?);
+        let record = document.record(node.game);
+        let link = link_fragment(&turn.seated, record.rows());
+        let notes = document.collection.typed_notes.iter().map(|note| note.worded(names));
+        let assumption = record.rule().filter(|_| record.is_rule_assumed()).map(|rule| {
+            let advice = Setting::Rule.advice(names(Setting::Rule));
+            format!("it states no rule, so it is taken as {rule}; {advice}")
+        });
+        Ok(View {
+            at: document.place_of(node),
+            cursor,
+            board: board::view(document, &line[..=depth], &turn),
+            ending: turn.outcome().map(|(winner, why)| EndingView { winner, why }),
+            obstacle: turn.obstacle.clone(),
+            play: play::view(self, node, &turn, &link),
+            tree: tree::view(document, &line, depth, turn.game())?,
+            set_up: self.set_up.as_ref().map(board::set_up_view),
+            review,
+            review_job: is_reviewing.then(|| review::job(document, &line)).flatten(),
+            undo: self.history.last().map(Change::name),
+            redo: self.next_redo(),
+            messages: self.messages.clone(),
+            notes: notes.chain(assumption).collect(),
+            link,
+            moves: format_cells(&turn.game().moves(), ""),
+            is_from_empty_board: turn.replay.is_from_empty_board(),
+            summary: summary::view(self, node, &turn)?,
+        })
+    }
+}
