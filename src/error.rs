@@ -107,6 +107,8 @@ pub enum Setting {
     OutputEncoding,
     /// The rule.
     Rule,
+    /// The board of a record that states none.
+    Size,
     /// Which game of a collection is meant.
     Game,
     /// The order to replace a file that is there already.
@@ -122,6 +124,7 @@ impl Setting {
             Setting::Encoding => "the encoding setting",
             Setting::OutputEncoding => "the output's encoding setting",
             Setting::Rule => "the rule setting",
+            Setting::Size => "the size setting",
             Setting::Game => "the game's number",
             Setting::Force => "the force setting",
             Setting::Labels => "the labels setting",
@@ -134,7 +137,9 @@ impl Setting {
             Setting::Encoding => {
                 format!("{name} names another, such as gbk, big5, shift_jis or euc-kr")
             }
-            Setting::OutputEncoding | Setting::Rule => format!("{name} names another"),
+            Setting::OutputEncoding | Setting::Rule | Setting::Size => {
+                format!("{name} names another")
+            }
             Setting::Game => format!("{name} picks another"),
             Setting::Force => format!("{name} replaces it"),
             Setting::Labels => format!("{name} changes that"),

@@ -12,7 +12,7 @@ use crate::database::Database;
 use crate::game::Size;
 use crate::io::draft::cannot_write;
 use crate::io::output::Output;
-use crate::io::text::printable;
+use crate::io::text::{counted, printable};
 use crate::job::progress::note;
 use crate::record::{Collection, Format, Note, Record, Written};
 use crate::terminal::open::{Choices, flag, tell};
@@ -30,7 +30,7 @@ pub struct Arguments {
     /// Make one tree of all the games, as a .lib always does
     #[arg(long)]
     merge: bool,
-    /// The encoding of a .lib or psq file's text, for a program that needs a code page [default: the one it was read in]
+    /// The encoding of a .lib, psq or .db file's text, for a program that needs a code page [default: the one it was read in; utf-8 for a .db]
     #[arg(long, value_name = "LABEL")]
     out_encoding: Option<String>,
     #[command(flatten)]
@@ -117,10 +117,8 @@ impl Arguments {
             tell(&all.typed_notes);
         }
         write_records(&all, 0, &output, self.out_encoding.as_deref())?;
-        let (games, out) = (
-            if games == 1 { "1 game".to_owned() } else { format!("{games} games") },
-            self.out.to_string_lossy(),
-        );
-        Ok(writeln!(stdout(), "Read {games} with {moves} moves, and wrote {}.", printable(&out))?)
+        let (games, moves) = (counted(games, "game"), counted(moves, "move"));
+        let out = printable(&self.out.to_string_lossy());
+        Ok(writeln!(stdout(), "Read {games} with {moves}, and wrote {out}.")?)
     }
 }

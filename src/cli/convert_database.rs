@@ -10,7 +10,7 @@ use clap::builder::TypedValueParser;
 use crate::database::{BoardFilter, Database, Labels, Note};
 use crate::game::Rule;
 use crate::io::output::Output;
-use crate::io::text::printable;
+use crate::io::text::{counted, printable};
 use crate::job::progress::note;
 use crate::record::{Collection, Format, encoding_called};
 use crate::terminal::open::{Choices, flag};
@@ -90,7 +90,7 @@ impl Options {
         all.is_compressed = !self.plain;
         all.write(|fill| output.write_by(fill))?;
         let path = output.path().to_string_lossy();
-        Ok(writeln!(stdout(), "Wrote {} records to {}.", all.len(), printable(&path))?)
+        Ok(writeln!(stdout(), "Wrote {} to {}.", counted(all.len(), "record"), printable(&path))?)
     }
 }
 

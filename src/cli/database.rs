@@ -12,7 +12,7 @@ use super::subject::Subject;
 use crate::database::store::{self, Store};
 use crate::database::{Database, Growth, Key, MAX_BYTES, Note};
 use crate::game::Game;
-use crate::io::text::printable;
+use crate::io::text::{counted, printable};
 use crate::job::interrupt;
 use crate::job::progress::note;
 use crate::terminal::database::Query;
@@ -136,8 +136,8 @@ impl GrowArguments {
                 .appraisal(&root)
                 .and_then(|known| known.score(game.position().rule()));
             let line = format!(
-                "{} positions searched, eval {}",
-                growth.searches,
+                "{} searched, eval {}",
+                counted(growth.searches, "position"),
                 score.unwrap_or_default()
             );
             if display.is_hidden() && (started.elapsed() >= next_note || !goes_on) {
@@ -167,7 +167,8 @@ impl UpgradeArguments {
         let (mut upgraded, changed) =
             store::read(&self.file, None, MAX_BYTES)?.upgraded_from_0_1_0()?;
         upgraded.write(|fill| output.write_by(fill))?;
-        let (records, out) = (upgraded.len(), printable(&self.out.to_string_lossy()));
-        Ok(writeln!(stdout(), "Wrote {records} records to {out}, and changed {changed} of them.")?)
+        let (records, out) =
+            (counted(upgraded.len(), "record"), printable(&self.out.to_string_lossy()));
+        Ok(writeln!(stdout(), "Wrote {records} to {out}, and changed {changed} of them.")?)
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::convert::{contents, record_output, write_records};
+use super::database::print_notes;
 use super::force::Force;
 use super::subject::Subject;
 use crate::database::Key;
@@ -71,11 +72,12 @@ impl AnalyzeArguments {
             self.fifths.is_none() || stones == [2, 2] && position.to_move() == Colour::Black,
             "--fifths needs a game of four moves; --move 4 takes a longer one to there"
         );
-        let store = self
-            .database
-            .as_deref()
-            .map(|path| Key::of(position).and_then(|_| Store::open_to_write(path, None)));
-        let store = store.transpose()?;
+        let open = |path| {
+            // A position that no database can hold is refused before the search.
+            Key::of(position)?;
+            Store::open_to_write(path, None)
+        };
+        let store = self.database.as_deref().map(open).transpose()?;
         if !self.subject.json {
             writeln!(stdout(), "{}", place.picture())?;
         }
@@ -94,8 +96,9 @@ impl AnalyzeArguments {
         // Neither a closed pipe nor a full disk may cost the other its result.
         let printed = stdout().write_all(text.as_bytes());
         if let Some(mut store) = store {
-            store.database.learn_search(&place.replay.game, &analysis.lines, excludes)?;
-            store.save_or_rescue()?;
+            let game = &place.replay.game;
+            print_notes(store.database.learn_search(game, &analysis.lines, excludes)?);
+            print_notes(store.save_or_rescue()?);
         }
         Ok(printed?)
     }

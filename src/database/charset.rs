@@ -22,7 +22,7 @@ pub enum Charset {
     Unknown,
 }
 
-/// The one that Rapfi knows.
+/// The only declaration that Rapfi knows.
 pub fn declaration_of_utf8() -> Vec<u8> {
     [DECLARATION, b"UTF-8\""].concat()
 }
@@ -55,7 +55,7 @@ impl Charset {
         self.decoded(text).is_some()
     }
 
-    /// For a reader: trimmed, and with lines that end in `\n`. A byte that does not decode is
+    /// The text as a person is shown it: trimmed, and with lines that end in `\n`. A byte that does not decode is
     /// spelt out, as `<0xB5>`.
     pub fn decode(self, text: &[u8]) -> String {
         let text = with_plain_breaks(text);
@@ -83,7 +83,7 @@ impl Charset {
         Ok(bytes.into_owned())
     }
 
-    /// The bytes for what a person has made of `decode(old)`. Bytes that were spelt out come back.
+    /// Encodes `text`, which is a person's edit of `decode(old)`. Bytes that were spelt out are restored.
     pub fn edited(self, old: &[u8], text: &str) -> Result<Vec<u8>> {
         if self.decode(old) == text.trim() {
             return Ok(old.to_vec());

@@ -12,7 +12,7 @@ use super::note::Note;
 use super::positions::{CHARSET_KEY, Database};
 
 impl Database {
-    /// With what `rewrite` makes of each position's key and record, in the same encoding.
+    /// A copy in the same encoding. `rewrite` takes each key and entry, and gives the new entry or `None`.
     fn rewritten(
         &self,
         mut rewrite: impl FnMut(&[u8], &[u8]) -> Option<Vec<u8>>,

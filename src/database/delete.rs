@@ -10,7 +10,7 @@ use super::key::{Key, Oriented, children, parents};
 use super::positions::Database;
 use crate::game::{Cell, Position};
 
-/// Is told the old entry of each record that is deleted or changed.
+/// A callback that gets the old entry of each record that is deleted or changed.
 type Undo<'a> = &'a mut dyn FnMut(&Key, Entry);
 
 impl Database {

@@ -9,9 +9,12 @@ use lz4_flex::frame::{BlockMode, BlockSize, FrameDecoder, FrameEncoder, FrameInf
 use super::key::{HEAD_BYTES, in_file_order};
 
 pub const LZ4_FRAME: [u8; 4] = [0x04, 0x22, 0x4d, 0x18];
-/// After decompression.
+/// The size limit, which applies after decompression.
 pub const MAX_BYTES: usize = 1 << 30;
 const MAX_RECORDS: u32 = 30_000_000;
+/// A key and an entry, each after its two bytes of length.
+const MIN_RECORD_BYTES: usize = 2 + HEAD_BYTES + 2;
+const MAX_RECORD_BYTES: usize = 2 * (2 + u16::MAX as usize);
 
 /// The records as a file has them, which is also the smallest way to hold them.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -74,6 +77,14 @@ impl Packed {
             count <= MAX_RECORDS,
             "it is no database, or is past the limit: it claims {count} records, of {MAX_RECORDS} at most"
         );
+        // A vector that doubles could pass the caller's limit while it is copied, so all the room is
+        // reserved at once. The pages that stay unused take no memory, and are given back below.
+        if max_bytes < MAX_BYTES {
+            packed.bytes.try_reserve_exact(max_bytes + MAX_RECORD_BYTES)?;
+            packed
+                .starts
+                .try_reserve_exact((count as usize).min(max_bytes / MIN_RECORD_BYTES + 1))?;
+        }
         for number in 1..=count {
             let read = packed.read_record(input);
             read.with_context(|| format!("it is damaged at record {number} of {count}"))?;

@@ -75,7 +75,7 @@ impl Database {
     }
 }
 
-/// Passes and uneven set-ups are counted apart, and the tree's own shape is what a database does away with.
+/// What the records hold that a database cannot. Passes and uneven set-ups have a note of their own.
 fn contents_lost(records: &[Record]) -> Vec<Content> {
     use Content::{Highlights, Marks, Opening, Players, Properties, Result, Times};
     let is_lost = |content: &Content| match content {
@@ -148,9 +148,9 @@ impl Import<'_> {
         }
 
         let (stated, own_text) = self.read(record, node, stones);
-        // A label on a node without a move has no cell to go on.
-        let homeless = if record.move_at(node).is_none() { own_text } else { "" };
-        let comment = format!("{homeless}\n\n{}", record.comment(node));
+        // A label on a node without a move has no cell, so it joins the comment.
+        let label_without_cell = if record.move_at(node).is_none() { own_text } else { "" };
+        let comment = format!("{label_without_cell}\n\n{}", record.comment(node));
         entry.comment = encoded_within(comment.trim(), charset, entry.spare_bytes(), &mut losses)?;
 
         let property = record.property(node, property::NAME);

@@ -1,6 +1,6 @@
 //! A record's verdict on the move that led to it.
 
-/// It speaks of the side that has just moved.
+/// A label describes the result for the side that has just moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
     /// The key is only a placeholder. Rapfi drops all else that such a record holds.

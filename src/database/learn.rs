@@ -37,7 +37,7 @@ impl Database {
         own().or_else(|| self.contradicted_win(position, score)).map(Note::Contradicted)
     }
 
-    /// No move can be better than the position's `score`.
+    /// A move that is labelled won, although the position's `score` says that no move is that good.
     fn contradicted_win(&self, position: &Position, score: Score) -> Option<Contradiction> {
         children(position).find_map(|(cell, child)| {
             let known = self.appraisal(&child.key).filter(|known| known.label == Label::Won)?;
@@ -45,7 +45,7 @@ impl Database {
         })
     }
 
-    /// The same for the score of one move, from the mover's side.
+    /// A note if the `score` of one move, for the mover, speaks against that move's label.
     pub fn move_contradiction(
         &self,
         position: &Position,

@@ -11,7 +11,7 @@ use super::note::{Note, Places};
 use super::positions::{CHARSET_KEY, Database};
 use crate::game::Position;
 
-/// Where one kind of loss has come up, each position counted once.
+/// The positions that have had one kind of loss, each counted once.
 #[derive(Default)]
 struct Tally {
     keys: HashSet<Key>,
@@ -92,7 +92,7 @@ impl Database {
     /// Adds all of `other`. It fails, and changes nothing, if their texts cannot share one encoding.
     pub fn absorb(&mut self, other: &Database) -> Result<Vec<Note>> {
         let charset = self.charset_shared_with(other)?;
-        // This finds any text that cannot be had, before the first change.
+        // Text that cannot be recoded must be found before the first change is made.
         for (_, entry) in other.entries() {
             recoded(entry, other.charset, charset)?.to_bytes()?;
         }
@@ -152,7 +152,7 @@ impl Database {
                     Some(both.to_bytes()?)
                 }
                 (Some(ours), _) => Some(ours_as_theirs(ours)?.to_bytes()?),
-                // What the other has worked on since is not ours to delete.
+                // A record that we deleted stays if the other writer has changed it since.
                 (None, _) if theirs != base => continue,
                 (None, _) => None,
             };

@@ -7,6 +7,7 @@ use super::label::Label;
 use crate::engine::Score;
 use crate::error::Setting;
 use crate::game::{Cell, Colour, Position, Rule, format_cells};
+use crate::io::text::counted;
 use crate::record::Content;
 
 /// A note names so many of its positions, and counts the others.
@@ -86,7 +87,7 @@ pub struct Contradiction {
     pub is_replaced: bool,
 }
 
-/// Moves that make a database's position. Those of a game stay in their order.
+/// An order of moves that makes `position`. If it comes from a game, that is the game's own order.
 pub fn move_order(position: &Position) -> Vec<Cell> {
     let mut sides = Colour::BOTH.map(|colour| position.cells_of(colour).into_iter());
     (0..).map_while(|number| sides[number % 2].next()).collect()
@@ -99,10 +100,6 @@ impl Places {
             self.named.extend(position.map(move_order));
         }
     }
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 fn place(moves: &[Cell]) -> String {
@@ -140,7 +137,7 @@ impl fmt::Display for Contradiction {
     }
 }
 
-/// It names no setting.
+/// This form names no setting; see [`Note::worded`].
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let are = |count: &usize| if *count == 1 { "is" } else { "are" };
@@ -180,14 +177,14 @@ impl fmt::Display for Note {
             Note::LabelsAsResults { count } => {
                 write!(
                     f,
-                    "{} such as a, c or W21 {} read as results",
+                    "{} such as a, c or W21 {} read as a result",
                     counted(*count, "label"),
                     are(count)
                 )
             }
             Note::LabelsAsTexts { count } => write!(
                 f,
-                "{} such as a, c or W21 {} kept as board texts, and not read as results",
+                "{} such as a, c or W21 {} kept as text on the board, and not read as a result",
                 counted(*count, "label"),
                 are(count)
             ),
@@ -257,7 +254,7 @@ impl Note {
         let name = names(setting);
         match self {
             Note::LabelsAsResults { .. } => {
-                format!("{self}; {name} texts keeps them as board texts")
+                format!("{self}; {name} texts changes that")
             }
             Note::LabelsAsTexts { .. } => format!("{self}; {name} results changes that"),
             _ => format!("{self}; {}", setting.advice(name)),

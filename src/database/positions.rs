@@ -126,7 +126,7 @@ impl Database {
         !self.changes.is_empty()
     }
 
-    /// In bytes.
+    /// About how many bytes of memory it takes.
     pub fn memory(&self) -> usize {
         self.packed.memory() + self.changes.len() * BYTES_PER_CHANGE
     }
@@ -185,13 +185,13 @@ impl Database {
         boards
     }
 
-    /// Those of them that `filter` takes.
+    /// The rules and boards that `filter` takes, the commonest first.
     pub fn boards_within(&self, filter: BoardFilter) -> Vec<(Rule, Size)> {
         let boards = self.boards().into_iter().map(|(rule, size, _)| (rule, size));
         boards.filter(|&board| filter.takes(board)).collect()
     }
 
-    /// The commonest of those, or else the one that `filter` asks for.
+    /// The commonest rule and board that `filter` takes or, if there is none, the one that it asks for.
     pub fn usual_board(&self, filter: BoardFilter) -> (Rule, Size) {
         let asked = (filter.rule.unwrap_or_default(), filter.size.unwrap_or(Size::DEFAULT));
         self.boards_within(filter).first().copied().unwrap_or(asked)
@@ -274,7 +274,7 @@ impl Database {
         self.charset.decode(text)
     }
 
-    /// Empty if there is none.
+    /// The position's comment, or an empty string.
     pub fn comment(&self, position: &Position) -> String {
         let entry = Key::of(position).ok().and_then(|key| self.get(&key));
         entry.map_or_else(String::new, |entry| self.decode(&entry.comment))

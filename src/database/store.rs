@@ -93,7 +93,7 @@ impl Store {
         Ok(notes)
     }
 
-    /// For the last save. If that fails, the work goes to a new file, which the error names.
+    /// As `save`, for the last one before an exit. If it fails, the work goes to a new file, which the error names.
     pub fn save_or_rescue(&mut self) -> Result<Vec<Note>> {
         self.save().or_else(|error| {
             let folders = [self.path.with_file_name(""), std::env::temp_dir()];

@@ -132,7 +132,7 @@ impl Tree<'_> {
 
         let comment = self.decode(&with_plain_breaks(&entry.comment));
         self.record.set_comment(node, &comment);
-        // Each stays a mark, unless a move on its cell comes to take it as its label.
+        // Each board text is a mark for now. `add_move` makes it the label of a later move on its cell.
         let size = position.size();
         let texts = entry.board_texts.iter().filter(|(cell, _)| size.contains(*cell));
         let mark = |(cell, text): &(Cell, Vec<u8>)| {
@@ -162,7 +162,7 @@ impl Tree<'_> {
         let size = position.size();
         let turns = parent.symmetries.iter().map(|to_key| to_key.then(to_tree));
         let images = Vec::from_iter(turns.map(|turn| (turn.apply(cell, size), turn)));
-        // Upwards and to the right, as books print their openings.
+        // Of equivalent moves, the highest and then the rightmost is shown, as books print openings.
         let &(image, turn) =
             images.iter().max_by_key(|(image, _)| (image.y, image.x)).expect("there is one");
         let child = self.record.play(node, Move::Stone(!position.to_move, image))?;

@@ -10,7 +10,7 @@ const MAX_EVALUATION: i16 = 6000;
 /// A lead of so many points stands for odds of e to 1, under every rule.
 const POINTS_PER_LOGIT: f64 = 200.0;
 
-/// For the side to move.
+/// A value for the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Value(pub i16);
 

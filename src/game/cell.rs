@@ -176,7 +176,7 @@ pub fn format_cells(cells: &[Cell], separator: &str) -> String {
     names.join(separator)
 }
 
-/// Cells in pos notation.
+/// A list of cells that parses from and prints as pos notation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Moves(pub Vec<Cell>);
 

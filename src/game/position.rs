@@ -1,6 +1,8 @@
 //! Stones on a board, with no claim that legal play led to them.
 
-use super::{Cell, Colour, Rule, Size};
+use super::cell::{Cell, Size};
+use super::colour::Colour;
+use super::rule::Rule;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

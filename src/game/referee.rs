@@ -1,6 +1,10 @@
 //! Judges one move, written to read like the rule book.
 
-use super::{Cell, Colour, Foul, FoulKind, Position, Rule, Stone};
+use super::cell::Cell;
+use super::colour::Colour;
+use super::foul::{Foul, FoulKind};
+use super::position::{Position, Stone};
+use super::rule::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -20,12 +24,12 @@ impl Position {
         Trial { position: self, colour, added: None }.verdict((cell.x.into(), cell.y.into()))
     }
 
-    /// Whether the rule forbids the side to move anything.
+    /// Whether the side to move can have forbidden moves at all, as only Black in renju can.
     pub(super) fn has_fouls(&self) -> bool {
         (self.rule, self.to_move) == (Rule::Renju, Colour::Black)
     }
 
-    /// For the side to move.
+    /// Whether the side to move may not play on `cell`.
     pub(crate) fn is_forbidden(&self, cell: Cell) -> bool {
         self.has_fouls() && self.verdict(cell, Colour::Black) == Verdict::Forbidden
     }
@@ -108,7 +112,7 @@ impl Trial<'_> {
         Trial { position: self.position, colour: self.colour, added: Some((point, self)) }
     }
 
-    /// The edge reads as a dead stone: it is in the way but blocks nothing in caro.
+    /// A point off the board counts as a dead stone: it ends a run, but does not block a five in caro.
     fn at(&self, point: Point) -> Option<Stone> {
         match self.added {
             Some((added, _)) if added == point => Some(Stone::Live(self.colour)),
@@ -171,7 +175,7 @@ impl Trial<'_> {
             || self.has_two_threes(point)
     }
 
-    /// For a `point` that `is_foul`.
+    /// Describes the foul at `point`, for which `is_foul` must be true.
     fn name_foul(&self, point: Point) -> Foul {
         let (mut overlines, mut fours, mut threes) = (Vec::new(), Vec::new(), Vec::new());
         for direction in DIRECTIONS {

@@ -2,7 +2,12 @@
 
 use std::fmt;
 
-use super::{Cell, Colour, Foul, Position, Rule, Size, Stone, Verdict};
+use super::cell::{Cell, Size};
+use super::colour::Colour;
+use super::foul::Foul;
+use super::position::{Position, Stone};
+use super::referee::Verdict;
+use super::rule::Rule;
 use crate::error::{Error, Result};
 
 /// How a game ended.
@@ -109,7 +114,8 @@ impl Game {
         Game { set_up: position.stones().len(), position, ending }
     }
 
-    /// For a pass or a move out of turn. Moves must alternate, so the stones so far become a set-up.
+    /// Lets `colour` move next, after a pass or a move out of turn. Moves must alternate, so the stones
+    /// so far become a set-up.
     pub(crate) fn give_turn_to(&mut self, colour: Colour) {
         if self.ending.is_none() && self.position.to_move != colour {
             (self.position.to_move, self.set_up) = (colour, self.len());
@@ -135,7 +141,7 @@ impl Game {
         &self.position
     }
 
-    /// Set-up stones count too.
+    /// The number of stones, including those that were set up.
     pub(crate) fn len(&self) -> usize {
         self.position.stones().len()
     }

@@ -1,10 +1,11 @@
 //! Reflections and rotations, and the moves that they make alike.
 
-use super::{Cell, Position, Size};
+use super::cell::{Cell, Size};
+use super::position::Position;
 
 const FLIPS_X: u8 = 1;
 const FLIPS_Y: u8 = 2;
-/// After any flips.
+/// Whether the axes are exchanged, which is done after any flips.
 const TRANSPOSES: u8 = 4;
 
 /// One of the eight symmetries of a square.
@@ -26,7 +27,7 @@ impl Symmetry {
         if self.0 & TRANSPOSES == 0 { (x, y) } else { (y, x) }
     }
 
-    /// `self` must be one of the board's.
+    /// The image of `cell`. `self` must be a symmetry of a board of this size.
     pub fn apply(self, Cell { x, y }: Cell, size: Size) -> Cell {
         let x = if self.0 & FLIPS_X == 0 { x } else { size.width() as u8 - 1 - x };
         let y = if self.0 & FLIPS_Y == 0 { y } else { size.height() as u8 - 1 - y };
@@ -58,7 +59,7 @@ impl Position {
             Some(all.clone().min()? + all.max()?)
         };
         let of_stones = span(|cell| cell.x).zip(span(|cell| cell.y));
-        // In half cells, since the centre may lie between two.
+        // Offsets are counted in half cells, since the centre may lie between two cells.
         let ((centre_x, centre_y), square) = match (likeness, of_stones) {
             (Likeness::IgnoringEdges, Some(centre)) => (centre, Size::DEFAULT),
             _ => ((size.width() as i64 - 1, size.height() as i64 - 1), size),

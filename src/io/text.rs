@@ -33,7 +33,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 pub struct Line {
-    /// Without surrounding white space.
+    /// The line, without the white space around it.
     pub text: String,
     /// The line went past the limit, and the rest of it was skipped without being kept.
     pub too_long: bool,
@@ -71,6 +71,11 @@ pub fn printable(text: &str) -> String {
 /// As `printable`, for a text of several lines.
 pub fn printable_lines(text: &str) -> String {
     Vec::from_iter(text.split('\n').map(printable)).join("\n")
+}
+
+/// Such as `1 game` or `3 games`.
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Short and on one line, for quoting in a message.

@@ -10,9 +10,11 @@ use super::settings::Settings;
 use crate::database::store::Store;
 use crate::database::{Database, MAX_BYTES, TooLarge};
 
-/// The database may take the memory limit divided by this, since it needs twice its size while it is
-/// read or saved, and the search needs some too.
+/// A database may always take the memory limit divided by this. That leaves room for the search, and
+/// for the second copy that a save needs.
 const MEMORY_DIVISOR: u64 = 3;
+/// A database that is never saved may take all of the limit but so many bytes, if that is more.
+const BYTES_FOR_SEARCH: u64 = 100 << 20;
 
 pub enum Book {
     Absent,
@@ -25,11 +27,15 @@ pub enum Book {
     Open(Store),
 }
 
-/// Yixin-Board's user has opened the file in order to study it, so only `max_memory` holds that back.
+/// The most memory that the database may take. Yixin-Board's user has opened the file in order to
+/// study it, so there the default limit does not apply, and only one that `max_memory` has set does.
 fn max_bytes(settings: &Settings) -> usize {
     let limit =
         if settings.for_yixin { settings.memory.total } else { settings.memory.total_in_force() };
-    limit.map_or(MAX_BYTES, |limit| (limit / MEMORY_DIVISOR).min(MAX_BYTES as u64) as usize)
+    let Some(limit) = limit else { return MAX_BYTES };
+    let if_never_saved =
+        if settings.for_yixin { 0 } else { limit.saturating_sub(BYTES_FOR_SEARCH) };
+    (limit / MEMORY_DIVISOR).max(if_never_saved).min(MAX_BYTES as u64) as usize
 }
 
 impl Book {
@@ -47,17 +53,20 @@ impl Book {
 
     /// The bytes that the search must leave to it.
     pub fn memory(&self, settings: &Settings) -> u64 {
-        match self {
+        let bytes = match self {
             Book::Absent | Book::Unread(_) => 0,
-            Book::Reading { max_bytes, .. } => 2 * *max_bytes as u64,
+            Book::Reading { max_bytes, .. } => *max_bytes as u64,
             Book::Open(store) if settings.may_change_database() => {
                 2 * store.database.memory() as u64
             }
             Book::Open(store) => store.database.memory() as u64,
-        }
+        };
+        // The table leaves a 16th of its share unused as a safety margin, and so does the database.
+        bytes + bytes / 15
     }
 
-    /// Reads on for at most `timeout`. Only Yixin-Board may name a file that is not there yet.
+    /// Starts reading the file if need be, and waits for that for at most `timeout`.
+    /// Only Yixin-Board may name a file that is not there yet.
     pub fn load(&mut self, settings: &Settings, timeout: Duration) -> Result<()> {
         let max_bytes = max_bytes(settings);
         if let Some(path) = self.unread_path() {

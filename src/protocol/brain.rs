@@ -21,7 +21,7 @@ use crate::game::{Cell, Game, Position, Rule, Size};
 /// The manager may have started its clock before our first instruction ran.
 const LAUNCH_ALLOWANCE: Duration = Duration::from_millis(15);
 
-/// The manager, as a running search sees it.
+/// What a running search needs of the manager: where to print, and whether to stop.
 pub struct Link<'a> {
     pub output: Output<'a>,
     pub signals: &'a Signals,
@@ -174,7 +174,8 @@ impl<'a> Brain<'a> {
     pub fn limits(&self) -> Limits {
         let signals = self.link.signals;
         let mut limits = self.settings.limits(self.link.elapsed()).with_clock(signals.clock);
-        // The limit also sizes the table, and a large one would spend all this time on page faults.
+        // After `END` the turn is cut too. It also decides the table's size, and a large new table would
+        // spend all the remaining time on page faults.
         limits.turn = limits.turn.into_iter().chain(signals.time_after_end()).min();
         if !self.has_searched {
             for limit in [&mut limits.turn, &mut limits.time_left].into_iter().flatten() {
@@ -248,7 +249,7 @@ impl<'a> Brain<'a> {
             Err(error) => {
                 self.book = Book::Absent;
                 let advice =
-                    if error.is::<TooLarge>() { "; it may have a third of max_memory" } else { "" };
+                    if error.is::<TooLarge>() { "; a larger max_memory gives it more" } else { "" };
                 self.say(&format!("playing without the database: {error:#}{advice}"));
             }
             Ok(()) if matches!(self.book, Book::Reading { .. }) => {

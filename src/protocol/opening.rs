@@ -104,7 +104,8 @@ impl Brain<'_> {
         Ok(())
     }
 
-    /// Who swapped changes nothing that is left to decide, so nobody has.
+    /// The opening as it stands before this step. Earlier swaps do not affect the choices that are
+    /// left, so it is set up as if nobody had swapped.
     fn soosorv_before(&self, step: usize, declared: u8, cells: &[Cell]) -> Result<SeatedGame> {
         let due = [0, 3, 3, 4, 4, 4][step - 1];
         let (stones, offers) = cells.split_at(due.min(cells.len()));

@@ -70,7 +70,7 @@ impl Output<'_> {
         format_cells(&self.as_on_screen(cells), " ")
     }
 
-    /// The cells that have the names which the manager's board gives to these.
+    /// Turns cells so that their names are the ones that the manager's board shows.
     pub fn as_on_screen(&self, cells: &[Cell]) -> Vec<Cell> {
         // Yixin-Board sends the row first, and counts rows from the bottom.
         let on_screen = |&cell: &Cell| match self.style.yixin_size {

@@ -46,7 +46,7 @@ impl Brain<'_> {
         Some(self.book.database()?.advice(position, &banned)).filter(|advice| !advice.is_empty())
     }
 
-    /// `own` is the position's score by a short search.
+    /// The database's move, if it passes the checks. `own` is the position's score by a short search.
     fn book_move(
         &mut self,
         stones: &Stones,

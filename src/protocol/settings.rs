@@ -63,7 +63,7 @@ fn rule_from_bits(bits: i64) -> Result<Rule> {
     })
 }
 
-/// One that is too large for its type counts as the largest that fits.
+/// A number that is too large for its type counts as the largest that fits.
 fn whole_number(text: &str) -> Result<i64> {
     text.parse().or_else(|error: ParseIntError| match error.kind() {
         IntErrorKind::PosOverflow => Ok(i64::MAX),
@@ -179,7 +179,7 @@ impl Settings {
         complaints
     }
 
-    /// For a new game.
+    /// Gives a new game the whole match clock, unless the manager has just set it.
     pub fn reset_clock(&mut self) {
         if !self.clock_is_fresh {
             self.clock = self.whole_match;
@@ -191,7 +191,7 @@ impl Settings {
             (self.clock.map(|clock| clock.saturating_sub(used)), false);
     }
 
-    /// For a move that has already taken the time `spent`.
+    /// The limits of a move that has already taken the time `spent`.
     pub fn limits(&self, spent: Duration) -> Limits {
         let unlimited = self.clock.is_none() && self.nodes.is_none() && self.depth.is_none();
         let turn = self.turn.or(unlimited.then_some(DEFAULT_TURN));

@@ -41,7 +41,7 @@ impl Stones {
         self.placed.iter().map(|&(cell, _)| cell).collect()
     }
 
-    /// With the brain in the place of whoever is to move.
+    /// The same stones, with their owners exchanged if need be, so that the brain is to move.
     pub fn for_side_to_move(self) -> Stones {
         if self.answered { self.sides_swapped() } else { self }
     }
@@ -90,7 +90,7 @@ impl Stones {
         Ok(())
     }
 
-    /// With the brain to move. No manager states colours, but each lists one stone for every move, dead
+    /// The position with the brain to move. No manager states colours, but each lists one stone for every move, dead
     /// stones included, so their number tells which colour is to move.
     pub fn position(&self, rule: Rule) -> Result<Position> {
         let mut position = Position::new(rule, self.size);

@@ -106,7 +106,7 @@ pub struct TextOrigin {
 }
 
 impl TextOrigin {
-    /// Of a record that was made here, not read.
+    /// The origin of a record that was not read from a file.
     pub const OWN: TextOrigin = TextOrigin { encoding: UTF_8, decoding: Decoding::Whole };
 
     pub fn new(encoding: &'static Encoding, is_known: bool, has_undecoded: bool) -> TextOrigin {

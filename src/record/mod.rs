@@ -18,7 +18,7 @@ mod rule_names;
 #[cfg(feature = "files")]
 mod save;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod text_origin;
 mod tree;
 mod write;

@@ -6,6 +6,7 @@ use super::contents::Content;
 use super::format::Format;
 use crate::error::Setting;
 use crate::game::{Cell, Rule};
+use crate::io::text::counted;
 
 /// Something that was odd, was left out, or was decided for the user.
 ///
@@ -124,10 +125,6 @@ impl Note {
             (_, None) => self.to_string(),
         }
     }
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 fn listed(contents: &[Content]) -> String {

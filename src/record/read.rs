@@ -52,6 +52,10 @@ fn read(bytes: &[u8], name: &Path, options: &ReadOptions) -> anyhow::Result<Coll
         "it is compressed, as a position database is; name its file, or convert it to SGF"
     );
     ensure!(
+        name.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("db")),
+        "it is named as a position database is; unpack it if it is packed, and convert it to SGF"
+    );
+    ensure!(
         !OTHER_ARCHIVES.iter().chain([&GZIP]).any(|magic| bytes.starts_with(magic)),
         "it is an archive; unpack it first"
     );
@@ -62,13 +66,22 @@ fn read(bytes: &[u8], name: &Path, options: &ReadOptions) -> anyhow::Result<Coll
     // Files declare UTF-8 falsely, and declare a code page while they are in UTF-8.
     let is_also_utf8 = || !bytes.is_ascii() && str::from_utf8(bytes).is_ok();
     let is_known = options.encoding.is_some() || encoding != UTF_8 && !is_also_utf8();
-    if !is_known && encoding != UTF_8 {
+    let may_be_utf8 = !is_known && encoding != UTF_8;
+    if may_be_utf8 {
         reading.has_loss = true;
         reading.note(Note::AlsoUtf8(encoding.name()));
     }
     let text = if binary.is_none() { reading.decode(bytes)? } else { Cow::Borrowed("") };
     let text = text.trim_start_matches('\u{feff}');
     let format = binary.unwrap_or_else(|| text_format(text));
+    if format == Format::Sgf && may_be_utf8 && sgf::lost_syntax_in_decoding(bytes, text) {
+        let cause = format!(
+            "it declares {0} but is valid UTF-8 too, and its moves may differ between the two; \
+             name utf-8 or {0} as its encoding",
+            encoding.name()
+        );
+        bail!(Error::NeedsSetting { cause, setting: Setting::Encoding });
+    }
     let outcome = match format {
         Format::RenLib => renlib::read(bytes, &mut reading),
         Format::Pos => pos::read(bytes, &mut reading),
@@ -121,6 +134,16 @@ fn collect(
             None => error,
         });
     }
+    // A list of moves states no board. If most of its games do not fit, it is the board that is wrong.
+    if let Some((error, _)) = first.as_ref().filter(|(error, _)| is_off_board(error))
+        && format == Format::MoveList
+        && options.size.is_none()
+        && gaps.len() > records.len()
+    {
+        let cause =
+            format!("most of its games do not fit the board, and it states none: {error:#}");
+        bail!(Error::NeedsSetting { cause, setting: Setting::Size });
+    }
     let is_one_game = records.len() + gaps.len() == 1;
     let damaged = first.map(|(error, game)| {
         let game = if is_one_game { String::new() } else { format!("game {game}: ") };
@@ -142,6 +165,10 @@ fn collect(
     let mut collection = Collection { format, is_whole, gaps, ..Collection::new(records) };
     losses.into_iter().chain(notes).for_each(|note| collection.add_note(note));
     Ok(collection)
+}
+
+fn is_off_board(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Error::AtMove { cause, .. }) if matches!(**cause, Error::OffBoard(..)))
 }
 
 fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {

@@ -7,7 +7,7 @@ use super::tree::{Mark, Record};
 use crate::error::Result;
 
 impl Record {
-    /// For a reader, after it has added all the text.
+    /// A reader calls this after it has added all the text.
     pub(crate) fn set_text_origin(&mut self, origin: TextOrigin) {
         self.text_origin = origin;
     }
@@ -34,11 +34,11 @@ impl Record {
 impl TextOrigin {
     /// The origin of the text of all `records` together.
     pub fn of_all(records: &[Record]) -> TextOrigin {
-        // Plain ASCII is the same in every encoding, so it has a say only if there is nothing else.
-        let has_a_say = |record: &&Record| {
+        // Plain ASCII is the same in every encoding, so such a record decides only if all are ASCII.
+        let needs_its_encoding = |record: &&Record| {
             record.text_origin.decoding != Decoding::Whole || !record.texts().all(str::is_ascii)
         };
-        let origins = records.iter().filter(has_a_say).map(|record| record.text_origin);
+        let origins = records.iter().filter(needs_its_encoding).map(|record| record.text_origin);
         let first = records.first().map_or(TextOrigin::OWN, |record| record.text_origin);
         origins.reduce(TextOrigin::joined).unwrap_or(first)
     }

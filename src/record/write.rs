@@ -67,7 +67,7 @@ impl Collection {
             notes.push(Note::OneGame { format, written, games });
             (records, first) = (Cow::Borrowed(std::slice::from_ref(chosen)), index);
         }
-        // Only psq gives a meaning to the move by which a manager's game was lost.
+        // A manager records the illegal move that lost a game. Any format but psq would take it for damage.
         for index in (0..records.len()).filter(|_| format != Format::Psq) {
             if let Some(illegal) = records[index].illegal_move() {
                 records.to_mut()[index].remove(illegal);
@@ -76,6 +76,10 @@ impl Collection {
             }
         }
         notes.extend(losses(&records, format));
+        if let Some(other) = encoding.filter(|&other| format == Format::Sgf && other != UTF_8) {
+            let name = other.name();
+            notes.push(Note::Other(format!("SGF is always written in UTF-8, and not in {name}")));
+        }
         let mut text = TextWriter::new(TextOrigin::of_all(&records), format, encoding);
         let bytes = match format {
             Format::Sgf => {

@@ -1,6 +1,6 @@
 //! Writes a review into the record of its game.
 
-use super::{Review, ReviewedMove};
+use super::review::{Review, ReviewedMove};
 use crate::error::{Error, Result};
 use crate::game::Rule;
 use crate::record::{Move, NodeId, Record};

@@ -1,13 +1,15 @@
-//! Says in a sentence why a move is a mistake. All but the last two causes rest on the referee or a proof.
+//! Says in a sentence why a move is a mistake. Wherever it can, the sentence rests on the referee or
+//! on the solver's proof, and not on the search's score.
 
 use std::cell::Cell as Counter;
 
-use super::ReviewedMove;
+use crate::engine::{Score, SearchInfo};
 use crate::game::{Cell, Colour, Game, Position, format_cells};
 use crate::solver::{Goal, Solution, solve};
 
-/// The solver gets so many of its questions whether to stop, which is the same work on every machine.
-const PATIENCE: u32 = 4000;
+/// The solver is stopped once it has checked its stop flag this many times. Unlike a time limit, that
+/// allows the same work on every machine.
+const MAX_STOP_CHECKS: u32 = 4000;
 
 /// Why a move of a [`Review`](crate::Review) has a fault.
 #[derive(Clone, Debug)]
@@ -49,9 +51,16 @@ fn explanation(cause: Cause, sentence: String, stones: Vec<Cell>, line: Vec<Cell
     Explanation { cause, sentence, stones, line }
 }
 
-/// `reply` is the best line after the move, and `before` is the position before it.
-pub fn explain(before: &Position, reviewed: &ReviewedMove, reply: &[Cell]) -> Explanation {
-    let &ReviewedMove { colour, played, ref best, score, .. } = reviewed;
+/// Explains the move `played` in the position `before`, where `best` was the best line. After the move,
+/// the mover's score is `score`, and the opponent's best line is `reply`.
+pub fn explain(
+    before: &Position,
+    played: Cell,
+    best: &SearchInfo,
+    score: Score,
+    reply: &[Cell],
+) -> Explanation {
+    let colour = before.to_move;
     let mut game = Game::set_up(before.clone());
     game.play(played).expect("it was played");
     let (after, enemy, better) = (game.position(), !colour, best.pv[0]);
@@ -80,7 +89,7 @@ pub fn explain(before: &Position, reviewed: &ReviewedMove, reply: &[Cell]) -> Ex
                 format!("The search proves that {colour} had a forced win, from {better}.");
             return explanation(Cause::Search, sentence, Vec::new(), best.pv.clone());
         };
-        let sentence = format!("{colour} had a win {}.", told(before, goal, &line));
+        let sentence = format!("{colour} had a win {}.", win_in_words(before, goal, &line));
         return explanation(Cause::MissedWin(goal), sentence, Vec::new(), line);
     }
     let line = [&[played], reply].concat();
@@ -99,7 +108,7 @@ fn allowed_win(before: &Position, after: &Position, played: Cell) -> Option<Expl
     let (enemy, mut passed) = (after.to_move, before.clone());
     passed.to_move = enemy;
     let (goal, line) = win(after)?;
-    let (how, whole_line) = (told(after, goal, &line), [&[played], &line[..]].concat());
+    let (how, whole_line) = (win_in_words(after, goal, &line), [&[played], &line[..]].concat());
     if let (&[four, _, _], Some(stones)) = (&line[..], open_three(after, line[0])) {
         let three = format_cells(&stones, "-");
         let sentence = format!(
@@ -131,7 +140,7 @@ fn open_three(position: &Position, cell: Cell) -> Option<Vec<Cell>> {
 
 fn proven(position: &Position, goal: Goal) -> Option<Vec<Cell>> {
     let asked = Counter::new(0);
-    match solve(position, goal, &|| asked.replace(asked.get() + 1) > PATIENCE) {
+    match solve(position, goal, &|| asked.replace(asked.get() + 1) > MAX_STOP_CHECKS) {
         Ok(Solution::Win { line, .. }) => Some(line),
         _ => None,
     }
@@ -142,7 +151,7 @@ fn win(position: &Position) -> Option<(Goal, Vec<Cell>)> {
 }
 
 /// Such as `by fours: h8 h9 i8`, with the foul that the line forces if it has no five.
-fn told(position: &Position, goal: Goal, line: &[Cell]) -> String {
+fn win_in_words(position: &Position, goal: Goal, line: &[Cell]) -> String {
     let mut end = position.clone();
     line.iter().for_each(|&cell| end.play(cell).expect("a proof plays on empty cells"));
     let trap = match Vec::from_iter(end.fives(position.to_move))[..] {

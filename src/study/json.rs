@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Review, ReviewedMove};
+use super::review::{Review, ReviewedMove};
 use crate::engine::Score;
 use crate::game::{Rule, format_cells};
 

@@ -14,15 +14,15 @@ use crate::game::{Cell, Colour, Ending, Game, Position, Rule, Verdict};
 /// The drop in win chance that makes a move a mistake, and a blunder.
 const MISTAKE: f64 = 0.1;
 const BLUNDER: f64 = 0.25;
-/// To allow so quick a win is a mistake, however bad the position was.
+/// A move that allows a win within this many plies is a mistake, however bad the position already was.
 const SUDDEN_PLIES: u32 = 8;
-/// A move is only blamed after its position has had this many times the usual search.
-const SECOND_LOOK: u32 = 4;
-/// The far end of a line that proves nothing is little more than a guess.
+/// Before a move is called a mistake, its position is searched again with this many times the limits.
+const RE_SEARCH_FACTOR: u32 = 4;
+/// An unproven line is cut to this length, since its far end is little more than a guess.
 const SHOWN_PLIES: usize = 9;
 
 /// A position to search, by its number, and a move to leave out there.
-type Look = (usize, Option<Cell>);
+type SearchRequest = (usize, Option<Cell>);
 
 /// The engine's verdict on each move of a game.
 ///
@@ -119,19 +119,19 @@ impl Review {
     ) -> Result<Review> {
         let (moves, positions) = (game.moves(), open_positions(game));
         let (done, mut planned) = (AtomicUsize::new(0), 0);
-        let mut search_all = |looks: &[Look], effort: u32| -> Result<Vec<SearchInfo>> {
-            planned += looks.len();
+        let mut search_all = |requests: &[SearchRequest], effort: u32| -> Result<Vec<SearchInfo>> {
+            planned += requests.len();
             let limits = Limits {
                 turn: limits.turn.map(|turn| turn * effort),
                 nodes: limits.nodes.map(|nodes| nodes.saturating_mul(effort.into())),
                 ..limits
             };
-            let search = |engine: &mut Engine, &(place, banned): &Look| {
+            let search = |engine: &mut Engine, &(place, banned): &SearchRequest| {
                 let best = best_line(engine, &positions[place], limits, banned, Until(should_stop));
                 let goes_on = progress(done.fetch_add(1, Relaxed) + 1, planned).is_continue();
                 (goes_on && !should_stop()).then_some(best).ok_or(Error::Stopped)
             };
-            looks.par_iter().map_init(Engine::new, search).collect()
+            requests.par_iter().map_init(Engine::new, search).collect()
         };
         let mut lines =
             search_all(&Vec::from_iter((0..positions.len()).map(|place| (place, None))), 1)?;
@@ -139,13 +139,15 @@ impl Review {
         loop {
             let mut reviewed = compare(&positions, &moves, &lines);
             reviewed.iter_mut().take(given).for_each(|one| one.fault = None);
-            let mut looks = second_looks(&reviewed, &lines);
-            looks.retain(|&look| look.0 >= given && taken.insert(look));
-            if looks.is_empty() {
+            let mut requests = re_searches(&reviewed, &lines);
+            requests.retain(|&request| request.0 >= given && taken.insert(request));
+            if requests.is_empty() {
                 explain_faults(&positions, &mut reviewed, &lines);
                 return Ok(Review { given: given.min(reviewed.len()), moves: reviewed });
             }
-            for (line, &(place, _)) in search_all(&looks, SECOND_LOOK)?.into_iter().zip(&looks) {
+            for (line, &(place, _)) in
+                search_all(&requests, RE_SEARCH_FACTOR)?.into_iter().zip(&requests)
+            {
                 lines[place] = line;
             }
         }
@@ -169,7 +171,8 @@ impl Review {
 fn explain_faults(positions: &[Position], reviewed: &mut [ReviewedMove], lines: &[SearchInfo]) {
     let why = |(place, one): (usize, &ReviewedMove)| {
         let reply = reviewed.get(place + 1).map(|next| &next.best).or(lines.get(place + 1));
-        one.fault.map(|_| explain(&positions[place], one, reply.map_or(&[], |reply| &reply.pv)))
+        let reply = reply.map_or(&[][..], |reply| &reply.pv);
+        one.fault.map(|_| explain(&positions[place], one.played, &one.best, one.score, reply))
     };
     let explanations: Vec<_> = reviewed.par_iter().enumerate().map(why).collect();
     reviewed.iter_mut().zip(explanations).for_each(|(one, why)| one.explanation = why);
@@ -203,19 +206,20 @@ fn best_line(
     best
 }
 
-/// The unproven positions on either side of a blamed move. A move that is proven to lose is left
-/// out, since the search may still think it the best.
-fn second_looks(reviewed: &[ReviewedMove], lines: &[SearchInfo]) -> Vec<Look> {
+/// The positions to search again: the unproven ones before and after each move that has a fault. A move
+/// that is proven to lose is banned from that search, which might otherwise still think it the best.
+fn re_searches(reviewed: &[ReviewedMove], lines: &[SearchInfo]) -> Vec<SearchRequest> {
     let is_blamed = |place: usize| reviewed.get(place).is_some_and(|one| one.fault.is_some());
-    let look = |place: usize| {
+    let request = |place: usize| {
         let lost = reviewed.get(place).filter(|one| one.score.is_loss()).map(|one| one.played);
         let is_suspect = lost.is_some() || is_blamed(place) || is_blamed(place.wrapping_sub(1));
         (is_suspect && !lines[place].score.is_proven()).then_some((place, lost))
     };
-    (0..lines.len()).filter_map(look).collect()
+    (0..lines.len()).filter_map(request).collect()
 }
 
-/// From the last move back, so that what the game itself showed corrects the earlier searches.
+/// Compares each move with the best line. It works from the last move back, so that what later
+/// positions have shown corrects the searches of earlier ones.
 fn compare(positions: &[Position], moves: &[Cell], lines: &[SearchInfo]) -> Vec<ReviewedMove> {
     let mut reviewed: Vec<ReviewedMove> = Vec::new();
     let mut reply = lines.get(moves.len()).cloned().unwrap_or_default();
@@ -272,6 +276,6 @@ mod tests {
             .map(|(best, score)| SearchInfo { score, ..SearchInfo::unsearched(cell(best)) });
         let reviewed = compare(&positions, &[cell("h8"), cell("a1")], &lines);
         assert_eq!((reviewed[0].score, reviewed[1].fault), (Score(0), Some(Fault::AllowsWin)));
-        assert_eq!(second_looks(&reviewed, &lines), [(1, Some(cell("a1")))]);
+        assert_eq!(re_searches(&reviewed, &lines), [(1, Some(cell("a1")))]);
     }
 }

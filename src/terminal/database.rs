@@ -9,7 +9,7 @@ use super::board::{Drawing, wants_colour};
 use crate::database::{Appraisal, Bound, Child, Database, Entry, Key, Label};
 use crate::error::start_of;
 use crate::game::Game;
-use crate::io::text::printable_lines;
+use crate::io::text::{counted, printable_lines};
 use crate::job::table::TextTable;
 
 pub struct Query<'a> {
@@ -41,8 +41,8 @@ impl<'a> Query<'a> {
             .into_iter()
             .map(|(rule, size, count)| format!(", {count} of {rule} {size}"));
         text += &format!(
-            "\n{rule} {size}, {to_move} to move. The file has {} records{}.\n",
-            self.database.len(),
+            "\n{rule} {size}, {to_move} to move. The file has {}{}.\n",
+            counted(self.database.len(), "record"),
             String::from_iter(boards)
         );
         text += &match self.own.as_ref().map(|entry| entry.appraisal) {

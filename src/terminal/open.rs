@@ -24,6 +24,7 @@ pub fn flag(setting: Setting) -> &'static str {
         Setting::Encoding => "--encoding",
         Setting::OutputEncoding => "--out-encoding",
         Setting::Rule => "--rule",
+        Setting::Size => "--size",
         Setting::Game => "--game",
         Setting::Force => "--force",
         Setting::Labels => "--labels",

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::board::{Drawing, wants_colour};
 use crate::game::{Cell, Choice, Colour, Moves, NamedOpening, SeatedGame, format_cells};
-use crate::io::text::{printable, printable_lines};
+use crate::io::text::{counted, printable, printable_lines};
 use crate::job::table::TextTable;
 use crate::record::{Collection, Mark, NodeId, Outcome, Record, Replay, Rows};
 /// So many games of a collection are listed at a time, around the one that is shown.
@@ -72,7 +72,8 @@ impl Place {
             .outcome()
             .map_or_else(|| format!("{} to move", position.to_move()), |(_, why)| why);
         let (rule, size, stones) = (position.rule(), position.size(), game.len());
-        format!("{}\n{rule} {size}, {stones} stones.{players}\n{state}.\n", drawing.text())
+        let stones = counted(stones, "stone");
+        format!("{}\n{rule} {size}, {stones}.{players}\n{state}.\n", drawing.text())
     }
 
     /// The stones as moves in turn, set-up stones too. It is empty if they cannot have been played so.

@@ -91,7 +91,7 @@ fn edits_show_in_queries_and_outlast_the_brain() {
     );
     assert_eq!(
         study.at("yxdeletedatabaseall w", "a1"),
-        ["deleted 1 records", "REFRESH", children[3], "DONE"]
+        ["deleted 1 record", "REFRESH", children[3], "DONE"]
     );
     assert_eq!(study.said("yxsavedatabase").last().unwrap(), "SAVE DONE");
     assert_eq!(study.said("yxsavedatabase"), [""; 0]);
@@ -130,7 +130,7 @@ fn the_book_is_followed_but_never_into_a_foul_a_proven_loss_or_a_false_claim() {
     assert_eq!(brain.best("h8i9"), "a1");
     assert!(["c2", "m2"].contains(&brain.best("h8h9").as_str()));
     assert!(
-        brain.messages.len() == 1 && brain.messages[0].ends_with("is from the database"),
+        matches!(&brain.messages[..], [doubt, source] if doubt.ends_with("the label stays") && source.ends_with("is from the database")),
         "{:?}",
         brain.messages
     );
@@ -290,7 +290,8 @@ fn a_signal_saves_the_edits_whether_the_brain_is_idle_or_searching() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_default_memory_limit_covers_a_large_database_and_the_table_together() {
-    const RECORDS: u32 = 1500;
+    // These take 180 MB.
+    const RECORDS: u32 = 3000;
     let record = |number: u32| {
         let key =
             [0, 15, 15, (number % 15) as u8, (number / 15 % 15) as u8, (number / 225) as u8, 0];

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_pbrain-fivefold");
 /// Far longer than any reply should take, even on a loaded machine.
-const PATIENCE: Duration = Duration::from_secs(20);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Brain {
     child: Child,

@@ -40,6 +40,14 @@ def label(moves):
     return fivefold.analyze_many([Position(moves)], nodes=1e3)[0]
 
 
+def test_a_search_of_very_few_nodes_gives_a_value_and_no_placeholder():
+    cells = Position("h8a1").legal_moves()
+    positions = [Position(["h8", "a1", cell]) for cell in cells]
+    chances = [lines[0].win_chance for lines in fivefold.analyze_many(positions, nodes=1)]
+    # White has wasted a move, so almost none of these is level.
+    assert len(set(chances)) > 10 and chances.count(0.5) < 3
+
+
 def test_a_batch_gives_what_a_new_engine_would_in_order_and_after_a_fork():
     games = ["h8", "c4e5", "h8i9g7", "c4e5d7"]
     expected = [summary(Engine().analyze(Position(moves), nodes=1000)) for moves in games]

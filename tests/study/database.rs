@@ -7,20 +7,8 @@ use super::*;
 
 const TREE: &str = "(;RU[renju];B[hh]C[centre]LB[hi:D](;W[hi]C[直接];B[ii])(;W[ii]))";
 
-fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
-    std::fs::read(folder.0.path().join(name)).unwrap()
-}
-
 fn records(folder: &Folder, name: &str) -> u64 {
     folder.json(&format!("database query {name}"))["records"].as_u64().unwrap()
-}
-
-/// What a command that succeeds says on stderr.
-fn notes(folder: &Folder, arguments: &str) -> String {
-    let output = folder.command(arguments).output().unwrap();
-    let said = String::from_utf8(output.stderr).unwrap();
-    assert!(output.status.success(), "{said}");
-    said
 }
 
 fn with_sample(folder: &Folder, sample: &str, name: &str) {
@@ -61,14 +49,14 @@ fn a_tree_goes_into_a_database_and_back_and_is_found_in_any_orientation() {
 fn a_damaged_file_is_refused_and_never_written() {
     let folder = Folder::new();
     folder.text("convert h8i9 --out a.db");
-    let mut file = bytes(&folder, "a.db");
+    let mut file = folder.bytes("a.db");
     file.pop();
     std::fs::write(folder.0.path().join("a.db"), &file).unwrap();
     folder.fail("database query a.db", "cut short");
     folder.fail("database grow a.db h8 --time 1s", "cut short");
     folder.fail("analyze h8 --nodes 9 --database a.db", "cut short");
     folder.fail("convert h8 --out a.db", "add --force");
-    assert_eq!(bytes(&folder, "a.db"), file);
+    assert_eq!(folder.bytes("a.db"), file);
 }
 
 #[test]
@@ -121,7 +109,7 @@ fn a_save_that_fails_leaves_the_old_file() {
     let folder = Folder::new();
     folder.text("convert h8i9 --out a.db");
     let (old, script) = (
-        bytes(&folder, "a.db"),
+        folder.bytes("a.db"),
         "trap '' XFSZ; ulimit -f 0; exec \"$0\" analyze h8 --nodes 99 --database a.db",
     );
     let output = Command::new("sh")
@@ -130,7 +118,7 @@ fn a_save_that_fails_leaves_the_old_file() {
         .output()
         .unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write a.db"));
-    assert_eq!(bytes(&folder, "a.db"), old);
+    assert_eq!(folder.bytes("a.db"), old);
 }
 
 #[test]
@@ -139,13 +127,13 @@ fn letters_become_results_only_from_a_library_or_on_request_and_a_note_counts_th
     folder.write("t.sgf", "(;RU[renju];B[hh]LB[bb:a][hi:c](;W[hi])(;W[bb]))");
     folder.text("convert t.sgf --out t.lib");
     for (input, label, told) in [
-        ("t.sgf", json!(null), "2 labels such as a, c or W21 are kept as board texts"),
-        ("t.sgf --labels results", json!("w"), "2 labels such as a, c or W21 are read as results"),
+        ("t.sgf", json!(null), "2 labels such as a, c or W21 are kept as text"),
+        ("t.sgf --labels results", json!("w"), "2 labels such as a, c or W21 are read as a result"),
         ("t.lib", json!("w"), "--labels texts"),
         ("t.lib --labels texts", json!(null), "--labels results"),
     ] {
         assert!(
-            notes(&folder, &format!("convert {input} --out t.db --force")).contains(told),
+            folder.notes(&format!("convert {input} --out t.db --force")).contains(told),
             "{input}"
         );
         assert_eq!(folder.json("database query t.db h8b2")["label"], label);
@@ -161,7 +149,7 @@ fn a_rule_or_a_board_picks_records_from_a_database_or_is_refused() {
     for (flags, kept) in
         [("--rule renju", 3), ("--rule freestyle --size 20", 1), ("--size 15", 5), ("--game 2", 2)]
     {
-        let told = notes(&folder, &format!("convert all.db {flags} --out part.db --force"));
+        let told = folder.notes(&format!("convert all.db {flags} --out part.db --force"));
         assert!(
             told.contains(&format!("{} record", 6 - kept)) && records(&folder, "part.db") == kept,
             "{told}"
@@ -173,8 +161,7 @@ fn a_rule_or_a_board_picks_records_from_a_database_or_is_refused() {
         assert!(!folder.0.path().join(out).exists());
     }
     assert!(
-        notes(&folder, "convert all.db --out all.lib")
-            .contains("3 records of other rules or boards")
+        folder.notes("convert all.db --out all.lib").contains("3 records of other rules or boards")
     );
 }
 
@@ -184,8 +171,8 @@ fn a_code_page_is_written_on_request_and_never_garbled_on_the_way_back() {
     folder.write("t.sgf", TREE);
     folder.text("convert t.sgf --out old.db --out-encoding gbk --plain");
     folder.text("convert t.sgf --out new.db");
-    assert!(notes(&folder, "convert old.db --out copy.db --plain").contains("--encoding"));
-    assert_eq!(bytes(&folder, "copy.db"), bytes(&folder, "old.db"));
+    assert!(folder.notes("convert old.db --out copy.db --plain").contains("--encoding"));
+    assert_eq!(folder.bytes("copy.db"), folder.bytes("old.db"));
     folder.fail("convert old.db --out old.sgf", "--encoding");
     folder.fail("convert old.db new.db --out both.db", "--encoding");
     folder.text("convert old.db new.db --encoding gbk --out both.db");
@@ -199,7 +186,7 @@ fn each_command_that_searches_names_a_label_that_it_contradicts() {
     for command in ["database grow a.db h8a1 --time 1s", "analyze h8a1 --database a.db"] {
         folder.text("convert t.sgf --labels results --out a.db --force");
         for command in [&format!("{command} --nodes 500"), "database query a.db h8a1"] {
-            let told = notes(&folder, command);
+            let told = folder.notes(command);
             assert!(
                 told.contains("note: h8a1 is labelled a win for White, but a search "),
                 "{told}"

@@ -6,12 +6,12 @@ use super::*;
 const BEFORE_OVERLINE: &str = "c3a15d3c15e3e15g3g15h3i15";
 
 impl Folder {
-    fn bytes(&self, name: &str) -> Vec<u8> {
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.0.path().join(name)).unwrap()
     }
 
     /// What a command that succeeds says on stderr.
-    fn notes(&self, arguments: &str) -> String {
+    pub fn notes(&self, arguments: &str) -> String {
         let output = self.command(arguments).output().unwrap();
         let said = String::from_utf8(output.stderr.clone()).unwrap();
         stdout_of(output);

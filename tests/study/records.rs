@@ -63,7 +63,7 @@ fn convert_goes_between_formats_and_keeps_names_and_picture() {
     for (arguments, games, nodes) in
         [("g.sgf h8a1", 3, 13), ("g.sgf h8a1 --merge", 1, 12), ("g.sgf --game 2", 1, 7)]
     {
-        folder.text(&format!("convert {arguments} --out all.sgf"));
+        folder.text(&format!("convert {arguments} --out all.sgf --force"));
         let shown = folder.json("show all.sgf");
         assert_eq!(json!([shown["games"], shown["nodes"]]), json!([games, nodes]), "{arguments}");
     }
@@ -136,13 +136,18 @@ fn no_command_replaces_an_input_or_anyones_work() {
     files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
     assert_eq!(std::fs::read_dir(folder.0.path().join("mine")).unwrap().count(), 1);
 
-    let own = [
-        "train seed --out w",
-        "review h8 --nodes 9 --html r.html",
+    (0..2).for_each(|_| drop(folder.text("review h8 --nodes 9 --html r.html")));
+    for arguments in [
+        "train seed --out v",
+        "convert h8 --out mine.lib",
+        "convert h8 --out mine.db",
+        "review h8 --nodes 9 --out r.sgf",
         "book --count 1 --nodes 9 --margin 999 --out b",
-    ];
-    for arguments in own.into_iter().chain([format!("solve {THREES} --proof p").as_str()]) {
-        (0..2).for_each(|_| drop(folder.text(arguments)));
+        &format!("solve {THREES} --proof p"),
+    ] {
+        folder.text(arguments);
+        folder.fail(arguments, "add --force");
+        folder.text(&format!("{arguments} --force"));
     }
 }
 
@@ -155,10 +160,11 @@ fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
     let (old, mut shell) = (bytes(), Command::new("sh"));
     shell.args([
         "-c",
-        "trap '' XFSZ; ulimit -f 8; exec \"$0\" train seed --rule renju --out w",
+        "trap '' XFSZ; ulimit -f 8; exec \"$0\" train seed --rule renju --out w --force",
         PROGRAM,
     ]);
-    assert!(!shell.current_dir(folder.0.path()).output().unwrap().status.success());
+    let said = shell.current_dir(folder.0.path()).output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&said).contains("cannot write w: File too large"));
     assert!(bytes() == old && std::fs::read_dir(folder.0.path()).unwrap().count() == 1);
 }
 

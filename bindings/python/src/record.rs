@@ -152,6 +152,7 @@ fn argument(setting: Setting) -> &'static str {
         Setting::Encoding => "encoding= of read_records",
         Setting::OutputEncoding => "encoding= of write_records",
         Setting::Rule => "rule=",
+        Setting::Size => "size=",
         Setting::Force => "force=True",
         other => other.name(),
     }

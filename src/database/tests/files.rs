@@ -3,13 +3,7 @@
 use encoding_rs::{BIG5, GBK};
 
 use super::*;
-use crate::error::{Error, Setting};
 use crate::game::{Symmetry, format_cells};
-
-fn needs_encoding<T>(outcome: Result<T>) -> bool {
-    let setting = outcome.err().and_then(|error| error.downcast_ref::<Error>()?.setting());
-    setting == Some(Setting::Encoding)
-}
 
 #[test]
 fn a_key_is_the_least_image_and_the_same_for_every_order_and_symmetry() {

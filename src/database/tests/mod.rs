@@ -1,3 +1,4 @@
+mod conversions;
 mod editing;
 mod files;
 mod searching;
@@ -8,6 +9,7 @@ use rand::prelude::*;
 
 use super::*;
 use crate::engine::Score;
+use crate::error::{Error, Setting};
 use crate::game::samples::{cell, played};
 use crate::game::{Game, Rule, Size, parse_cells};
 
@@ -36,6 +38,11 @@ fn read(file: &[u8]) -> Result<Database> {
 fn legacy_file(comment: &[u8]) -> Vec<u8> {
     let length = [5 + comment.len() as u8, 0];
     [b"\x01\0\0\0\x05\0\x02\x0f\x0f\x07\x07", &length[..], b"\xff\0\0\0\0", comment].concat()
+}
+
+fn needs_encoding<T>(outcome: Result<T>) -> bool {
+    let setting = outcome.err().and_then(|error| error.downcast_ref::<Error>()?.setting());
+    setting == Some(Setting::Encoding)
 }
 
 fn has_bytes(file: &[u8], part: &[u8]) -> bool {

@@ -50,15 +50,16 @@ fn growth_backs_values_up_and_labels_only_proofs() {
 #[test]
 fn no_search_replaces_a_deeper_record_unless_it_has_a_proof() {
     for bound in [Bound::Exact, Bound::Lower, Bound::Upper] {
-        let (mut database, deep) = (Database::new(), Appraisal { bound, ..valued(-77, 40) });
+        let mut database = Database::new();
+        // Each is deeper than anything that its moves could back up to it.
         let places = ["h8i9", "h8i9j6", "h8i9j6i7"];
-        places
-            .into_iter()
-            .chain([BLACK_WINS])
-            .for_each(|moves| appraise(&mut database, moves, deep));
+        let deep = [40, 38, 36].map(|depth| Appraisal { bound, ..valued(-77, depth) });
+        for (moves, known) in places.into_iter().zip(deep).chain([(BLACK_WINS, deep[0])]) {
+            appraise(&mut database, moves, known);
+        }
         grow(&mut database, "h8i9j6", 5);
         analyse(&mut database, "h8i9j6", 2000);
-        assert_eq!(places.map(|moves| database.appraisal(&key(moves))), [Some(deep); 3]);
+        assert_eq!(places.map(|moves| database.appraisal(&key(moves))), deep.map(Some));
         grow(&mut database, BLACK_WINS, 50);
         assert!(database.appraisal(&key(BLACK_WINS)).unwrap().is_proof());
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::game::{Cell, Size};
+use crate::game::cell::{Cell, Size};
 
 /// What the seat to act has to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Step {
     },
     /// Say how many fifth moves Black must offer.
     Declare {
-        /// The least is 1.
+        /// The largest number that may be declared. The smallest is 1.
         most: u8,
     },
     /// Offer a fifth move that is no duplicate of an earlier one.
@@ -74,7 +74,7 @@ impl Zone {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Choice {
-    /// A stone.
+    /// Place a stone on this cell.
     Place(Cell),
     /// Exchange the colours.
     Swap,
@@ -84,9 +84,9 @@ pub enum Choice {
     AddTwo,
     /// Black must offer so many fifth moves.
     Declare(u8),
-    /// One of them.
+    /// Offer this cell as a fifth move.
     Offer(Cell),
-    /// The one that is played.
+    /// Keep this offered move, which is then played.
     Keep(Cell),
 }
 

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::game::{Cell, Size, Symmetry};
+use crate::game::cell::{Cell, Size};
+use crate::game::symmetry::Symmetry;
 
 type Offset = (i64, i64);
 

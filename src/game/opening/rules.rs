@@ -4,10 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use self::Stage::{Declare, Keep, MaySwap, Move, Offer, Opener};
-use super::Choice;
-use super::Zone::{self, Anywhere, Inside, Outside};
+use super::choice::Choice;
+use super::choice::Zone::{self, Anywhere, Inside, Outside};
 use crate::error::{Error, Result};
-use crate::game::Rule;
+use crate::game::rule::Rule;
 
 /// How the first stones are placed and the colours are decided. It parses from its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +50,7 @@ pub(super) enum Stage {
 const CENTRE: Zone = Inside(1);
 const SWAP: Stage = MaySwap(None);
 const FREE: Stage = Opener(Anywhere);
-/// These make one of the 26 openings.
+/// The three stones of these stages make one of the 26 openings of renju.
 const FIRST: Stage = Opener(CENTRE);
 const SECOND: Stage = Opener(Inside(3));
 const THIRD: Stage = Opener(Inside(5));

@@ -3,7 +3,7 @@ use std::collections::{HashMap, HashSet};
 use rand::prelude::*;
 
 use super::*;
-use crate::game::{Symmetry, parse_cells};
+use crate::game::{Cell, Colour, Rule, Size, Symmetry, parse_cells};
 
 fn start(name: &str) -> SeatedGame {
     let opening_rule: OpeningRule = name.parse().unwrap();

@@ -1,7 +1,8 @@
 //! How a person is told of an opening.
 
-use super::{Choice, SeatedGame, Step};
-use crate::game::format_cells;
+use super::choice::{Choice, Step};
+use super::seated::SeatedGame;
+use crate::game::cell::format_cells;
 
 impl SeatedGame {
     /// Such as `take White, and play h8`. `ending` is `s` for the third person.
@@ -27,7 +28,7 @@ impl SeatedGame {
 
     /// What the seat has to do, as an order to a person, such as `offer 2 more fifth moves`.
     pub fn task(&self) -> String {
-        let (position, number) = (self.game.position(), self.game.len() + 1);
+        let (position, number) = (self.game().position(), self.game().len() + 1);
         let (due, held) = (position.to_move, self.acting_colour());
         let swap = format!("stay {held}, or swap and take {}", !held);
         match self.step() {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::database::{Appraisal, Bound, Child, Database, Key, Label};
 use crate::game::{Position, Rule};
+use crate::io::text::counted;
 use crate::protocol::brain::Brain;
 use crate::protocol::command::{AtPosition, Owner, Point};
 use crate::protocol::stones::Stones;
@@ -113,7 +114,7 @@ impl Brain<'_> {
             AtPosition::DeleteChildren { filter, recurses } => {
                 let count =
                     self.database_to_change()?.prune(key, |known| filter.takes(known), recurses)?;
-                self.say(&format!("deleted {count} records"));
+                self.say(&format!("deleted {}", counted(count, "record")));
                 self.list_children(&position)?;
             }
         }

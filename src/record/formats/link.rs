@@ -35,7 +35,7 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
     filled_lines(text).map(|(_, line)| line)
 }
 
-/// Links, one to a line, with at most one line of other words that are no moves.
+/// Links, one to a line, with at most one other line, which must not hold moves.
 pub fn recognises(text: &str) -> bool {
     let others = Vec::from_iter(lines(text).filter(|line| address(line).is_none()).take(2));
     let has_moves = |line: &&str| words(line).any(|word| matches!(word, Word::Cells(_)));

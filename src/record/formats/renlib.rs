@@ -23,7 +23,7 @@ const IS_NO_MOVE: u8 = 0x02;
 const HAS_EXTENSION: u8 = 0x01;
 /// In the second byte of an extension.
 const HAS_LABEL: u8 = 0x01;
-/// Parts a comment's one-line title from its body.
+/// Separates a comment's one-line title from its body.
 pub const AFTER_TITLE: char = '\x08';
 
 pub fn recognises(bytes: &[u8], is_named_so: bool) -> bool {
@@ -94,7 +94,7 @@ struct Library {
     record: Record,
     /// The byte of the file that the current entry begins at.
     at: usize,
-    /// The comments of entries that are no moves, which belong to the position before them.
+    /// The comments of entries that are not moves, which belong to the position before them.
     comments: Vec<(NodeId, String)>,
     /// How many variations begin with a bad cell, and the error of the first.
     bad_cells: Option<(usize, anyhow::Error)>,

@@ -48,7 +48,8 @@ pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
 
 /// After an error, reading begins anew at the next game or entry.
 fn read_all(text: &str, lists: &mut Lists, reading: &mut Reading) -> Result<()> {
-    // An element that is never closed is read to the file's end, which must not happen again and again.
+    // An unclosed element is read to the end of the file. Doing that for each of many would take
+    // quadratic time.
     let (mut from, mut bytes_left) = (0, 4 * text.len());
     loop {
         let mut reader = Reader::from_str(&text[from..]);
@@ -194,7 +195,7 @@ fn field<'a>(attributes: &'a Attributes, key: &str) -> &'a str {
 
 impl Lists {
     fn describe(&self, record: &mut Record, [black, white, rule, tournament]: &[String; 4]) {
-        // Every game gets a copy, so one long name must not be multiplied.
+        // Names are cut short, since every game that refers to one gets its own copy.
         let look_up = |kind: &str, id: &String, key: &str| -> String {
             let entry = self.entries.get(&(kind.to_owned(), id.clone()));
             entry.map_or("", |entry| field(entry, key)).chars().take(200).collect()

@@ -92,7 +92,8 @@ impl Graft {
 
     /// Adds `node` below `place`, and returns where its children go.
     pub fn add_node(&mut self, from: &Record, node: NodeId, mut place: NodeId) -> Result<NodeId> {
-        // A picture stays as it is, and so do names that have no picture.
+        // Between records that count rows from different edges, the board keeps its look and the cells
+        // change their names. A record that states no edge keeps its names.
         let mirrors = matches!(
             (from.rows, self.tree.rows),
             (Rows::Top, Rows::Bottom) | (Rows::Bottom, Rows::Top)

@@ -100,3 +100,12 @@ fn damage_in_every_part_is_counted_and_not_read_twice() {
     }
     assert_eq!(damage(&read(format!("(;B[hh]{}(;W[ii]))", "(;W[z])".repeat(50_000)))), (0, 50_000));
 }
+
+#[test]
+fn a_list_in_which_most_games_leave_the_board_asks_for_its_size() {
+    let list = b"k10l11t2\nh8i9g7\nk10s19j9";
+    let error = Collection::read(list, &ReadOptions::new()).unwrap_err();
+    assert_eq!(error.setting(), Some(Setting::Size));
+    let larger = ReadOptions::new().with_size(Size::new(20, 20).unwrap());
+    assert_eq!(Collection::read(list, &larger).unwrap().records.len(), 3);
+}

@@ -107,7 +107,7 @@ fn what_is_odd_or_left_out_gets_a_note() {
         (b"D4\nh8 h9 i10", "d4h8h9i10", "looks like a label"),
         (b"h8 i9 (h9) g7", "h8i9h9g7", "in brackets"),
         (b"[GameType \"61,15\"]\n1. h8 i9", "h8i9", "cut short"),
-        ("(;CA[GB2312];B[hh]C[黑必胜];W[ii]C[])".as_bytes(), "h8", "valid UTF-8 too"),
+        ("(;CA[GB2312];B[hh]C[黑胜];W[ii]C[])".as_bytes(), "h8i9", "valid UTF-8 too"),
         (b"D1,h8h9h10", "d1h8h9h10", "looks like a label"),
         (b"h8i9g7\nh7i8g6", "h8i9g7", "a game of its own"),
         (&library(b"\x78\x00\x68\x08no end"), "h8", "byte 22"),

@@ -5,6 +5,7 @@ mod damage;
 mod formats;
 mod merging;
 mod pasted;
+pub mod random;
 mod released;
 mod rules;
 mod text;

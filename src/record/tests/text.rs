@@ -89,3 +89,19 @@ fn sgf_is_refused_where_an_undecoded_byte_may_hide_a_bracket() {
     }
     assert_eq!(games(&read(GBK.encode("(;B[hh]C[花月];W[ii]C[a\\]])").0)), ["h8i9"]);
 }
+
+#[test]
+fn utf8_that_declares_a_code_page_is_refused_where_that_would_hide_moves() {
+    // The comment has an odd number of bytes, so GBK takes its closing bracket for half of a character.
+    let sgf = "(;CA[GB2312];B[hh]C[黑必胜];W[ii]C[])";
+    assert!(needs_encoding(Collection::read(sgf.as_bytes(), &ReadOptions::new())));
+    assert_eq!(games(&read_as(sgf, "utf-8")), ["h8i9"]);
+}
+
+#[test]
+fn a_note_says_that_sgf_takes_no_other_encoding() {
+    let games = read("(;B[hh]C[花月])");
+    let file = games.write(Format::Sgf, Some("gbk")).unwrap();
+    assert_eq!(file.bytes, written(&games, Format::Sgf));
+    assert_eq!(file.notes, ["SGF is always written in UTF-8, and not in GBK"]);
+}

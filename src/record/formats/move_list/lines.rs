@@ -48,7 +48,8 @@ pub fn beginnings(lines: &[Shape]) -> Vec<bool> {
         return Vec::from_iter((0..lines.len()).map(|index| index == 0));
     }
 
-    // Several games may each have several rows. Gaps part them, or else their common first move.
+    // Several games may each have several rows. A game then begins after a gap or, without
+    // gaps, where the first move comes again.
     let is_double_spaced = lines[1..].iter().all(|line| line.follows_gap);
     let has_gaps = !is_double_spaced && lines[1..].iter().any(|line| line.follows_gap);
     let begins = |line: &Shape| match has_gaps {

@@ -27,7 +27,7 @@ pub struct List<'a, 'b> {
     /// The whole text is one line, so errors need no line number.
     is_one_line: bool,
     last_line: usize,
-    /// Words that are no moves, and that no line of moves has followed yet.
+    /// Titles and remarks that no line of moves has followed yet.
     remarks: Vec<String>,
     /// Lines of moves without numbers, which wait until it is clear where their games begin.
     waiting: (Vec<Line>, Vec<Shape>),
@@ -181,7 +181,7 @@ impl<'a, 'b> List<'a, 'b> {
         let words = self.begin_listed_game(&words)?;
         self.warn_of_doubtful_moves(number, &moves, words);
         if !self.game.has_begun() && words.iter().all(|word| *word == Word::Skip) {
-            // It is a rule under a title.
+            // A line of dashes only underlines a title.
             self.remarks.append(&mut remarks);
             return Ok(());
         }

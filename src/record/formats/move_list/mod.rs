@@ -94,7 +94,7 @@ pub fn write(records: &[Record], notes: &mut Vec<Note>) -> Result<String> {
         let has_pass = cells.contains(&None);
         let names =
             cells.iter().map(|cell| cell.map_or("pass".to_owned(), |cell| cell.to_string()));
-        // Only a run of several cells is a whole game without saying so.
+        // A run of three or more cells is read back as a game of its own. Any other line needs an end mark.
         let end = if records.len() > 1 && (has_pass || cells.len() <= 2) { " *" } else { "" };
         Ok(Vec::from_iter(names).join(if has_pass { " " } else { "" }) + end + "\n")
     };

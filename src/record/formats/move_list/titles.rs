@@ -3,7 +3,7 @@
 use super::words::{Word, words};
 use crate::error::Error;
 
-/// Parts what is no moves from the moves of a line. A line that is mostly cells is never a title,
+/// Splits a line into its title and its moves. A line that is mostly cells is never a title,
 /// since a typing error in it would then cost moves in silence.
 pub fn split_title(line: &str, is_alone: bool, is_between_games: bool) -> (&str, &str) {
     let count = |text: &str| {

@@ -23,7 +23,7 @@ pub enum Word<'a> {
     /// A result that names a colour.
     Verdict(Outcome),
     Comment(&'a str),
-    /// Anything else, with why it is no cell.
+    /// Anything else, with the reason why it is not a cell.
     Other(Error),
 }
 

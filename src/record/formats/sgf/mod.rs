@@ -62,3 +62,9 @@ pub fn may_be_misparsed(bytes: &[u8], is_broken: bool) -> bool {
     let is_doubtful = |byte| byte == b'\\' || byte == b']' && is_broken;
     bytes.windows(2).any(|pair| !pair[0].is_ascii() && is_doubtful(pair[1]))
 }
+
+/// Whether decoding `bytes` into `text` took a `\` or a `]` for the second half of a character.
+pub fn lost_syntax_in_decoding(bytes: &[u8], text: &str) -> bool {
+    let count = |bytes: &[u8]| bytes.iter().filter(|byte| matches!(byte, b'\\' | b']')).count();
+    count(bytes) != count(text.as_bytes())
+}

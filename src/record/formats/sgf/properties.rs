@@ -73,7 +73,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         let elder = parent.and_then(|parent| self.record.node(parent.node).last_child);
         let first = parent.map_or(NodeId::ROOT, |parent| self.record.push(parent.node, None));
         let (mut node, labels) = (first, self.labels.len());
-        // These two give the other properties their meaning, wherever they stand in the node.
+        // `SZ` and `RW` decide which cell a point means, so they are applied first wherever they stand.
         let is_frame = |value: &&Value| matches!(&*value.name, "SZ" | "RW");
         let mut in_order =
             values.iter().filter(is_frame).chain(values.iter().filter(|value| !is_frame(value)));

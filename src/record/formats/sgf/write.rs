@@ -50,7 +50,7 @@ struct Writer<'a> {
     record: &'a Record,
     origin: TextOrigin,
     sgf: String,
-    /// The property that the last point was written in, which the next may join.
+    /// The property that was written last. Another point of the same property needs no name.
     open_property: &'static str,
     /// The cells of the current node's following moves.
     labelled: HashSet<Cell>,
