@@ -6,7 +6,7 @@ cargo build --locked --quiet
 native=$PWD/target/debug/fivefold
 work=$(mktemp -d)
 export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
-trap 'wineserver --kill --wait; rm -rf "$work"' EXIT
+trap 'wineserver --kill --wait || true; rm -rf "$work"' EXIT
 
 expect() {
     [[ $2 == "$3" ]] || {
@@ -31,6 +31,7 @@ random_dll=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
 expect "the Gomocup zip" pbrain-fivefold.exe "$(unzip -Z1 dist/pbrain-fivefold.zip)"
 unzip -q dist/pbrain-fivefold.zip -d "$work"
 unzip -q dist/fivefold-windows.zip -d "$work"
+cp dist/pbrain-fivefold.zip "$work"
 cd "$work"
 
 dialogue() {
@@ -57,4 +58,10 @@ play() {
 expect "the Linux runner" "five five" "$(play 'command = "wine"\nargs = ["pbrain-fivefold.exe"]' "$native")"
 expect "the Windows runner" "five five" "$(play 'command = "pbrain-fivefold"' wine fivefold/fivefold.exe)"
 expect "its memory limit" "memory memory" "$(play 'memory = "1MB"' wine fivefold/fivefold.exe)"
+expect "its cores" "five five" "$(play 'command = "pbrain-fivefold.zip"\ncores = 1' wine fivefold/fivefold.exe)"
+
+# The Linux runner unpacks the zip, starts Wine for it, and lets Wine stop again.
+wineserver --kill && wineserver --wait
+expect "the zip as an entry" "five five" "$(play 'command = "pbrain-fivefold.zip"\ncores = 1' "$native")"
+expect "Wine after the run" stopped "$(wineserver --kill=0 || echo stopped)"
 echo "The Windows build passes under Wine."

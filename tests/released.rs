@@ -16,10 +16,28 @@ fn sample(name: &str) -> PathBuf {
 
 fn copy_of(folder: &str) -> TempDir {
     let copy = tempfile::tempdir().unwrap();
-    for file in std::fs::read_dir(sample(folder)).unwrap().map(Result::unwrap) {
-        std::fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
-    }
+    copy_files(&sample(folder), copy.path());
     copy
+}
+
+fn copy_files(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for file in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match file.path().is_dir() {
+            true => copy_files(&file.path(), &to.join(file.file_name())),
+            false => drop(std::fs::copy(file.path(), to.join(file.file_name())).unwrap()),
+        }
+    }
+}
+
+/// Each engine's name and number of games in a tournament's folder, in the order of the names.
+fn games_by_engine(folder: &Path, name: &str) -> Vec<String> {
+    let report: Value =
+        serde_json::from_str(&run(folder, &format!("report {name} --json"))).unwrap();
+    let row = |row: &Value| format!("{} {}", row["name"].as_str().unwrap(), row["games"]);
+    let mut rows = Vec::from_iter(report["standings"].as_array().unwrap().iter().map(row));
+    rows.sort();
+    rows
 }
 
 fn run(folder: &Path, arguments: &str) -> String {
@@ -37,10 +55,62 @@ fn has_grown_from(file: &Path, name: &str) -> bool {
 #[test]
 fn a_tournament_file_with_every_key_resumes_its_journal() {
     let folder = copy_of("tournaments");
+    assert_eq!(games_by_engine(folder.path(), "."), ["first 2", "second 2"]);
     run(folder.path(), "tournament tournament.toml --out .");
     let journal = folder.path().join("games.jsonl");
     assert!(has_grown_from(&journal, "tournaments/games.jsonl"));
     assert_eq!(std::fs::read_to_string(journal).unwrap().lines().count(), 4);
+}
+
+/// 0.1.0 played two rounds of `a` and `b`, and was stopped while `c`, which it then added, caught up.
+/// Under Swap2 only a game's number told who had opened it.
+#[cfg(unix)]
+#[test]
+fn a_folder_with_builds_and_an_added_engine_resumes_with_a_changed_field() {
+    for (out, flags) in [("book", "--openings book.txt"), ("swap2", "--swap2")] {
+        let copy = copy_of("folders");
+        let folder = copy.path();
+        assert_eq!(games_by_engine(folder, out), ["a 6", "b 5", "c 3"]);
+        let play = |engines: [&str; 3]| {
+            let engines =
+                engines.map(|with| format!("--engine ./brain.sh --with name={with}")).join(" ");
+            run(
+                folder,
+                &format!(
+                    "tournament --size 9 --draw-after 8 --turn 1m --pairs 2 --out {out} {flags} {engines}"
+                ),
+            );
+        };
+        play(["c", "b", "a"]);
+        assert!(has_grown_from(
+            &folder.join(out).join("games.jsonl"),
+            &format!("folders/{out}/games.jsonl")
+        ));
+        play(["b", "z,was=a", "c"]);
+        assert_eq!(games_by_engine(folder, out), ["b 8", "c 8", "z 8"]);
+        let journal = std::fs::read_to_string(folder.join(out).join("games.jsonl")).unwrap();
+        assert_eq!(journal.matches(r#""black":"z""#).count(), 4);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_event_and_a_tuning_resume() {
+    let copy = copy_of("folders");
+    let folder = copy.path();
+    assert_eq!(games_by_engine(folder, "event"), ["a 2", "b 2"]);
+    run(folder, "tournament event.toml --out event --pairs 2");
+    assert!(has_grown_from(
+        &folder.join("event/small/games.jsonl"),
+        "folders/event/small/games.jsonl"
+    ));
+    assert_eq!(games_by_engine(folder, "event"), ["a 4", "b 4"]);
+
+    run(
+        folder,
+        "tune --engine ./brain.sh --parameter x=5:0:10 --size 9 --draw-after 8 --turn 1m --pairs 3 --out tuning",
+    );
+    assert!(has_grown_from(&folder.join("tuning/tuning.jsonl"), "folders/tuning/tuning.jsonl"));
 }
 
 #[test]

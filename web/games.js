@@ -99,13 +99,23 @@ for (const select of [engine, outcome]) {
     choose(0);
   });
 }
+const [cue, crosstable] = document.querySelectorAll(".crosstable :is(.cue, .scroll)");
+new ResizeObserver(() => cue.toggleAttribute("hidden", crosstable.scrollWidth <= crosstable.clientWidth)).observe(
+  crosstable,
+);
 byId("previous-page").addEventListener("click", () => choose(chosen - PAGE));
 byId("next-page").addEventListener("click", () => choose(chosen + PAGE));
 onKey("ArrowUp", () => choose(chosen - 1));
 onKey("ArrowDown", () => choose(chosen + 1));
 Replay.onLink((number) => {
   [engine.value, outcome.value, listed] = ["", "", games];
-  choose(games.findIndex((game) => game.number === number("game")));
+  const wanted = new URLSearchParams(location.hash.slice(1)).get("game");
+  const index = games.findIndex((game) => game.number === number("game"));
+  choose(index);
+  if (wanted !== null && index < 0) {
+    byId("list").querySelector("[aria-current]")?.removeAttribute("aria-current");
+    replay.load({ moves: [], five: [], link: "" }, `This report has no game ${wanted}. Choose one from the list.`);
+  }
   replay.show(number("move") ?? Infinity);
-  if (number("game")) replay.reveal();
+  if (wanted !== null) byId("replay").scrollIntoView();
 });

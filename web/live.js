@@ -6,7 +6,7 @@ import { byId, clockFace, control, element, refill, shape } from "./dom.js";
  * Each pair is Black's, then White's.
  * @typedef {{number: number, names: string[], width: number, height: number, moves: string, evals: (string | null)[], used: number[], left: (number | null)[]}} UnderWay
  * @typedef {{
- *   error?: string, under_way: UnderWay[] | null, finished: number, title: string | null, notes: string[],
+ *   error?: string, state: keyof typeof STATES, revision: number, under_way: UnderWay[], title: string | null, notes: string[],
  *   standings: {rows: string[][], text_columns: number[]} | null, sprt: {bounds: number[], path: number[], pairs: number} | null,
  *   recent: {number: number, names: string[], verdict: string, moves: number}[]
  * }} News
@@ -16,7 +16,14 @@ const INTERVAL = 200;
 const MOST_TABLES = 16;
 /** @type {{frame: HTMLElement, heading: HTMLElement, board: Board, shown: string, number: number}[]} */
 const tables = [];
-let shownGames = -1;
+const STATES = {
+  empty: "No tournament has begun in this folder yet.",
+  running: "It is running.",
+  finished: "It has ended: all its games are played.",
+  stopped: "It was stopped before its end. The same command resumes it.",
+  killed: "Its runner was killed, or its machine went down. The same command resumes it.",
+};
+let shownRevision = -1;
 
 /**
  * @param {number} seat
@@ -46,12 +53,12 @@ function addTable() {
 }
 
 /**
- * A game keeps its table, and a new one takes a table that has come free.
+ * A game keeps its table, a new one takes a table that has come free, and the others are hidden.
  * @param {UnderWay[]} games
  */
 function showGames(games) {
+  const isFree = (/** @type {typeof tables[0]} */ table) => !games.some((game) => game.number === table.number);
   for (const { number, names, width, height, moves, evals, used, left } of games) {
-    const isFree = (/** @type {typeof tables[0]} */ table) => !games.some((game) => game.number === table.number);
     const table = tables.find((one) => one.number === number) ?? tables.find(isFree) ?? addTable();
     const cells = cellNames(moves);
     const seat = (/** @type {number} */ index) =>
@@ -71,6 +78,7 @@ function showGames(games) {
       table.board.show({ width, height, stones: inTurn(cells), last: cells.at(-1) });
     [table.number, table.shown] = [number, moves];
   }
+  for (const table of tables) table.frame.hidden = isFree(table);
 }
 
 /** @param {NonNullable<News["sprt"]>} sprt */
@@ -108,7 +116,7 @@ function showPath({ bounds: [lower, upper], path, pairs }) {
 
 /** @param {News} news */
 function showResults({ title, standings, notes, sprt, recent }) {
-  byId("title").textContent = title ? `Tournament: ${title}` : "Tournament";
+  byId("title").textContent = title ?? "Tournament";
   byId("results").hidden = byId("finished").hidden = !standings;
   byId("test").hidden = !sprt;
   if (!standings) return;
@@ -133,7 +141,7 @@ function showResults({ title, standings, notes, sprt, recent }) {
   refill(byId("notes"), ...notes.map((note) => element("p", {}, note)));
   if (sprt) showPath(sprt);
   // A list that moved under the pointer would open the wrong game.
-  if (byId("recent").matches(":hover") && byId("recent").children.length) return void (shownGames = -1);
+  if (byId("recent").matches(":hover") && byId("recent").children.length) return void (shownRevision = -1);
   const link = (/** @type {News["recent"][0]} */ { number, names, verdict, moves }) =>
     element(
       "a",
@@ -147,21 +155,24 @@ function showResults({ title, standings, notes, sprt, recent }) {
 
 /** @param {News} news */
 function show(news) {
-  const { under_way: games, finished, error } = news;
+  const { under_way: games, state, revision, error } = news;
   if (error) return `The tournament cannot be read: ${error}.`;
-  if (finished !== shownGames) {
-    shownGames = finished;
+  if (revision !== shownRevision) {
+    shownRevision = revision;
     showResults(news);
   }
-  byId("playing").hidden = !games;
-  showGames(games?.slice(0, MOST_TABLES) ?? []);
-  if (games)
-    return games.length > MOST_TABLES
-      ? `It is running, and the first ${MOST_TABLES} games under way are shown.`
-      : "It is running.";
-  return finished
-    ? "No game is under way: it has ended, or has been stopped."
-    : "No tournament has begun in this folder yet.";
+  byId("playing").hidden = state !== "running";
+  showGames(games.slice(0, MOST_TABLES));
+  return games.length > MOST_TABLES
+    ? `It is running, and the first ${MOST_TABLES} games under way are shown.`
+    : STATES[state];
+}
+
+function showLostConnection() {
+  // A new server counts its revisions anew.
+  shownRevision = -1;
+  byId("playing").hidden = true;
+  return "The connection to fivefold is lost. Start “fivefold serve” again, and this page goes on.";
 }
 
 byId("pick").addEventListener("submit", (event) => {
@@ -170,10 +181,7 @@ byId("pick").addEventListener("submit", (event) => {
 });
 for (;;) {
   const news = fetch("api/tournament", { method: "POST" }).then((response) => response.json());
-  const state = await news.then(
-    show,
-    () => "The connection to fivefold is lost. Start “fivefold serve” again, and this page goes on.",
-  );
+  const state = await news.then(show, showLostConnection);
   if (byId("state").textContent !== state) byId("state").textContent = state;
   await new Promise((resolve) => setTimeout(resolve, INTERVAL));
 }

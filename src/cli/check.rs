@@ -1,24 +1,27 @@
 //! `fivefold check`.
 
 use std::io::{Write, stdout};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
 
-use crate::tournament::check::{self, Check};
-use crate::{Rule, Size};
+use crate::game::{Rule, Size};
+use crate::io::text::printable;
+use crate::tournament::check::{Check, Request, check_brain, check_folder};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A rule that the brain plays; may be repeated [default: freestyle]
+    /// A rule that the brain plays; may be repeated [default: freestyle, and those that the programs in a zip are named for]
     #[arg(long, alias = "rules", value_delimiter = ',')]
     rule: Vec<Rule>,
-    /// The board that it plays on
-    #[arg(long, default_value_t = Size::DEFAULT)]
-    size: Size,
+    /// The board that it plays on [default: 15]
+    #[arg(long)]
+    size: Option<Size>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// The brain's program, or a zip that holds it, and its arguments. Put -- first if one of those is also a flag above
+    /// The brain's program, script or zip, or a folder of those, and its arguments. Put -- first if one of those is also a flag above
     #[arg(required = true, trailing_var_arg = true, value_name = "COMMAND")]
     command: Vec<String>,
 }
@@ -42,7 +45,7 @@ impl Arguments {
             match flag {
                 _ if is_fenced => self.command.push(word),
                 "--json" => self.json = true,
-                "--size" => self.size = value()?.parse()?,
+                "--size" => self.size = Some(value()?.parse()?),
                 "--rule" => self
                     .rule
                     .extend(value()?.split(',').map(str::parse).collect::<Result<Vec<Rule>, _>>()?),
@@ -56,23 +59,63 @@ impl Arguments {
     pub fn run(mut self) -> Result<()> {
         self.take_own_flags()?;
         let (command, args) = self.command.split_first().context("name a COMMAND")?;
-        let (rules, mut checks) =
-            (if self.rule.is_empty() { vec![Rule::default()] } else { self.rule }, Vec::new());
-        check::run(command, args, &rules, self.size, &mut |check| {
+        let request = Request { args: args.to_vec(), rules: self.rule, size: self.size };
+        if Path::new(command).is_dir() {
+            return run_on_folder(Path::new(command), &request, self.json);
+        }
+        let mut checks = Vec::new();
+        check_brain(command, &request, &mut |check| {
             if !self.json {
-                // The exit status still tells, if nobody reads.
-                let _ = writeln!(stdout(), "{}", check.text());
+                say(&check.text());
             }
             checks.push(check);
         })?;
         let failed = checks.iter().filter(|check| !check.passed()).count();
-        let last = match self.json {
-            true => serde_json::json!({ "passed": failed == 0, "checks": Vec::from_iter(checks.iter().map(Check::json)) }).to_string(),
-            false if failed == 0 => "\nIt does all that is required.".to_owned(),
-            false => String::new(),
-        };
-        let printed = writeln!(stdout(), "{last}");
+        match self.json {
+            true => say(&json_of(&checks).to_string()),
+            false if failed == 0 => say("\nIt does all that is required."),
+            false => say(""),
+        }
         ensure!(failed == 0, "{failed} of {} checks failed", checks.len());
-        Ok(printed?)
+        Ok(())
     }
+}
+
+/// If nobody reads the output, the exit status still tells the result.
+fn say(line: &str) {
+    let _ = writeln!(stdout(), "{line}");
+}
+
+fn json_of(checks: &[Check]) -> Value {
+    json!({ "passed": checks.iter().all(Check::passed), "checks": Value::from_iter(checks.iter().map(Check::json)) })
+}
+
+fn run_on_folder(folder: &Path, request: &Request, as_json: bool) -> Result<()> {
+    let (mut entries, mut failed) = (Vec::new(), 0);
+    check_folder(folder, request, &mut |name, checks| {
+        let complaints = Vec::from_iter(checks.iter().filter_map(Check::complaint));
+        let line = match &complaints[..] {
+            [] => format!("ok        {name}"),
+            [only] => format!("FAILED    {name}: {only}"),
+            [first, others @ ..] => {
+                format!("FAILED    {name}: {first} (and {} more)", others.len())
+            }
+        };
+        if !as_json {
+            say(&printable(&line));
+        }
+        failed += usize::from(!complaints.is_empty());
+        let mut entry = json_of(&checks);
+        entry["name"] = name.into();
+        entries.push(entry);
+    })?;
+    if as_json {
+        say(&json!({ "passed": failed == 0, "entries": entries }).to_string());
+    }
+    ensure!(
+        failed == 0,
+        "{failed} of {} entries failed; checking one of them alone tells more",
+        entries.len()
+    );
+    Ok(())
 }

@@ -18,6 +18,7 @@ mod train;
 mod train_match;
 mod train_options;
 mod train_test_set;
+mod tune;
 
 use std::io;
 use std::process::ExitCode;
@@ -65,9 +66,11 @@ enum Tool {
     Bench(bench::Arguments),
     /// Play brains against each other; the same command again resumes
     Tournament(Box<tournament::Arguments>),
+    /// Tune any brain's INFO keys by games against itself; the same command again resumes
+    Tune(Box<tune::Arguments>),
     /// Find out whether a brain will survive Piskvork and Gomocup
     Check(check::Arguments),
-    /// Merge tournament folders, or rebuild one from its journal
+    /// Show a tournament's results, rebuild them from its journal, or merge its shards
     Report(tournament::ReportArguments),
     /// Make a book of varied, balanced openings
     Book(book::Arguments),
@@ -106,6 +109,7 @@ pub fn tools_main() -> ExitCode {
         Tool::Brain(arguments) => arguments.run(),
         Tool::Bench(arguments) => arguments.run(),
         Tool::Tournament(arguments) => arguments.run(),
+        Tool::Tune(arguments) => arguments.run(),
         Tool::Report(arguments) => arguments.run(),
         Tool::Book(arguments) => on_every_core(|| arguments.run()),
         Tool::Train(step) => on_every_core(|| step.run()),

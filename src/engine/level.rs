@@ -51,6 +51,14 @@ impl Level {
         f64::from(self.steps) / f64::from(STEPS_A_LEVEL)
     }
 
+    /// Its number and the most nodes that it searches for a move, if it is one of the levels 1 to 9.
+    #[cfg(feature = "tools")]
+    pub(crate) fn whole_with_nodes(self) -> Option<(usize, u64)> {
+        let whole = usize::from(self.steps / STEPS_A_LEVEL);
+        let nodes = whole.checked_sub(3).map_or(0, |index| NODES[index] as u64);
+        (self.steps.is_multiple_of(STEPS_A_LEVEL) && self != Level::FULL).then_some((whole, nodes))
+    }
+
     /// Whether every move has a search behind it.
     pub(crate) fn searches(self) -> bool {
         self.number() >= 3.0

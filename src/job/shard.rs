@@ -18,6 +18,11 @@ impl Shard {
         self.count == 1
     }
 
+    /// Its place among the shares, from 0.
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+
     /// Items are dealt round like cards, so that a share stays the same when the job grows.
     pub fn owns(self, item: u64) -> bool {
         item % self.count == self.index

@@ -6,4 +6,4 @@ mod plot;
 pub mod report;
 pub mod review;
 
-pub use plot::Interval;
+pub use plot::{Interval, ValuePath};

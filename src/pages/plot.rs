@@ -1,4 +1,4 @@
-//! A plot of values with their intervals, as inline SVG.
+//! Plots of values with their intervals, and of the path of a tuned value, as inline SVG.
 
 use maud::{Markup, html};
 
@@ -13,9 +13,8 @@ pub struct Interval<'a> {
 const MARGIN: f64 = 7.0;
 
 pub fn interval_plot(rows: &[Interval]) -> Markup {
-    let (low, high) = rows
-        .iter()
-        .fold((-1.0_f64, 1.0_f64), |(low, high), row| (low.min(row.low), high.max(row.high)));
+    let low = rows.iter().map(|row| row.low - 1.0).fold(f64::INFINITY, f64::min);
+    let high = rows.iter().map(|row| row.high + 1.0).fold(f64::NEG_INFINITY, f64::max);
     let rough = (high - low) / 4.0;
     let decade = 10_f64.powf(rough.log10().floor().max(0.0));
     let step = [1.0, 2.0, 5.0]
@@ -33,7 +32,7 @@ pub fn interval_plot(rows: &[Interval]) -> Markup {
         div.plot {
             @for row in rows {
                 span { (row.label) }
-                svg role="img" aria-label=(format!("{:+.0}, from {:+.0} to {:+.0}", row.value, row.low, row.high)) {
+                svg role="img" aria-label=(format!("{:.0}, from {:.0} to {:.0}", row.value, row.low, row.high)) {
                     @for &tick in &ticks {
                         line.grid.zero[tick == 0.0] x1=(x(tick)) x2=(x(tick)) y1="0" y2="100%" {}
                     }
@@ -43,6 +42,38 @@ pub fn interval_plot(rows: &[Interval]) -> Markup {
             }
             span {}
             svg aria-hidden="true" { @for &tick in &ticks { text.tick x=(x(tick)) y="18" { (tick) } } }
+        }
+    }
+}
+
+pub struct ValuePath {
+    /// The start, and the value after each pair of games.
+    pub points: Vec<f64>,
+    /// The ends of the range, as numbers and as they are shown.
+    pub range: [f64; 2],
+    pub labels: [String; 2],
+    pub result: f64,
+}
+
+/// A path is drawn with about so many points at most.
+const MOST_POINTS: usize = 600;
+
+pub fn path_plot(key: &str, path: &ValuePath) -> Markup {
+    let ([low, high], pairs) = (path.range, path.points.len() - 1);
+    let y = |value: f64| format!("{:.1}", 100.0 * (high - value) / (high - low));
+    let shown = (0..pairs).step_by(pairs.div_ceil(MOST_POINTS).max(1)).chain([pairs]);
+    let point = |pair: usize| {
+        format!("{:.2},{}", 100.0 * pair as f64 / pairs.max(1) as f64, y(path.points[pair]))
+    };
+    html! {
+        div.path {
+            div.scale { span { (path.labels[1]) } span { (path.labels[0]) } }
+            svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label=(format!("The path of {key}")) {
+                line x1="50" x2="100" y1=(y(path.result)) y2=(y(path.result)) {}
+                polyline.range points=(Vec::from_iter(shown.map(point)).join(" ")) {}
+            }
+            span {}
+            div.scale { span { "0" } span { (pairs) " pairs" } }
         }
     }
 }

@@ -1,43 +1,26 @@
 //! Bot-against-bot play between any Gomocup brains.
 //!
-//! A configuration becomes a plan, which numbers every game. Workers play them and append each to
-//! the journal. Everything else in a tournament's folder is rebuilt from that journal.
+//! Each folder uses only those before it:
+//!
+//! - `stats`: Elo, ratings, the sequential test and the optimiser.
+//! - `plan`: what the user asked for, and who therefore plays whom.
+//! - `journal`: what a tournament's folder remembers.
+//! - `play`: the engines' processes, and the referee of one game.
+//! - `report`: all that is rebuilt from the journal.
+//! - `run`, `tune` and `check`: the three jobs that put these together.
 
-mod adjudication;
-mod answer;
-mod books;
-mod build;
 pub mod check;
-mod config;
-mod engine_flags;
-mod entry;
-mod export;
-mod folder;
-mod history;
 mod journal;
-mod ledger;
-mod live;
-mod os;
-mod page;
-mod plan;
-mod process;
-mod referee;
-mod runner;
-mod schedule;
-mod seat;
-mod standings;
-mod stats;
-mod summary;
-mod units;
-mod viewer;
-mod wire;
+pub mod plan;
+mod play;
+pub mod report;
+pub mod run;
+pub mod stats;
+pub mod tune;
 
-pub use config::Config;
-pub use folder::merge;
+pub use journal::file::read as read_journal;
+pub use plan::units::Time;
 #[cfg(any(test, fuzzing))]
-pub use folder::render_journal;
-pub use journal::read as read_journal;
-pub use runner::run;
+pub use report::publish::render_journal;
+pub use report::viewer::Viewer;
 pub use stats::{Estimate, Results};
-pub use units::Time;
-pub use viewer::Viewer;

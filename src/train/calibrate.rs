@@ -24,7 +24,7 @@ impl Calibration {
         for journal in journals {
             read_journal(journal, |entry| {
                 ensure!(
-                    *rule.get_or_insert(entry.tournament.rule) == entry.tournament.rule,
+                    *rule.get_or_insert(entry.tournament.terms.rule) == entry.tournament.terms.rule,
                     "the games are not all of one rule"
                 );
                 games += 1;

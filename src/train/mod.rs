@@ -15,7 +15,6 @@ pub mod positions;
 pub mod rounds;
 pub mod selfplay;
 pub mod sharpness;
-mod spsa;
 pub mod table_sample;
 pub mod test_error;
 pub mod test_set;

@@ -3,18 +3,22 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use rand::rngs::StdRng;
+use rayon::prelude::*;
 
 use super::book::Balance;
 use super::game_pair::{Allowance, play_pair};
-use super::selfplay::OPENING_BALANCE;
-use super::spsa::{BATCH, Spsa, Trial};
+use super::selfplay::{OPENING_BALANCE, rng_for};
 use crate::engine::{Engine, Params, Tunable};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
 use crate::job::progress::{note, progress_bar};
+use crate::tournament::stats::spsa::{Dimension, Spsa};
 
-/// Closer than self-play's, since a pair that one colour wins twice teaches nothing.
+/// The openings are more level than self-play's, since a pair that one colour wins twice teaches nothing.
 const BALANCE: Balance = Balance { nodes: 3000, margin: 90, ..OPENING_BALANCE };
+/// So many pairs are played from one point before it moves, which makes the result the same on any number of cores.
+const BATCH: u64 = 32;
 /// The point is noted this often, so that a run that is stopped is not lost.
 const PAIRS_BETWEEN_NOTES: u64 = 8 * BATCH;
 
@@ -54,20 +58,35 @@ impl Tuning {
             Vec::from_iter(self.rules.iter().map(weights).map(Evaluator::new).map(Arc::new));
 
         let bar = progress_bar(0, self.pairs);
-        let Tuning { pairs, seed, rate, .. } = *self;
-        let start = Vec::from_iter(tunables.iter().map(|tunable| tunable.value_in(&self.start)));
-        let tuned = Spsa { tunables: &tunables, start, pairs, seed, rate }.run(
-            |trial| self.play(&evaluators, &names, trial),
-            |done, values| {
-                bar.set_position(done);
-                if done.is_multiple_of(PAIRS_BETWEEN_NOTES) {
-                    let values =
-                        names.iter().zip(values).map(|(name, value)| format!("{name}={value}"));
-                    let line = format!("after {done} pairs: {}", Vec::from_iter(values).join(","));
-                    bar.suspend(|| note(&line));
-                }
-            },
-        );
+        let dimension = |tunable: &&Tunable| Dimension {
+            range: f64::from(*tunable.range.start())..=f64::from(*tunable.range.end()),
+            step: tunable.step.into(),
+        };
+        let start =
+            tunables.iter().map(|tunable| f64::from(tunable.value_in(&self.start))).collect();
+        let mut spsa =
+            Spsa::new(tunables.iter().map(dimension).collect(), start, self.pairs, self.rate);
+        for first in (0..self.pairs).step_by(BATCH as usize) {
+            let done = (first + BATCH).min(self.pairs);
+            let play = |number: u64| {
+                let mut rng = rng_for(self.seed, number);
+                let trial = spsa.trial(&mut rng);
+                let evaluator = &evaluators[number as usize % evaluators.len()];
+                (self.play(evaluator, &names, &trial.sides, &mut rng), trial)
+            };
+            let played: Vec<_> = (first..done).into_par_iter().map(play).collect();
+            played.iter().for_each(|(lead, trial)| spsa.learn(trial, *lead));
+            bar.set_position(done);
+            if done.is_multiple_of(PAIRS_BETWEEN_NOTES) {
+                let values = names
+                    .iter()
+                    .zip(rounded(spsa.point()))
+                    .map(|(name, value)| format!("{name}={value}"));
+                let line = format!("after {done} pairs: {}", Vec::from_iter(values).join(","));
+                bar.suspend(|| note(&line));
+            }
+        }
+        let tuned = rounded(&spsa.result());
         bar.finish_and_clear();
         let line = |((name, tunable), value): ((&str, &Tunable), i32)| {
             format!("{name} = {value}  # was {}\n", tunable.value_in(&self.start))
@@ -76,19 +95,27 @@ impl Tuning {
     }
 
     /// The first side's lead in one pair of games.
-    fn play(&self, evaluators: &[Arc<Evaluator>], names: &[&str], trial: Trial) -> f64 {
-        let Trial { number, mut rng, values } = trial;
-        let evaluator = &evaluators[number as usize % evaluators.len()];
-        let mut engines = values.map(|values| {
+    fn play(
+        &self,
+        evaluator: &Arc<Evaluator>,
+        names: &[&str],
+        sides: &[Vec<f64>; 2],
+        rng: &mut StdRng,
+    ) -> f64 {
+        let mut engines = sides.each_ref().map(|values| {
             let mut engine = Engine::with_evaluator(evaluator);
             engine.params = self.start.clone();
-            for (name, value) in names.iter().zip(values) {
+            for (name, value) in names.iter().zip(rounded(values)) {
                 engine.params.set(name, value).expect("the tuner keeps to each range");
             }
             engine
         });
-        let opening = BALANCE.find(&mut engines[0], &mut rng, evaluator.rule(), self.size);
+        let opening = BALANCE.find(&mut engines[0], rng, evaluator.rule(), self.size);
         let halves: usize = play_pair(&mut engines, &opening, [self.allowance; 2]).iter().sum();
         halves as f64 / 2.0 - 1.0
     }
+}
+
+fn rounded(point: &[f64]) -> Vec<i32> {
+    point.iter().map(|value| value.round() as i32).collect()
 }

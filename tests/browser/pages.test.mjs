@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -20,10 +20,10 @@ test("the report tells who won and how surely, and links to a move", async (t) =
   const folder = scratch(t);
   const players = engines(
     ["fivefold", `name=${LONG}1`],
-    ["fivefold", `name=${LONG}2,info.level=2`],
+    ["fivefold", `name=${LONG}2,nodes=10`],
     [MOCK, "name=mock,arg=crash"],
   );
-  run(folder, "tournament", "--nodes", "200", "--openings", "built-in", "--pairs", "3", ...players);
+  run(folder, "tournament", "--nodes", "20", "--openings", "built-in", "--pairs", "6", "--reuse", ...players);
   const address = pathToFileURL(join(folder, "results/report.html")).href;
   const person = await visit(t, browser, address);
   const { page } = person;
@@ -52,6 +52,31 @@ test("the report tells who won and how surely, and links to a move", async (t) =
   assert.match(await phone.clipboard(), /^([a-o]\d+){9,}$/);
   await phone.fitsItsWidth();
   await phone.shot("report-phone", true);
+
+  await phone.page.goto(`${address}#game=999`);
+  await phone.sees("#caption", "This report has no game 999");
+  await phone.stones(0);
+});
+
+test("an event's page leads to its leagues, whose crosstable is whole or plainly scrolls on a phone", async (t) => {
+  const folder = scratch(t);
+  const field = Array.from({ length: 12 }, (_, index) => [MOCK, `name=entrant ${index + 1}`]);
+  writeFileSync(join(folder, "cup.toml"), "title = 'The cup'\n[[league]]\nname = 'a #1'\n[[league]]\nname = 'b'");
+  run(folder, "tournament", "cup.toml", "--reuse", "--turn", "1m", "--draw-after", "4", ...engines(...field));
+  const phone = await visit(t, browser, pathToFileURL(join(folder, "results/report.html")).href, PHONE);
+  await phone.sees("h1", "The cup");
+  await phone.fitsItsWidth();
+  await phone.page.getByRole("link", { name: "Crosstable and games" }).first().click();
+  await phone.sees("h1", "a #1");
+  await phone.fitsItsWidth();
+  await phone.page.locator(".crosstable .cue").waitFor();
+  await phone.page.locator(".crosstable .scroll").evaluate((table) => table.scrollBy(2000, 0));
+  const [name, last] = await Promise.all(
+    ["nth-child(2)", "last-child"].map((column) => phone.page.locator(`.crosstable th:${column}`).boundingBox()),
+  );
+  assert.ok(name.x >= 0 && last.x + last.width <= PHONE.viewport.width);
+  await phone.page.setViewportSize({ width: 1280, height: 800 });
+  await phone.page.locator(".crosstable .cue").waitFor({ state: "hidden" });
 });
 
 test("the review names the worst move, and its better line can be stepped through", async (t) => {
@@ -102,10 +127,25 @@ test("a running test shows its games, clocks and path, and a finished game opens
   await person.shot("live", true);
   runner.kill();
   await once(runner, "exit");
-  await person.sees("#state", "No game is under way");
+  await person.sees("#state", "It was stopped before its end");
   await person.page.locator("#recent a").first().click();
   await person.sees("#counter", /Move [1-9]\d* of/);
   await person.sees("#tree", "1");
+});
+
+test("a game that has ended leaves the games under way, although no other follows it", async (t) => {
+  const folder = scratch(t);
+  const person = await visit(t, browser, (await serve(t, [folder, "--port", "0"])).address);
+  // Both games begin together. One ends once the file `go` is there, and the other never.
+  const brain = `while read word rest; do case $word in START) echo OK;; BOARD) stones=0;; *,*) stones=1;;
+    DONE) [ $stones = 0 ] && sleep 500; while [ ! -e go ]; do sleep 0.1; done; exit;; esac; done`;
+  writeFileSync(join(folder, "brain.sh"), `#!/bin/sh\n${brain}\n`, { mode: 0o755 });
+  startTournament(t, folder, ["--turn", "10m", ...engines([join(folder, "brain.sh"), "name=a"], [MOCK, "name=b"])]);
+  const tables = person.page.locator(".table:visible");
+  await tables.nth(1).waitFor();
+  writeFileSync(join(folder, "go"), "");
+  await tables.nth(1).waitFor({ state: "detached" });
+  assert.match(await tables.textContent(), /^Game 1,/);
 });
 
 test("a run that is killed three times under a viewer has every game once", async (t) => {
@@ -127,8 +167,10 @@ test("a run that is killed three times under a viewer has every game once", asyn
     runner.kill("SIGKILL");
     await ended;
   }
+  await person.sees("#state", "Its runner was killed");
   assert.deepEqual(await once(startTournament(t, folder, args), "exit"), [0, null]);
   await person.sees("#title", `, ${games} games`);
+  await person.sees("#state", "It has ended");
   const numbers = readFileSync(join(folder, "games.jsonl"), "utf8")
     .trim()
     .split("\n")

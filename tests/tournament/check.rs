@@ -1,7 +1,5 @@
 //! `fivefold check`.
 
-use std::io::Write;
-
 use super::*;
 
 /// The checks that failed, each with its detail. The exit status must agree.
@@ -41,6 +39,8 @@ fn one_fault_fails_its_own_check_with_the_dialogue_and_what_is_optional_fails_no
         ("pedant", Some(("unknown INFO keys", "> INFO evaluate 3,4"))),
         ("carriage-return", Some(("its own line ends", "CR alone"))),
         ("stubborn", Some(("END", "still running"))),
+        ("blind", Some(("a five", "another move won at once"))),
+        ("hoarder", Some(("files written", "it wrote 100 MB"))),
     ] {
         let failed = failures(&Folder::with(""), &mock_program(), behaviour);
         let names = Vec::from_iter(failed.iter().map(|(name, _)| name.as_str()));
@@ -79,10 +79,7 @@ fn a_zip_is_checked_for_its_name_and_layout_and_its_brain_is_run() {
         ("mock/pbrain-mock.exe", &["zip layout", "start-up"]),
         ("mock.exe", &["program name", "start-up"]),
     ] {
-        let mut archive = zip::ZipWriter::new(std::fs::File::create(folder.path("a.zip")).unwrap());
-        archive.start_file(inside, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(&std::fs::read(mock_program()).unwrap()).unwrap();
-        archive.finish().unwrap();
+        folder.zip_mocks("a.zip", &[inside]);
         let failed = failures(&folder, Path::new("a.zip"), "refuse");
         let mut names = Vec::from_iter(failed.iter().map(|(name, _)| name));
         assert_eq!(
@@ -91,4 +88,60 @@ fn a_zip_is_checked_for_its_name_and_layout_and_its_brain_is_run() {
         );
         assert_eq!(names, expected);
     }
+}
+
+#[test]
+fn each_program_of_a_zip_that_the_judge_would_choose_is_checked() {
+    let folder = Folder::with("");
+    let programs = ["pbrain--refuse.exe", "pbrain--broken_64.exe", "pbrain--refuse_renju.exe"];
+    folder.zip_mocks("a.zip", &programs);
+    for (flags, expected) in [
+        ("", &["exit status 3", "unsupported size"][..]),
+        ("--rule standard", &["exit status 3"]),
+        ("--rule renju", &["unsupported size"]),
+    ] {
+        let mut failed = failures(&folder, Path::new("a.zip"), flags);
+        failed.retain(|(name, _)| name == "start-up");
+        assert_eq!(failed.len(), expected.len(), "{failed:?}");
+        assert!(
+            failed.iter().zip(expected).all(|((_, detail), part)| detail.contains(part)),
+            "{failed:?}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn without_wine_a_windows_program_fails_because_nothing_was_run() {
+    let folder = Folder::with("");
+    let mut archive = zip::ZipWriter::new(std::fs::File::create(folder.path("a.zip")).unwrap());
+    archive.start_file("pbrain-a.exe", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(b"MZ").unwrap();
+    archive.finish().unwrap();
+    let output = folder.command("check a.zip").env("PATH", "").output().unwrap();
+    let stdout = String::from_utf8(output.stdout).unwrap();
+    assert!(!output.status.success() && !stdout.contains("all that is required"));
+    assert!(
+        stdout.contains("nothing was run") && stdout.contains("Wine is not installed"),
+        "{stdout}"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_gets_one_line_for_each_entry() {
+    let folder = Folder::with("");
+    folder.link_mock("a--plain");
+    folder.link_mock("b--refuse");
+    folder.write("c.zip", "not a zip");
+    let output = folder.command("check .").output().unwrap();
+    let stdout = String::from_utf8(output.stdout).unwrap();
+    let verdicts = Vec::from_iter(
+        stdout.lines().map(|line| Vec::from_iter(line.split(": ").take(2)).join(": ")),
+    );
+    assert_eq!(
+        verdicts,
+        ["ok        a--plain", "FAILED    b--refuse: start-up", "FAILED    c: zip format"]
+    );
+    assert!(!output.status.success());
 }

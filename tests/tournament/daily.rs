@@ -60,7 +60,7 @@ fn a_game_is_adjudicated_only_when_that_is_asked_for_and_both_engines_agree() {
 }
 
 #[test]
-fn an_engine_added_at_the_end_plays_only_its_own_games() {
+fn an_engine_that_is_added_plays_only_its_own_games() {
     for (format, pairings) in [("round-robin", [3, 6]), ("gauntlet", [2, 3])] {
         let mut config =
             format!("format = '{format}'\nopenings = 'book.txt'\n{}", two_mocks("plain"));
@@ -98,13 +98,15 @@ fn an_engine_added_at_the_end_plays_only_its_own_games() {
 fn shards_still_merge_after_more_pairs_and_another_engine() {
     let folder = Folder::with("");
     for (pairs, third) in [(4, String::new()), (5, String::new()), (5, mock("c", "plain"))] {
-        folder.write("t.toml", &format!("pairs = {pairs}\n{}{third}", two_mocks("plain")));
+        folder.write("t.toml", &format!("pairs = {pairs}\n{third}{}", two_mocks("plain")));
         (1..=2).for_each(|shard| {
             drop(folder.succeed(&format!("tournament t.toml --out s{shard} --shard {shard}/2")))
         });
     }
     folder.succeed("report s1 s2 --out out");
-    assert_eq!(folder.games(&["game"]), numbers(30));
+    let games = std::collections::BTreeSet::from_iter(folder.games(&["black", "white", "repeat"]));
+    let played = ["s1", "s2", "out"].map(|name| folder.games_in(name, &["game"]).len());
+    assert_eq!((games.len(), played[0] + played[1], played[2]), (30, 30, 30));
 }
 
 #[test]
@@ -127,11 +129,4 @@ fn one_command_tests_a_build_on_the_built_in_book_to_a_verdict() {
     let mut openings = folder.games_in("results", &["opening"]);
     openings.dedup();
     assert!(openings.len() >= 12);
-}
-
-#[test]
-fn two_engines_that_split_every_pair_have_one_interval() {
-    let summary = Folder::with(&format!("pairs = 16\n{}", two_mocks("plain"))).play();
-    assert_eq!(summary.matches("+0 [-164, +164]").count(), 3, "{summary}");
-    assert!(summary.contains("It is not certain that a is stronger than b"));
 }

@@ -29,8 +29,8 @@ fn a_fault_costs_its_engine_one_game_with_the_reason() {
         );
         assert!(summary.contains(&format!("4 {reason}")), "{summary}");
         let log = folder.read("a.log");
-        assert_eq!(log.matches("PROCESS").count(), 4);
-        assert_eq!(log.matches("INFO rule 0").count(), 4);
+        // The roll call has a process too.
+        assert_eq!((log.matches("PROCESS").count(), log.matches("INFO rule 0").count()), (5, 5));
     }
 }
 
@@ -55,14 +55,49 @@ fn an_engine_that_dies_behind_a_child_holding_its_pipes_has_crashed() {
     assert_eq!(folder.games(&["reason"]), ["crash"; 2]);
 }
 
+/// With an hour for each move, a runner that waited for the clock would never end.
+#[cfg(target_os = "linux")]
 #[test]
-fn an_engine_that_never_gets_as_far_as_ok_stops_the_run_unscored() {
-    let folder = Folder::with(&format!("pairs = 3\n{}", two_mocks("refuse")));
-    folder.fail(
-        PLAY,
-        "cannot start: it ended while OK was due, after saying \"ERROR unsupported size\"",
-    );
-    assert_eq!(folder.read("out/games.jsonl"), "");
+fn a_move_in_the_wrong_form_is_named_without_the_wait() {
+    let folder = Folder::with(&format!("turn = '1h'\n{}", two_mocks("brackets")));
+    folder.play();
+    let expected = r#"illegal a move was due as x,y, and it fell silent after saying "(12, 2)""#;
+    assert_eq!(folder.games(&["reason", "detail"]), [expected; 2]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_error_in_place_of_ok_or_of_any_move_is_the_cause_of_an_absence() {
+    for (behaviour, cause) in [
+        ("refuse", "it ended while OK was due after saying \"ERROR unsupported size\""),
+        ("only-15", "OK was due, and it fell silent after saying \"ERROR unsupported size\""),
+        ("unwilling", "after saying \"ERROR no weights for this rule\""),
+    ] {
+        let folder = Folder::with(&format!("size = 20\nturn = '1h'\n{}", two_mocks(behaviour)));
+        folder.fail(PLAY, cause);
+        assert_eq!(folder.read("out/games.jsonl"), "");
+    }
+}
+
+#[test]
+fn an_engine_that_drops_a_command_which_comes_at_once_loses_no_game_by_it() {
+    for behaviour in ["deaf", "slow-deaf"] {
+        let folder = Folder::with(&format!("pairs = 3\ndraw_after = 12\n{}", two_mocks(behaviour)));
+        folder.play();
+        assert_eq!(folder.games(&["reason"]), ["limit"; 6], "{behaviour}");
+        // One game shows that an engine which answers at once needs the pause. One that thinks always gets it.
+        let games_begun = folder.read("a.log").matches("BOARD").count();
+        assert!(games_begun <= 6 + usize::from(behaviour == "deaf"), "{games_begun}");
+    }
+}
+
+#[test]
+fn a_crash_in_one_opening_is_a_loss_even_as_the_first_game_of_a_resumed_run() {
+    let folder = Folder::with(&format!("openings = 'book.txt'\n{}", two_mocks("fragile")));
+    folder.write("book.txt", "h8i9j10\nh8i9\n");
+    folder.succeed(&format!("{PLAY} --pairs 1"));
+    folder.play();
+    assert_eq!(folder.games(&["black", "reason"])[2], "a crash");
 }
 
 #[test]
@@ -71,7 +106,7 @@ fn the_detail_says_how_an_engine_ended_or_what_it_said() {
         "[[engine]]\nname = 'a'\ncommand = 'sh'\nargs = ['-c', 'echo OK; read x; kill -SEGV $$']\n";
     let mut cases = vec![
         (mock("a", "crash"), r#" 3; its last lines on stderr were "out of ideas""#),
-        (mock("a", "semicolon") + "turn = '1s'\n", r#"after saying "7;7""#),
+        (mock("a", "semicolon") + "turn = '2s'\n", r#"after saying "7;7""#),
     ];
     cases.extend(cfg!(unix).then(|| (signal.to_owned(), "signal 11 (SIGSEGV)")));
     for (engine, part) in cases {
@@ -88,7 +123,7 @@ fn the_detail_says_how_an_engine_ended_or_what_it_said() {
 
 #[cfg(unix)]
 #[test]
-fn on_resuming_a_changed_engine_is_named_and_a_broken_one_stops_the_run_unscored() {
+fn on_resuming_a_changed_engine_needs_pool_and_a_broken_one_is_absent() {
     let engine = "[[engine]]\nname = 'a'\ncommand = 'sh'\nargs = ['a.sh', '--weights=w']\n";
     let folder = Folder::with(&format!("{engine}{}", mock("b", "plain")));
     folder.write("a.sh", &format!("exec {:?}", mock_program()));
@@ -100,20 +135,15 @@ fn on_resuming_a_changed_engine_is_named_and_a_broken_one_stops_the_run_unscored
     weights("old");
     folder.play();
     weights("new");
-    let resumed = folder.command(&format!("{PLAY} --pairs 2")).output().unwrap();
-    let [stdout, stderr] =
-        [resumed.stdout, resumed.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(
-        stderr.contains("\"a\" has been rebuilt") && !stderr.contains("\"b\" has been"),
-        "{stderr}"
-    );
+    folder.fail(&format!("{PLAY} --pairs 2"), "\"a\" has been rebuilt");
+    let stdout = folder.succeed(&format!("{PLAY} --pairs 2 --pool"));
     assert!(stdout.contains("the games of a are from 2 different builds"), "{stdout}");
     let builds = folder.games(&["builds"]);
     assert_ne!(builds[0], builds[2]);
 
     for first in ["", "echo OK; read line;"] {
         folder.write("a.sh", &format!("{first} echo 'no such library' >&2; exit 127"));
-        folder.fail(&format!("{PLAY} --pairs 3"), "no such library");
+        folder.fail(&format!("{PLAY} --pairs 3 --pool"), "no such library");
         assert_eq!(folder.games(&["game"]), numbers(4));
     }
 }

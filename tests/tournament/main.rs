@@ -1,13 +1,21 @@
-//! `fivefold tournament` and `fivefold report`, mostly against `examples/mock-brain.rs`.
+//! `fivefold tournament`, `report`, `check` and `tune`, mostly against `examples/mock-brain.rs`.
 
 mod check;
 mod daily;
+mod entries;
+#[cfg(target_os = "linux")]
+mod fair_play;
 mod faults;
+mod field;
+mod leagues;
 mod playing;
+mod results;
 mod resuming;
 #[cfg(target_os = "linux")]
 mod signals;
+mod tune;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -53,6 +61,24 @@ impl Folder {
         std::fs::write(self.path(name), text).unwrap();
     }
 
+    /// Puts the mock there, to behave as its name says. A copy could still be open for writing in a child
+    /// that another test is starting, and could then not be run, so this is a link.
+    fn link_mock(&self, name: &str) {
+        std::fs::hard_link(mock_program(), self.path(name)).unwrap();
+    }
+
+    /// A zip with a copy of the mock under each of these names.
+    fn zip_mocks(&self, name: &str, programs: &[&str]) {
+        let mut archive = zip::ZipWriter::new(std::fs::File::create(self.path(name)).unwrap());
+        let stored = zip::write::SimpleFileOptions::default()
+            .compression_method(zip::CompressionMethod::Stored);
+        for &program in programs {
+            archive.start_file(program, stored).unwrap();
+            archive.write_all(&std::fs::read(mock_program()).unwrap()).unwrap();
+        }
+        archive.finish().unwrap();
+    }
+
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }
@@ -76,6 +102,10 @@ impl Folder {
         assert!(!status.success() && stderr.contains(cause), "expected {cause:?} in {stderr:?}");
     }
 
+    fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.succeed(&format!("{arguments} --json"))).unwrap()
+    }
+
     fn play(&self) -> String {
         self.succeed(PLAY)
     }
@@ -86,16 +116,25 @@ impl Folder {
         let mut games: Vec<Value> =
             journal.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         games.sort_by_key(|game| game["game"].as_u64());
-        let show = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+
         games
             .iter()
-            .map(|game| fields.iter().map(|field| show(&game[field])).collect::<Vec<_>>().join(" "))
+            .map(|game| fields.iter().map(|field| text(&game[field])).collect::<Vec<_>>().join(" "))
             .collect()
     }
 
     fn games(&self, fields: &[&str]) -> Vec<String> {
         self.games_in("out", fields)
     }
+}
+
+/// The text of one field in each element of a JSON array.
+fn each(rows: &Value, field: &str) -> Vec<String> {
+    rows.as_array().unwrap().iter().map(|row| text(&row[field])).collect()
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 const PLAY: &str = "tournament t.toml --out out";

@@ -40,7 +40,8 @@ fn each_engine_hears_its_own_limits_and_the_board_from_its_own_side() {
         folder
             .read(log)
             .lines()
-            .skip(1)
+            .skip_while(|line| *line != "END")
+            .skip(2)
             .filter(|line| !line.starts_with("INFO folder "))
             .collect::<Vec<_>>()
             .join("/")
@@ -71,7 +72,7 @@ fn processes_are_new_for_each_game_unless_reused() {
             two_mocks(behaviour)
         ));
         folder.play();
-        let log = folder.read("a.log");
+        let log = folder.read("a.log").split_once("END").expect("the roll call ends").1.to_owned();
         assert_eq!(
             (log.matches("PROCESS").count(), log.matches("INFO rule 0").count()),
             (processes, 6)
@@ -116,7 +117,7 @@ fn a_quick_match_needs_no_file_and_sprt_stops_it() {
     let folder = Folder::with("");
     std::fs::create_dir(folder.path("Engine 1")).unwrap();
     let program = Path::new("Engine 1").join(mock_program().file_name().unwrap());
-    std::fs::hard_link(mock_program(), folder.path("").join(&program)).unwrap();
+    folder.link_mock(program.to_str().unwrap());
     for _ in 0..2 {
         let mut command = folder.command(
             "tournament --out out --nodes 300 --pairs 500 --sprt 0,100 --engine fivefold --engine",
@@ -168,10 +169,14 @@ fn a_bad_file_is_refused_with_the_cause_before_any_game() {
         (format!("size = 7\nopenings = 'book.txt'\n{engines}"), "line 1: move 1: h8 is off"),
         (format!("{engines}info = {{ a = \"1\\nEND\" }}"), "on one line"),
         (format!("{engines}{}", mock("a", "plain")), "two engines are called \"a\""),
+        (format!("{engines}[[league]]\nname = '../up'"), "a name that a folder can have"),
         (
-            format!("{engines}[[engine]]\nname = 'c'\ncommand = 'wrong/path'"),
-            "\"c\": cannot start \"wrong/path\"",
+            format!("{engines}[[league]]\nname = 'x'\n[[league]]\nname = 'X'"),
+            "two leagues are called",
         ),
+        (format!("{engines}leagues = ['y']\n[[league]]\nname = 'x'"), "`leagues` has \"y\""),
+        (format!("{engines}rating = nan"), "the rating of \"b\""),
+        ("entrants = 'nowhere'".to_owned(), "cannot read the entrants"),
         (mock("a", "plain"), "from 2 to"),
     ] {
         let folder = Folder::with(&config);
@@ -195,13 +200,9 @@ fn every_ready_made_tournament_plays() {
             "tournament --out out --engine fivefold --engine fivefold --nodes 100 --pairs 1",
         );
         assert!(command.arg(&file).output().unwrap().status.success(), "{file:?}");
-        let reasons = folder.games(&["reason"]);
-        assert!(
-            reasons.len() == 2
-                && reasons
-                    .iter()
-                    .all(|reason| ["five", "full", "limit"].contains(&reason.as_str())),
-            "{file:?}"
-        );
+        let standings = &folder.json("report out")["standings"];
+        let leagues = if file.ends_with("gomocup.toml") { 6 } else { 1 };
+        assert_eq!(each(standings, "games"), vec!["2"; 2 * leagues], "{file:?}");
+        assert_eq!(each(standings, "forfeits"), vec!["0"; 2 * leagues], "{file:?}");
     }
 }

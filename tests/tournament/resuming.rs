@@ -52,7 +52,7 @@ fn a_torn_last_line_is_played_again_and_damage_elsewhere_is_refused() {
         folder.write("out/games.jsonl", &journal);
         folder.write("a.log", "");
         folder.succeed(&format!("{PLAY} --pairs 3"));
-        assert_eq!(folder.read("a.log").matches("START").count(), 2 + replayed);
+        assert_eq!(folder.read("a.log").matches("BOARD").count(), 2 + replayed);
         folder.write(
             "out/games.jsonl",
             folder.read("out/games.jsonl").trim_start_matches('\u{feff}'),
@@ -62,7 +62,8 @@ fn a_torn_last_line_is_played_again_and_damage_elsewhere_is_refused() {
     for (journal, cause) in [
         (whole[9..].to_owned(), "line 1 is not a game"),
         (whole.replace('\n', "\r"), "line 1 is not a game"),
-        (whole.replace("\"version\":1", "\"version\":2"), "format version 2"),
+        (whole.replace("\"version\":2", "\"version\":3"), "format version 3"),
+        (whole.repeat(2), "game 1 is in the journal twice"),
     ] {
         folder.write("out/games.jsonl", &journal);
         folder.fail(PLAY, cause);
@@ -79,7 +80,7 @@ fn resuming_with_other_games_is_refused_with_the_cause() {
     folder.write("longer.txt", "h8\ni9j10\nh9");
     folder.fail(&format!("{PLAY} --rule renju"), r#"rule was "freestyle", not "renju""#);
     folder.fail(&format!("{PLAY} --turn 6s"), r#"for "a": turn was "5s", not "6s""#);
-    folder.fail(&format!("{PLAY} --openings other.txt"), "the openings differ: game 3");
+    folder.fail(&format!("{PLAY} --openings other.txt"), "the folder has games from \"i9j10\"");
     folder.write("t.toml", &config.replacen("plain", "slow", 1));
     folder.fail(PLAY, "args was");
     assert_eq!(folder.games(&["game"]), numbers(4));
@@ -102,14 +103,18 @@ fn shards_merge_into_the_whole_tournament() {
     }
     let merged = folder.succeed("report s4 s3 s2 s1 s1 --out all");
     assert_eq!(merged.split("Build").next(), whole.split("Build").next());
-    let fields = ["game", "black", "white", "moves"];
-    assert_eq!(folder.games_in("all", &fields), folder.games(&fields));
-    assert!(folder.path("all/psq/000018.psq").exists());
+    let games = |name| {
+        let mut games = folder.games_in(name, &["black", "white", "repeat", "moves"]);
+        games.sort();
+        games
+    };
+    assert_eq!(games("all"), games("out"));
+    assert_eq!(folder.path("all/psq").read_dir().unwrap().count(), 18);
 
-    assert!(folder.succeed("report s1 s2 --out s1").contains("10 of 18 games"));
-    assert_eq!(folder.games_in("s1", &["game"]).len(), 10);
+    let gathered = games("s1").len() + games("s2").len();
+    assert!(folder.succeed("report s1 s2 --out s1").contains(&format!("{gathered} of 18 games")));
     folder.succeed("tournament t.toml --out s1");
-    assert_eq!(folder.games_in("s1", &["game"]), numbers(18));
+    assert_eq!(games("s1"), games("out"));
 
     folder.write("other.txt", "a9");
     for (out, flag, cause) in [
@@ -117,8 +122,8 @@ fn shards_merge_into_the_whole_tournament() {
         ("y", "--nodes 9", "nodes was"),
         ("z", "--openings other.txt", "openings differ"),
     ] {
-        folder.succeed(&format!("tournament t.toml --out {out} --shard 1/4 {flag}"));
-        folder.fail(&format!("report s2 {out} --out mixed"), cause);
+        folder.succeed(&format!("tournament t.toml --out {out} --pairs 1 {flag}"));
+        folder.fail(&format!("report s1 {out} --out mixed"), cause);
     }
     assert!(!folder.path("mixed").exists());
 }
@@ -129,10 +134,27 @@ fn a_run_that_began_with_the_first_edition_of_our_book_goes_on_with_it() {
     let folder = Folder::with(&format!("openings = 'book.txt'\n{}", two_mocks("plain")));
     folder.write("book.txt", first);
     folder.succeed(&format!("{PLAY} --pairs 1"));
+    // A folder of 0.1.0 has no copy of its book.
+    std::fs::remove_file(folder.path("out/book-copy.txt")).unwrap();
     folder.write("book.txt", "h8\n");
     folder.fail(&format!("{PLAY} --pairs 2"), "the openings differ");
     folder.write("book.txt", include_str!("../../tournaments/books/freestyle15.txt"));
     folder.succeed(&format!("{PLAY} --pairs 2"));
     let expected = first.lines().take(2).flat_map(|opening| [opening; 2]);
     assert_eq!(folder.games(&["opening"]), Vec::from_iter(expected));
+}
+
+#[test]
+fn a_folder_goes_on_with_its_own_copy_of_a_book_that_is_reordered_cut_or_gone() {
+    for book in [Some("h10\nh9\nh8\n"), Some("h8\n"), None] {
+        let folder = Folder::with(&format!("openings = 'book.txt'\n{}", two_mocks("plain")));
+        folder.write("book.txt", "h8\nh9\nh10\n");
+        folder.succeed(&format!("{PLAY} --pairs 1"));
+        match book {
+            Some(book) => folder.write("book.txt", book),
+            None => std::fs::remove_file(folder.path("book.txt")).unwrap(),
+        }
+        folder.play();
+        assert_eq!(folder.games(&["opening"]), ["h8", "h8", "h9", "h9", "h10", "h10"]);
+    }
 }

@@ -41,7 +41,12 @@ fn a_signal_that_reaches_an_engine_before_the_runner_is_no_crash() {
     let folder = Folder::with(&format!("turn = '1m'\n{}", two_mocks("hang")));
     let mut run = folder.command(PLAY).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     wait_until(|| folder.read("a.log").contains("TURN"));
-    let engine = folder.read("a.log").lines().next().unwrap()["PROCESS ".len()..].parse().unwrap();
+    let engine = folder
+        .read("a.log")
+        .lines()
+        .filter_map(|line| line.strip_prefix("PROCESS ")?.parse().ok())
+        .next_back()
+        .unwrap();
     kill_process(Pid::from_raw(engine).unwrap(), Signal::TERM).unwrap();
     std::thread::sleep(Duration::from_millis(100));
     kill_process(Pid::from_child(&run), Signal::TERM).unwrap();
@@ -61,7 +66,7 @@ fn a_child_that_leaves_the_engines_group_ends_with_the_run() {
     );
     folder.play();
     let children = folder.read("children");
-    assert_eq!(children.lines().count(), 2);
+    assert_eq!(children.lines().count(), 3);
     assert!(children.lines().all(|child| !Path::new("/proc").join(child).exists()));
 }
 

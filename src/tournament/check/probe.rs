@@ -1,21 +1,23 @@
 //! One process of the brain under test, with all that was said to it and by it.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
-use super::Lapse;
-use crate::io::text::{Line, excerpt};
+use super::verdict::Failure;
+use crate::game::{Cell, Game};
+use crate::io::text::excerpt;
 use crate::job::interrupt;
-use crate::tournament::answer::{Answer, is_refusal, is_remark, parse_answer};
-use crate::tournament::wire::{self, Launch, Wire};
-use crate::{Cell, Game};
+use crate::tournament::play::answer::{Answer, is_refusal, is_remark, parse_answer};
+use crate::tournament::play::launch::Launch;
+use crate::tournament::play::wine;
+use crate::tournament::play::wire::{self, LAST_WORDS, Received, Wire};
 
-/// Of Piskvork by default, and of the Gomocup Judge.
+/// This is Piskvork's default, and the Gomocup Judge's.
 pub const TOLERANCE: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(20);
 /// Some brains drop a command that comes the instant after their move.
-const SETTLE: Duration = Duration::from_millis(10);
+const PAUSE: Duration = Duration::from_millis(20);
 const QUEUE_LENGTH: usize = 256;
 const DIALOGUE_LINES: usize = 30;
 const DIALOGUE_STONES: usize = 14;
@@ -24,23 +26,28 @@ const DIALOGUE_CHARS: usize = 100;
 pub struct Probe {
     pub wire: Wire,
     pub line_end: &'static str,
-    /// Each with whether it came on stderr.
-    lines: Receiver<(bool, String)>,
+    stderr: Receiver<String>,
+    /// What Wine has said of why the program cannot run.
+    wine_says: Option<String>,
     dialogue: VecDeque<String>,
     /// The first line that is no part of the protocol.
-    pub stray: Option<Lapse>,
+    pub stray: Option<Failure>,
 }
 
 impl Probe {
-    pub fn spawn(launch: &Launch) -> Result<Probe, Lapse> {
-        let (sender, lines) = sync_channel(QUEUE_LENGTH);
-        let hear = |is_stderr| {
-            let sender = sender.clone();
-            move |line: Line| sender.send((is_stderr, line.text)).is_ok()
-        };
-        let wire = Wire::spawn(launch, hear(false), hear(true));
-        let wire = wire.map_err(|error| Lapse::fault(format!("it cannot be started: {error}")))?;
-        Ok(Probe { wire, line_end: "\r\n", lines, dialogue: VecDeque::new(), stray: None })
+    pub fn spawn(launch: &Launch) -> Result<Probe, Failure> {
+        let (sender, stderr) = sync_channel(QUEUE_LENGTH);
+        let wire = Wire::spawn(&mut launch.command(), &[], move |line| drop(sender.try_send(line)));
+        let wire =
+            wire.map_err(|error| Failure::fault(format!("it cannot be started: {error}")))?;
+        Ok(Probe {
+            wire,
+            line_end: "\r\n",
+            stderr,
+            wine_says: None,
+            dialogue: VecDeque::new(),
+            stray: None,
+        })
     }
 
     fn note(&mut self, arrow: &str, line: &str) {
@@ -49,12 +56,12 @@ impl Probe {
         self.dialogue.drain(..self.dialogue.len().saturating_sub(DIALOGUE_LINES));
     }
 
-    pub fn fault(&self, what: impl Into<String>) -> Lapse {
-        Lapse { dialogue: self.dialogue.iter().cloned().collect(), ..Lapse::fault(what) }
+    pub fn fault(&self, what: impl Into<String>) -> Failure {
+        Failure { dialogue: self.dialogue.iter().cloned().collect(), ..Failure::fault(what) }
     }
 
     pub fn send(&mut self, lines: &str) {
-        std::thread::sleep(SETTLE);
+        std::thread::sleep(PAUSE);
         let is_stone = |line: &&str| line.starts_with(|first: char| first.is_ascii_digit());
         let stones = lines.lines().filter(is_stone).count();
         for line in lines.lines().filter(|line| stones <= DIALOGUE_STONES || !is_stone(line)) {
@@ -70,31 +77,44 @@ impl Probe {
         self.stray = self.stray.take().or_else(|| Some(self.fault(what)));
     }
 
+    /// Notes a line in the dialogue, and returns whether it is more than a remark.
+    fn hear(&mut self, arrow: &str, line: &str) -> bool {
+        // Of a run of remarks, the first shows enough.
+        if !is_remark(line) || !self.dialogue.back().is_some_and(|last| is_remark(&last[2..])) {
+            self.note(arrow, line);
+        }
+        !is_remark(line)
+    }
+
+    fn hear_stderr(&mut self) {
+        for line in Vec::from_iter(self.stderr.try_iter().take(QUEUE_LENGTH)) {
+            if wine::is_own_message(&line) {
+                self.wine_says = self.wine_says.take().or(wine::explain(&line));
+            } else if self.hear("!", &line) {
+                self.keep_stray(format!("it wrote {} on stderr", excerpt(&line)));
+            }
+        }
+    }
+
     /// The next line on stdout that is no remark, or `None` at the deadline.
-    pub fn line(&mut self, deadline: Instant) -> Result<Option<String>, Lapse> {
+    pub fn line(&mut self, deadline: Instant) -> Result<Option<String>, Failure> {
         while Instant::now() < deadline && !interrupt::has_come() {
-            match self.lines.recv_timeout(POLL) {
-                // Of a run of remarks, the first shows enough.
-                Ok((_, line))
-                    if is_remark(&line)
-                        && self.dialogue.back().is_some_and(|last| is_remark(&last[2..])) => {}
-                Ok((is_stderr, line)) => {
-                    self.note(if is_stderr { "!" } else { "<" }, &line);
-                    match (is_remark(&line), is_stderr) {
-                        (true, _) => {}
-                        (false, true) => {
-                            self.keep_stray(format!("it wrote {} on stderr", excerpt(&line)))
-                        }
-                        (false, false) => return Ok(Some(line)),
-                    }
+            let had_ended = self.wire.group.exit();
+            let received = self.wire.receive(POLL);
+            self.hear_stderr();
+            match (received, had_ended) {
+                (Received::Line(line), _) if self.hear("<", &line.text) => {
+                    return Ok(Some(line.text));
                 }
-                Err(error) => match self.wire.group.exit() {
-                    Some(exit) => {
-                        return Err(self.fault(format!("it ended, with {}", wire::in_words(exit))));
-                    }
-                    None if error == RecvTimeoutError::Disconnected => std::thread::sleep(POLL),
-                    None => {}
-                },
+                (Received::Line(_), _) | (Received::Nothing, None) => {}
+                (Received::Closed, None) => std::thread::sleep(POLL),
+                (_, Some(exit)) => {
+                    self.wire.exit_within(LAST_WORDS);
+                    self.hear_stderr();
+                    let why =
+                        self.wine_says.as_ref().map_or_else(String::new, |why| format!("; {why}"));
+                    return Err(self.fault(format!("it ended, with {}{why}", wire::in_words(exit))));
+                }
             }
         }
         Ok(None)
@@ -105,7 +125,7 @@ impl Probe {
         &mut self,
         wanted: &str,
         limit: Duration,
-    ) -> Result<Result<Answer, String>, Lapse> {
+    ) -> Result<Result<Answer, String>, Failure> {
         let (deadline, mut said) = (Instant::now() + limit, String::new());
         while let Some(line) = self.line(deadline)? {
             match parse_answer(&line) {
@@ -126,7 +146,7 @@ impl Probe {
         Err(self.fault(format!("{wanted} was due within {} ms{said}", limit.as_millis())))
     }
 
-    pub fn ok(&mut self, limit: Duration) -> Result<(), Lapse> {
+    pub fn ok(&mut self, limit: Duration) -> Result<(), Failure> {
         match self.reply("OK", limit)? {
             Ok(Answer::Ok) => Ok(()),
             Ok(other) => Err(self.fault(format!("it answered \"{other}\" where OK was due"))),
@@ -135,7 +155,7 @@ impl Probe {
     }
 
     /// Plays the brain's move in `game`, if the referee allows it, and returns how long that took.
-    pub fn take_move(&mut self, game: &mut Game, limit: Duration) -> Result<Duration, Lapse> {
+    pub fn take_move(&mut self, game: &mut Game, limit: Duration) -> Result<Duration, Failure> {
         let asked = Instant::now();
         let (x, y) = match self.reply("a move", limit + TOLERANCE)? {
             Ok(Answer::Moves(points)) if points.len() == 1 => points[0],

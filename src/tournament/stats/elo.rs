@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{ELO_PER_LOGIT, Results, Z95};
+use super::results::{ELO_PER_LOGIT, Results, Z95};
 
 /// Elo with its 95% interval. A perfect score makes some of these infinite.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,7 @@ impl Estimate {
 }
 
 /// Wilson's interval, which takes each pair to be as uncertain as its mean allows.
-fn wilson(score: f64, pairs: f64) -> (f64, f64) {
+pub fn wilson(score: f64, pairs: f64) -> (f64, f64) {
     let pull = Z95 * Z95 / pairs;
     let low = |score: f64| {
         2.0 * score * score

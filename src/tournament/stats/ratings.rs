@@ -1,75 +1,108 @@
 //! Ratings for many players: the Bradley-Terry model by maximum likelihood, a draw counting as
 //! half a win.
 
-use super::{ELO_PER_LOGIT, Estimate, Results, Z95, expected_score};
+use super::elo::{Estimate, wilson};
+use super::results::{ELO_PER_LOGIT, Results, Z95, expected_score};
 
 type Matrix = Vec<Vec<f64>>;
 
 pub struct Ratings {
-    /// Relative to the mean of the rated players or, of two, to each other. `None` for one whom no games link to the rest.
+    /// This is `None` for a player whom no games link to the others, or to an anchor. The interval of
+    /// one who has won or lost every game is open at that end.
     pub players: Vec<Option<Estimate>>,
     /// Some players never dropped a point to the rest, so no finite ratings fit, and one drawn game
-    /// was added to each pairing.
+    /// was added to each pairing between the two groups.
     pub padded: bool,
 }
 
-/// Those that can be reached from `start` along `linked`, in order.
-fn reachable(start: usize, players: usize, linked: impl Fn(usize, usize) -> bool) -> Vec<usize> {
-    let mut found = vec![start];
-    let mut next = 0;
-    while let Some(&from) = found.get(next) {
-        let more: Vec<usize> =
-            (0..players).filter(|to| linked(from, *to) && !found.contains(to)).collect();
-        found.extend(more);
-        next += 1;
+/// Whether each player can be reached from each other along `linked`.
+fn reachability(players: usize, linked: impl Fn(usize, usize) -> bool) -> Vec<Vec<bool>> {
+    let row = |a: usize| Vec::from_iter((0..players).map(|b| a == b || linked(a, b)));
+    let mut reaches = Vec::from_iter((0..players).map(row));
+    for between in 0..players {
+        let onward = reaches[between].clone();
+        for row in reaches.iter_mut().filter(|row| row[between]) {
+            row.iter_mut().zip(&onward).for_each(|(reached, onward)| *reached |= onward);
+        }
     }
-    found.sort_unstable();
-    found
+    reaches
 }
 
 impl Ratings {
-    /// `results[a][b]` is from the side of player `a`.
-    pub fn fit(results: &[Vec<Results>]) -> Ratings {
+    /// `results[a][b]` is from the side of player `a`. The players that have an anchor keep it as
+    /// their rating. If none has, the ratings are relative to their mean.
+    pub fn fit(results: &[Vec<Results>], anchors: &[Option<f64>]) -> Ratings {
         let everyone = results.len();
         let mut ratings = Ratings { players: vec![None; everyone], padded: false };
-        let Some(first) =
-            results.iter().position(|row| row.iter().any(|results| results.count() > 0))
-        else {
-            return ratings;
-        };
-        let rated = reachable(first, everyone, |a, b| results[a][b].count() > 0);
-        if let [_, _] = results {
-            ratings.players = vec![Estimate::of(&results[0][1]), Estimate::of(&results[1][0])];
-            return ratings;
-        }
-        ratings.padded = reachable(first, everyone, |a, b| results[a][b].points() > 0.0) != rated
-            || reachable(first, everyone, |a, b| results[b][a].points() > 0.0) != rated;
+        let has_played =
+            |&player: &usize| results[player].iter().any(|results| results.count() > 0);
+        let anchor = anchors.iter().position(Option::is_some);
+        let Some(first) = anchor.or((0..everyone).find(has_played)) else { return ratings };
 
-        let with_padding = |mut results: Results| {
-            if ratings.padded && results.count() > 0 {
+        let are_anchors = |a: usize, b: usize| anchors[a].is_some() && anchors[b].is_some();
+        let met = reachability(everyone, |a, b| are_anchors(a, b) || results[a][b].count() > 0);
+        let scored =
+            reachability(everyone, |a, b| are_anchors(a, b) || results[a][b].points() > 0.0);
+        let rated = Vec::from_iter((0..everyone).filter(|&player| met[first][player]));
+        let mut with_padding = |a: usize, b: usize| {
+            let mut results = results[a][b];
+            if results.count() > 0 && !(scored[a][b] && scored[b][a]) {
                 results.add(1, None);
+                ratings.padded = true;
             }
             results
         };
-        let table: Vec<Vec<Results>> = rated
-            .iter()
-            .map(|&a| rated.iter().map(|&b| with_padding(results[a][b])).collect())
-            .collect();
-        for (&player, estimate) in rated.iter().zip(maximise(&table)) {
-            ratings.players[player] = Some(estimate);
+        let table = Vec::from_iter(
+            rated.iter().map(|&a| Vec::from_iter(rated.iter().map(|&b| with_padding(a, b)))),
+        );
+        let estimates =
+            maximise(&table, &Vec::from_iter(rated.iter().map(|&player| anchors[player])));
+        for (&player, &estimate) in rated.iter().zip(&estimates) {
+            let opponents = rated.iter().zip(&estimates);
+            let games = opponents.map(|(&other, rating)| (rating.elo, results[player][other]));
+            let bound =
+                anchors[player].is_none().then(|| bound_of_sweep(estimate.elo, games.collect()));
+            ratings.players[player] = Some(bound.flatten().unwrap_or(estimate));
         }
         ratings
     }
 }
 
-fn maximise(table: &[Vec<Results>]) -> Vec<Estimate> {
+/// If a player has won or lost all games against opponents of these ratings, its rating has a bound on
+/// one side only. That is the rating at which its score would be the limit of Wilson's interval.
+fn bound_of_sweep(elo: f64, games: Vec<(f64, Results)>) -> Option<Estimate> {
+    let total: Results = games.iter().map(|&(_, results)| results).sum();
+    let score = total.score().filter(|&score| score == 0.0 || score == 1.0)?;
+    let (low, high) = wilson(score, total.count().div_ceil(2) as f64);
+    let points = total.count() as f64 * if score == 1.0 { low } else { high };
+    let (mut below, mut above) = (elo - 5000.0, elo + 5000.0);
+    for _ in 0..40 {
+        let middle = f64::midpoint(below, above);
+        let expected = |(other, results): &(f64, Results)| {
+            results.count() as f64 * expected_score(middle - other)
+        };
+        (below, above) = if games.iter().map(expected).sum::<f64>() < points {
+            (middle, above)
+        } else {
+            (below, middle)
+        };
+    }
+    Some(match score == 1.0 {
+        true => Estimate { elo, low: below, high: f64::INFINITY },
+        false => Estimate { elo, low: f64::NEG_INFINITY, high: above },
+    })
+}
+
+fn maximise(table: &[Vec<Results>], anchors: &[Option<f64>]) -> Vec<Estimate> {
     let players = 0..table.len();
-    let mut elos = vec![0.0; table.len()];
+    let given = Vec::from_iter(anchors.iter().flatten());
+    let start = given.iter().copied().sum::<f64>() / given.len().max(1) as f64;
+    let mut elos = Vec::from_iter(anchors.iter().map(|anchor| anchor.unwrap_or(start)));
     let mut inverse = Matrix::new();
-    for _ in 0..100 {
-        // Newton's method, with steps kept short enough not to overshoot.
+    for _ in 0..200 {
+        // This is Newton's method, with steps kept short enough not to overshoot.
         let expected = |a: usize, b: usize| expected_score(elos[a] - elos[b]);
-        inverse = centred_inverse(table.len(), |a, b| {
+        inverse = inverse_laplacian(anchors, |a, b| {
             table[a][b].count() as f64 * expected(a, b) * expected(b, a)
         });
         let surplus = |a: usize| {
@@ -92,8 +125,8 @@ fn maximise(table: &[Vec<Results>]) -> Vec<Estimate> {
         }
     }
 
-    // The sandwich estimate, from the observed spread of each pairing's pairs, and one more pair of
-    // the greatest spread. As for a pairing's own interval, all have that where too little is observed.
+    // The intervals are sandwich estimates. Each pairing adds the observed spread of its pairs, and
+    // one more pair of the greatest spread. Where too little is observed, all its pairs have the greatest.
     let spread = |a: usize, b: usize| {
         let (results, expected) = (&table[a][b], expected_score(elos[a] - elos[b]));
         let (observed, greatest) =
@@ -117,14 +150,19 @@ fn maximise(table: &[Vec<Results>]) -> Vec<Estimate> {
     elos.iter().zip(&inverse).map(estimate).collect()
 }
 
-/// The inverse of a connected graph's Laplacian, on vectors that sum to zero.
-fn centred_inverse(size: usize, weight: impl Fn(usize, usize) -> f64) -> Matrix {
-    // Adding one to every entry makes it positive definite, and changes nothing for such vectors.
-    let entry = |a: usize, b: usize| {
-        1.0 + if a == b { (0..size).map(|c| weight(a, c)).sum() } else { -weight(a, b) }
+/// The inverse of a connected graph's Laplacian. With anchors it is that of the other players, and the
+/// anchors' rows and columns are zero. Without any, it is the inverse on vectors that sum to zero.
+fn inverse_laplacian(anchors: &[Option<f64>], weight: impl Fn(usize, usize) -> f64) -> Matrix {
+    let size = anchors.len();
+    // Adding one to every entry makes the matrix invertible, and changes nothing for such vectors.
+    let shift = f64::from(anchors.iter().all(Option::is_none));
+    let entry = |a: usize, b: usize| match anchors[a].or(anchors[b]) {
+        Some(_) => 0.0,
+        None if a == b => shift + (0..size).map(|c| weight(a, c)).sum::<f64>(),
+        None => shift - weight(a, b),
     };
     let mut matrix: Matrix = (0..size).map(|a| (0..size).map(|b| entry(a, b)).collect()).collect();
-    for pivot in 0..size {
+    for pivot in (0..size).filter(|&pivot| anchors[pivot].is_none()) {
         let scale = 1.0 / std::mem::replace(&mut matrix[pivot][pivot], 1.0);
         matrix[pivot].iter_mut().for_each(|value| *value *= scale);
         let pivot_row = matrix[pivot].clone();

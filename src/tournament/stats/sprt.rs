@@ -5,7 +5,7 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::expected_score;
+use super::results::expected_score;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -61,7 +61,7 @@ impl Sprt {
 
     /// The log-likelihood ratio, from the counts of pairs that scored 0 to 4 half points.
     pub fn llr(&self, pairs: [u64; 5]) -> f64 {
-        // A trace of every outcome lets a distribution with any mean exist.
+        // An outcome that has not been seen gets a tiny count, or no distribution might have the tested mean.
         let counts = pairs.map(|count| (count as f64).max(1e-3));
         log_likelihood(counts, expected_score(self.elo1))
             - log_likelihood(counts, expected_score(self.elo0))
@@ -70,7 +70,7 @@ impl Sprt {
     /// How many pairs it takes in all, if the ratio goes on as it has so far.
     pub fn expected_pairs(&self, pairs: [u64; 5]) -> f64 {
         let (llr, [lower, upper]) = (self.llr(pairs), self.bounds());
-        // Near zero the drift says nothing, and would give no end.
+        // A ratio near zero would predict an endless test, so it counts as a fifth of the way to a bound.
         let share = (llr / if llr < 0.0 { lower } else { upper }).max(0.2);
         pairs.iter().sum::<u64>() as f64 / share
     }
@@ -81,7 +81,7 @@ impl Sprt {
     }
 }
 
-/// Of the likeliest distribution that has this mean, up to a term that depends only on the counts.
+/// The log-likelihood of the likeliest distribution that has this mean, up to a term that depends only on the counts.
 /// Its probabilities are the observed ones divided by `1 + slope * deviation`, for the one slope
 /// that gives the mean, which bisection finds.
 fn log_likelihood(counts: [f64; 5], mean: f64) -> f64 {

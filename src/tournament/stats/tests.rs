@@ -2,6 +2,7 @@
 
 use rand::prelude::*;
 
+use super::results::expected_score;
 use super::*;
 
 fn of_pairs(pairs: [u64; 5]) -> Results {
@@ -104,7 +105,7 @@ fn intervals_cover_the_truth_95_times_in_100() {
             estimate.is_some_and(|e| (e.low..=e.high).contains(&elo))
         };
         by_pairing += usize::from(covers(Estimate::of(&table[0][1]), 120.0));
-        by_rating += Ratings::fit(&table)
+        by_rating += Ratings::fit(&table, &[None; 4])
             .players
             .into_iter()
             .zip(truth)
@@ -118,11 +119,35 @@ fn intervals_cover_the_truth_95_times_in_100() {
 #[test]
 fn ratings_are_exact_on_a_chain_and_finite_on_a_sweep() {
     let three_of_four = vec![[2, 2], [2, 0]];
-    let chain = Ratings::fit(&table(4, &[(0, 1, three_of_four.clone()), (1, 2, three_of_four)]));
+    let chain = Ratings::fit(
+        &table(4, &[(0, 1, three_of_four.clone()), (1, 2, three_of_four)]),
+        &[None; 4],
+    );
     let elos: Vec<_> =
         chain.players.iter().map(|estimate| estimate.map(|e| e.elo.round())).collect();
     assert_eq!((elos, chain.padded), (vec![Some(191.0), Some(0.0), Some(-191.0), None], false));
 
-    let sweep = Ratings::fit(&table(3, &[(0, 1, vec![[2, 2]; 5000])]));
-    assert!(sweep.padded && sweep.players[0].is_some_and(|e| e.low > 400.0 && e.high.is_finite()));
+    let sweep = Ratings::fit(&table(3, &[(0, 1, vec![[2, 2]; 5000])]), &[None; 3]);
+    assert!(sweep.padded && sweep.players[0].is_some_and(|e| e.low > 400.0 && e.elo.is_finite()));
+}
+
+#[test]
+fn an_anchored_rating_does_not_depend_on_which_anchors_were_met() {
+    let mut rng = StdRng::seed_from_u64(9);
+    let anchors = [None, Some(700.0), Some(1000.0), Some(1150.0), Some(1400.0)];
+    for met in [&[1, 2][..], &[3, 4], &[2], &[1, 2, 3, 4]] {
+        let mut covered = 0;
+        for _ in 0..200 {
+            let mut pairs = |anchor: usize| {
+                Vec::from_iter(
+                    (0..60).map(|_| simulate_pair(&mut rng, 1050.0 - anchors[anchor].unwrap())),
+                )
+            };
+            let pairings = Vec::from_iter(met.iter().map(|&anchor| (0, anchor, pairs(anchor))));
+            let players = Ratings::fit(&table(5, &pairings), &anchors).players;
+            assert_eq!(players[met[0]].map(|anchor| anchor.elo), anchors[met[0]]);
+            covered += usize::from(players[0].is_some_and(|e| (e.low..=e.high).contains(&1050.0)));
+        }
+        assert!((180..200).contains(&covered), "{covered} of 200 against {met:?}");
+    }
 }
