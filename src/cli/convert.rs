@@ -104,6 +104,11 @@ impl Arguments {
             let games = |input: &OsStr| self.games(input, Format::Sgf);
             return self.database.write(&self.inputs, &self.choices, games, target);
         }
+        ensure!(
+            Format::for_writing(&self.out).is_some(),
+            "{}: its name must end in .sgf, .lib, .psq, .pos, .txt or .db",
+            cannot_write(&self.out)
+        );
         self.database.ensure_none()?;
         let output = record_output(&self.out, self.force, &self.inputs)?;
         let mut all = Collection::new(Vec::new());

@@ -169,6 +169,11 @@ impl UpgradeArguments {
         upgraded.write(|fill| output.write_by(fill))?;
         let (records, out) =
             (counted(upgraded.len(), "record"), printable(&self.out.to_string_lossy()));
-        Ok(writeln!(stdout(), "Wrote {records} to {out}, and changed {changed} of them.")?)
+        writeln!(stdout(), "Wrote {records} to {out}, and changed {changed} of them.")?;
+        // The format has no place for a mark that Rapfi would keep.
+        Ok(writeln!(
+            stdout(),
+            "Do not upgrade {out} again: that would shrink its values a second time."
+        )?)
     }
 }

@@ -49,7 +49,7 @@ pub struct AnalyzeArguments {
     /// Show so many fifth moves to offer, no two of them mirror images
     #[arg(long, value_name = "N", conflicts_with = "lines", value_parser = clap::value_parser!(u16).range(1..))]
     fifths: Option<u16>,
-    /// Add what is found to this position database, which is made if it is not there
+    /// Add what is found to this position database, which is made if it is not there; its rule and board become the defaults
     #[arg(long, value_name = "FILE")]
     database: Option<PathBuf>,
     /// Moves to leave out, such as h8,i9; may be repeated
@@ -62,7 +62,13 @@ pub struct AnalyzeArguments {
 
 impl AnalyzeArguments {
     pub fn run(self) -> Result<()> {
-        let place = self.subject.open_unfinished()?;
+        let store =
+            self.database.as_deref().map(|path| Store::open_to_write(path, None)).transpose()?;
+        let filter = self.subject.choices.board_filter();
+        let place = match store.as_ref().map(|store| store.database.usual_board(filter)) {
+            Some((rule, size)) => self.subject.open_unfinished_under(rule, size)?,
+            None => self.subject.open_unfinished()?,
+        };
         let position = place.replay.game.position();
         let banned: Vec<_> = self.exclude.into_iter().flat_map(|cells| cells.0).collect();
         let size = position.size();
@@ -72,12 +78,8 @@ impl AnalyzeArguments {
             self.fifths.is_none() || stones == [2, 2] && position.to_move() == Colour::Black,
             "--fifths needs a game of four moves; --move 4 takes a longer one to there"
         );
-        let open = |path| {
-            // A position that no database can hold is refused before the search.
-            Key::of(position)?;
-            Store::open_to_write(path, None)
-        };
-        let store = self.database.as_deref().map(open).transpose()?;
+        // A position that no database can hold is refused before the search.
+        store.as_ref().map(|_| Key::of(position)).transpose()?;
         if !self.subject.json {
             writeln!(stdout(), "{}", place.picture())?;
         }

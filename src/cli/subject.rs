@@ -52,14 +52,19 @@ impl Subject {
     }
 
     pub fn open(&self) -> Result<Place> {
+        self.open_under(Rule::default(), Size::DEFAULT)
+    }
+
+    /// `rule` and `size` are for a game that states none.
+    fn open_under(&self, rule: Rule, size: Size) -> Result<Place> {
         ensure!(
             self.is_given(),
             "name a GAME, such as h8i9g7 or game.psq, or set one up with --black and --white"
         );
-        self.open_or_empty(Rule::default(), Size::DEFAULT)
+        self.open_or_empty(rule, size)
     }
 
-    /// `rule` and `size` are for a game that states none.
+    /// As `open_under`, but without a GAME it gives the empty board.
     pub fn open_or_empty(&self, rule: Rule, size: Size) -> Result<Place> {
         let collection = self.collection(size)?;
         let index = self.choices.index(&collection)?;
@@ -102,7 +107,12 @@ impl Subject {
 
     /// As `open`, if a move can still be made there.
     pub fn open_unfinished(&self) -> Result<Place> {
-        let place = self.open()?;
+        self.open_unfinished_under(Rule::default(), Size::DEFAULT)
+    }
+
+    /// The same, with the rule and the board of a game that states none.
+    pub fn open_unfinished_under(&self, rule: Rule, size: Size) -> Result<Place> {
+        let place = self.open_under(rule, size)?;
         let replay = &place.replay;
         if let Some(ending) = replay.game.ending() {
             let advice = if replay.count == 0 { "" } else { "; --move N picks an earlier point" };

@@ -32,6 +32,13 @@ pub fn declared_by(text: &[u8]) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(label).map(Encoding::output_encoding)
 }
 
+/// The refusal to let other text join text whose encoding is unknown.
+pub fn unknown_encoding() -> Error {
+    let cause =
+        "the database does not say which encoding its text is in, so only ASCII text can join it";
+    Error::NeedsSetting { cause: cause.to_owned(), setting: Setting::Encoding }
+}
+
 fn spelt_out(byte: u8) -> String {
     if byte.is_ascii() { char::from(byte).into() } else { format!("<0x{byte:02X}>") }
 }
@@ -70,8 +77,7 @@ impl Charset {
     /// It fails for a character that the file could hold only in a second encoding.
     pub fn encode(self, text: &str) -> Result<Vec<u8>> {
         if self == Charset::Unknown && !text.is_ascii() {
-            let cause = "the database does not say which encoding its text is in, so only ASCII text can join it";
-            bail!(Error::NeedsSetting { cause: cause.to_owned(), setting: Setting::Encoding });
+            bail!(unknown_encoding());
         }
         let (text, encoding) = (text.replace('\0', ""), self.encoding());
         let (bytes, _, lacks_some) = encoding.encode(&text);

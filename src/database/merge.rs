@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::charset::Charset;
+use super::charset::{Charset, unknown_encoding};
 use super::entry::{Entry, Losses};
 use super::key::Key;
 use super::note::{Note, Places};
@@ -107,12 +107,13 @@ impl Database {
         Ok(other.undecoded_note().into_iter().chain(merge.notes()).collect())
     }
 
-    /// Text of an unknown encoding keeps its bytes, which must not be declared as UTF-8 or mixed with it.
+    /// Text of an unknown encoding keeps its bytes, which must not be declared as UTF-8 or mixed
+    /// with other text, even if the encoding of that is unknown too.
     fn charset_shared_with(&self, other: &Database) -> Result<Charset> {
         if other.charset != Charset::Unknown || other.texts().next().is_none() {
             return Ok(self.charset);
         }
-        self.texts().try_for_each(|text| self.charset.recode(text, Charset::Unknown).map(drop))?;
+        ensure!(self.texts().next().is_none(), unknown_encoding());
         Ok(Charset::Unknown)
     }
 

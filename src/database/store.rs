@@ -6,7 +6,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs::Encoding;
 use same_file::Handle;
 
@@ -23,12 +23,18 @@ pub struct Store {
     pub database: Database,
 }
 
+/// The first bytes of a file, or none if it cannot be read.
+fn head_of(path: &Path) -> Vec<u8> {
+    let mut head = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(16).read_to_end(&mut head));
+    }
+    head
+}
+
 /// Whether `path` is a file that begins, or is named, like a database.
 pub fn holds_database(path: &Path) -> bool {
-    let mut head = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(16).read_to_end(&mut head)).is_ok()
-        && Database::recognises(&head, path)
+    path.is_file() && Database::recognises(&head_of(path), path)
 }
 
 /// `max_bytes` is the most memory that it may take.
@@ -38,7 +44,23 @@ pub fn read(
     max_bytes: usize,
 ) -> Result<Database> {
     let read = || Database::read(File::open(path)?, encoding, max_bytes);
-    read().with_context(|| format!("cannot read {}", path.display()))
+    // A plain database has no header, so another format is looked for only once reading has failed.
+    let outcome = read().map_err(|error| match other_format(&head_of(path)) {
+        Some(advice) => anyhow!(advice),
+        None => error,
+    });
+    outcome.with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn other_format(head: &[u8]) -> Option<&'static str> {
+    match head {
+        [0x1f, 0x8b, 0x08, ..] => Some("it is compressed with gzip; unpack it first"),
+        [0xff, b'R', b'e', b'n', ..] => {
+            Some("it is a RenLib library; convert it to a .db file first")
+        }
+        [b'(', b';', ..] => Some("it is an SGF file; convert it to a .db file first"),
+        _ => None,
+    }
 }
 
 /// A missing or empty file holds no database yet.

@@ -15,7 +15,7 @@ use crate::error::{Error, Result, Setting};
 /// assert_eq!(pasted.records[0].move_count(), 4);
 ///
 /// let library = pasted.write(Format::RenLib, None)?;
-/// assert_eq!(library.notes, ["a RenLib library cannot hold the result"]);
+/// assert_eq!(library.notes[0], "a RenLib library cannot hold the result");
 /// let again = Collection::read(&library.bytes, &ReadOptions::new())?;
 /// assert_eq!((again.format, again.records[0].move_count()), (Format::RenLib, 4));
 /// # Ok::<(), fivefold::Error>(())

@@ -103,11 +103,15 @@ pub enum Decoding {
 pub struct TextOrigin {
     pub encoding: &'static Encoding,
     pub decoding: Decoding,
+    /// The checksum of a file whose encoding is unknown, or else 0. Two such files may be in
+    /// different encodings, so their origins must differ.
+    pub unknown_file: u32,
 }
 
 impl TextOrigin {
     /// The origin of a record that was not read from a file.
-    pub const OWN: TextOrigin = TextOrigin { encoding: UTF_8, decoding: Decoding::Whole };
+    pub const OWN: TextOrigin =
+        TextOrigin { encoding: UTF_8, decoding: Decoding::Whole, unknown_file: 0 };
 
     pub fn new(encoding: &'static Encoding, is_known: bool, has_undecoded: bool) -> TextOrigin {
         let decoding = match (has_undecoded, is_known) {
@@ -115,7 +119,15 @@ impl TextOrigin {
             (true, true) => Decoding::Damaged,
             (true, false) => Decoding::Failed,
         };
-        TextOrigin { encoding, decoding }
+        TextOrigin { encoding, decoding, unknown_file: 0 }
+    }
+
+    /// The same origin, for the file that has these bytes.
+    pub fn of_file(self, bytes: &[u8]) -> TextOrigin {
+        TextOrigin {
+            unknown_file: if self.is_unknown() { crc32fast::hash(bytes) } else { 0 },
+            ..self
+        }
     }
 
     /// Notes that `text` has been added to the record.

@@ -69,6 +69,10 @@ pub enum Note {
     },
     /// The format has no place for these things.
     CannotHold(Format, Vec<Content>),
+    /// The format states no rule, and is read under this one, which not all of the games have.
+    RuleImplied(Format, Rule),
+    /// So many games state no rule, and get this one from the others in their tree.
+    RuleShared(usize, Rule),
     /// The format counts rows from the other edge, so the cells' names change.
     Mirrored(Format),
     /// The encoding of this name lacks some characters.
@@ -111,6 +115,7 @@ impl Note {
             CannotHold(..) | LacksCharacters(_) | OneTree(..) | CommentsCut(_) | Lost(_) => true,
             OtherEncoding(..) | UnknownRule(_) | LinesAreGames | LinesAreRows | Remark(..) => false,
             LooksLikeLabel(_) | GoesOnAfterEnd(..) | Mirrored(_) | Utf8Library => false,
+            RuleImplied(..) | RuleShared(..) => false,
             BytesSpeltOut(_) | LabelsInComments(_) | Other(_) => false,
         }
     }
@@ -176,6 +181,14 @@ impl fmt::Display for Note {
                 games - 1
             ),
             Note::CannotHold(format, lost) => write!(f, "{format} cannot hold {}", listed(lost)),
+            Note::RuleImplied(format, rule) => {
+                write!(f, "{format} states no rule, so it will be read as {rule}")
+            }
+            Note::RuleShared(games, rule) => write!(
+                f,
+                "the tree is under {rule}, which now holds for the {} with no stated rule too",
+                counted(*games, "game")
+            ),
             Note::Mirrored(format @ Format::MoveList) => {
                 write!(f, "{format} keeps the cells' names, but not that row 1 is at the bottom")
             }

@@ -47,13 +47,11 @@ fn gunzip(bytes: &[u8]) -> anyhow::Result<Vec<u8>> {
 
 fn read(bytes: &[u8], name: &Path, options: &ReadOptions) -> anyhow::Result<Collection> {
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, PastLimit(MAX_FILE_BYTES as usize, "bytes"));
+    let is_named_as_database = name.extension().is_some_and(|it| it.eq_ignore_ascii_case("db"));
     ensure!(
-        !bytes.starts_with(LZ4_FRAME),
-        "it is compressed, as a position database is; name its file, or convert it to SGF"
-    );
-    ensure!(
-        name.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("db")),
-        "it is named as a position database is; unpack it if it is packed, and convert it to SGF"
+        !bytes.starts_with(LZ4_FRAME) && !is_named_as_database,
+        "it looks like a position database, which opens only as a file of its own; undo any gzip \
+         compression and name that file, or convert it to SGF"
     );
     ensure!(
         !OTHER_ARCHIVES.iter().chain([&GZIP]).any(|magic| bytes.starts_with(magic)),
@@ -108,7 +106,15 @@ fn read(bytes: &[u8], name: &Path, options: &ReadOptions) -> anyhow::Result<Coll
         );
         bail!(Error::NeedsSetting { cause, setting: Setting::Encoding });
     }
-    let origin = TextOrigin::new(encoding, is_known, reading.has_undecoded);
+    let is_named_code_page = options.encoding.is_some_and(Encoding::is_ascii_compatible);
+    if is_named_code_page && reading.has_undecoded && reading.is_valid_utf8 {
+        bail!(
+            "its text is valid UTF-8, and would be garbled as {}; name no encoding for it, and first \
+             convert any other input that needs one to SGF",
+            encoding.name()
+        );
+    }
+    let origin = TextOrigin::new(encoding, is_known, reading.has_undecoded).of_file(bytes);
     collect(reading, outcome, format, origin)
 }
 
@@ -123,6 +129,10 @@ fn collect(
     let Damage { games: gaps, variations, first } = damage;
     let undecoded = has_undecoded.then(|| Note::Undecoded(origin.encoding.name()));
     let is_past_limit = outcome.as_ref().is_err_and(|error| error.is::<PastLimit>());
+    // A list of moves states no board, so a move off it may mean that the board is the wrong one.
+    let may_need_size = |error: &anyhow::Error| {
+        format == Format::MoveList && options.size.is_none() && is_off_board(error)
+    };
     if records.is_empty() || is_past_limit {
         let damage = first.filter(|_| !is_past_limit).map(|(error, _)| error);
         let error = damage.or(outcome.err()).unwrap_or_else(|| anyhow!("it holds no game"));
@@ -131,13 +141,13 @@ fn collect(
                 let cause = format!("{error:#}; {note}");
                 Error::NeedsSetting { cause, setting: Setting::Encoding }.into()
             }
+            None if may_need_size(&error) => {
+                Error::NeedsSetting { cause: format!("{error:#}"), setting: Setting::Size }.into()
+            }
             None => error,
         });
     }
-    // A list of moves states no board. If most of its games do not fit, it is the board that is wrong.
-    if let Some((error, _)) = first.as_ref().filter(|(error, _)| is_off_board(error))
-        && format == Format::MoveList
-        && options.size.is_none()
+    if let Some((error, _)) = first.as_ref().filter(|(error, _)| may_need_size(error))
         && gaps.len() > records.len()
     {
         let cause =

@@ -41,6 +41,8 @@ pub struct Reading<'a> {
     /// Something other than `damage` has been left out.
     pub has_loss: bool,
     pub has_undecoded: bool,
+    /// All the text so far is valid UTF-8, whatever encoding it is read in.
+    pub is_valid_utf8: bool,
     items: usize,
     remarks: usize,
 }
@@ -55,6 +57,7 @@ impl<'a> Reading<'a> {
             damage: Damage::default(),
             has_loss: false,
             has_undecoded: false,
+            is_valid_utf8: true,
             items: 0,
             remarks: 0,
         }
@@ -150,6 +153,7 @@ impl<'a> Reading<'a> {
     pub fn decode<'b>(&mut self, bytes: &'b [u8]) -> Result<Cow<'b, str>> {
         let decoded = decode_within(bytes, self.encoding, MAX_UNDECODED_BYTES);
         self.has_undecoded |= decoded.as_ref().is_none_or(|&(_, has_undecoded)| has_undecoded);
+        self.is_valid_utf8 = self.is_valid_utf8 && str::from_utf8(bytes).is_ok();
         let limit = PastLimit(MAX_UNDECODED_BYTES, "bytes that do not decode");
         Ok(decoded.ok_or(limit)?.0)
     }

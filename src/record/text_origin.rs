@@ -1,7 +1,5 @@
 //! Where the text of records came from, which decides the encoding that they are saved in.
 
-use encoding_rs::UTF_8;
-
 use super::encoding::{Decoding, TextOrigin, has_spelt_bytes};
 use super::tree::{Mark, Record};
 use crate::error::Result;
@@ -53,7 +51,7 @@ impl TextOrigin {
             worse
         } else {
             // Only UTF-8 holds the text of both. Bytes of another encoding stay spelt out in it.
-            TextOrigin { encoding: UTF_8, decoding: Decoding::Whole }
+            TextOrigin::OWN
         }
     }
 }

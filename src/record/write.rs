@@ -119,6 +119,9 @@ fn losses(records: &[Record], format: Format) -> Vec<Note> {
     }
     let lost = Content::lost_in(format, records);
     let mut notes = Vec::from_iter((!lost.is_empty()).then_some(Note::CannotHold(format, lost)));
+    let implied =
+        format.implied_rule().filter(|&rule| records.iter().any(|one| one.rule != Some(rule)));
+    notes.extend(implied.map(|rule| Note::RuleImplied(format, rule)));
     let other_rows = match format {
         Format::RenLib | Format::Pos => Rows::Top,
         _ => Rows::Bottom,
@@ -145,9 +148,11 @@ impl TextWriter {
             Format::Sgf => UTF_8,
             _ => chosen.unwrap_or(origin.encoding).output_encoding(),
         };
+        // Bytes of an unknown encoding can stay as they are, but cannot be put into a chosen one.
+        let keeps_unknown_bytes = origin.decoding == Decoding::Failed && chosen.is_none();
         let restores_bytes = format != Format::Sgf
             && encoding == origin.encoding
-            && matches!(origin.decoding, Decoding::Damaged | Decoding::Failed);
+            && (origin.decoding == Decoding::Damaged || keeps_unknown_bytes);
         let (has_undecoded, lacks_characters, is_ascii) = (false, false, true);
         TextWriter {
             origin,

@@ -79,6 +79,18 @@ fn analysis_is_kept_and_only_a_proof_is_labelled() {
 }
 
 #[test]
+fn analysis_takes_the_rule_and_the_board_of_its_database() {
+    let folder = Folder::new();
+    folder.text("convert h8 --rule renju --size 17 --out a.db");
+    folder.text("analyze h8i9g7 --nodes 200 --database a.db");
+    let found = folder.json("database query a.db h8i9g7");
+    assert_eq!(json!([found["rule"], found["width"], found["found"]]), json!(["renju", 17, true]));
+
+    folder.text("convert h8 --out a.lib");
+    folder.fail("analyze h8 --nodes 9 --database a.lib", "it is a RenLib library");
+}
+
+#[test]
 fn growth_saves_as_it_goes_beside_another_writer_and_goes_on_after_a_kill() {
     let folder = Folder::new();
     let grow = |game: &str| {
@@ -206,6 +218,9 @@ fn a_database_of_the_first_release_opens_whole_and_its_values_are_upgraded() {
     assert_eq!((records(&folder, "old.db"), folder.read("a.sgf")), (21, folder.read("b.sgf")));
 
     assert!(folder.text("database upgrade old.db --out new.db").contains("21 records"));
+    with_sample(&folder, "records/database-tree-0.2.0.sgf", "new.sgf");
+    folder.text("convert new.sgf --out again.db");
+    assert_eq!(folder.bytes("again.db"), folder.bytes("new.db"));
     // These are the chances that version 0.1.0 showed.
     for (place, percent) in [
         ("h8i9j6 --rule renju", 46.0),

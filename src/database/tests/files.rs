@@ -87,9 +87,12 @@ fn an_old_file_that_gets_its_first_utf8_text_declares_that() {
 fn a_merge_never_mixes_encodings() {
     let (legacy, mut plain, mut chinese) =
         (read(&legacy_file(GBK_TEXT)).unwrap(), Database::new(), Database::new());
+    let other_legacy = read(&legacy_file(&BIG5.encode("連珠").0)).unwrap();
     comment(&mut plain, "h8h9", "ascii");
     comment(&mut chinese, "h8h9", "斜");
-    for (mut into, other) in [(chinese.clone(), &legacy), (legacy.clone(), &chinese)] {
+    for (mut into, other) in
+        [(chinese.clone(), &legacy), (legacy.clone(), &chinese), (legacy.clone(), &other_legacy)]
+    {
         let before = sorted_entries(&into);
         assert!(needs_encoding(into.absorb(other)));
         assert_eq!(sorted_entries(&into), before);

@@ -11,7 +11,7 @@ use self::graft::{Graft, Shape};
 use super::contents::Content;
 use super::note::Note;
 use super::tree::{Move, NodeId, Record, Rows};
-use crate::game::{Cell, Size};
+use crate::game::{Cell, Rule, Size};
 
 /// One tree that keeps all that SGF can say of each node, and notes of what it could not keep.
 pub fn tree(records: &[Record]) -> Result<(Record, Vec<Note>)> {
@@ -26,6 +26,10 @@ pub fn tree(records: &[Record]) -> Result<(Record, Vec<Note>)> {
     lost.extend(keep_common_details(records, &mut tree));
     if records.len() > 1 || !lost.is_empty() {
         notes.insert(0, Note::OneTree(records.len(), lost));
+    }
+    let unstated = records.iter().filter(|record| record.rule.is_none()).count();
+    if let Some(rule) = tree.rule.filter(|&rule| unstated > 0 && rule != Rule::default()) {
+        notes.push(Note::RuleShared(unstated, rule));
     }
     if has(Rows::Top) && has(Rows::Bottom) {
         let text = "the games count rows from different edges, so those that count from the top \

@@ -106,6 +106,15 @@ fn a_list_in_which_most_games_leave_the_board_asks_for_its_size() {
     let list = b"k10l11t2\nh8i9g7\nk10s19j9";
     let error = Collection::read(list, &ReadOptions::new()).unwrap_err();
     assert_eq!(error.setting(), Some(Setting::Size));
+    let alone = Collection::read(b"k10l11t2", &ReadOptions::new()).unwrap_err();
+    assert_eq!(alone.setting(), Some(Setting::Size));
     let larger = ReadOptions::new().with_size(Size::new(20, 20).unwrap());
     assert_eq!(Collection::read(list, &larger).unwrap().records.len(), 3);
+}
+
+#[test]
+fn a_board_that_a_variation_states_never_spoils_the_saved_file() {
+    let collection = read("(;B[hh](;SZ[11]RW[bottom]W[ii])(;W[zz]))");
+    assert!(has_note(&collection, "its own SZ") && has_note(&collection, "its own RW"));
+    assert_eq!(games(&through_sgf(&collection)), ["h8i9"]);
 }

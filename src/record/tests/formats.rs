@@ -101,6 +101,8 @@ fn what_is_odd_or_left_out_gets_a_note() {
         (b"(;B[hh](;W[ii])\n(;W[zz]))", "h8i9", "line 2: move 2: z26 is off"),
         (b"(;B[hh])\n(;B[ii]", "h8", "1 game is damaged"),
         (b"(;B[hh]);W[ii])", "h8", "after the last game"),
+        (b"(;B[hh]\n);W[ii])(;B[aa])", "h8", "from line 2 on; a stray )"),
+        (b"h8 i9 #3 g7", "h8i9", "\"#3 g7\" is taken as"),
         (b"Piskvorky 15x15, 1:1, 0\n7,7,0\n8,8,0\n0,3,0\n", "g7h8", "count cells from 0"),
         (b"Piskvorky 15x15, 1:1, 0\n8,8,0\n7,x,0\n", "h8", "line 3"),
         (b"Piskvorky 15x15, 1:1, 0\n8,8,0\n2,x,0\nAnn\nBob\n-1", "h8", "line 3"),
@@ -389,6 +391,9 @@ fn a_library_node_that_is_no_move_is_a_label_on_its_cell() {
     let sgf = read("(;RW[bottom]LB[aa:top];B[hh]LB[bb:p][hg:q][cc:r];W[hg]LB[dd:end])");
     let library = sgf.write(Format::RenLib, None).unwrap();
     let again = one(library.bytes);
-    assert_eq!((outline(&again).as_str(), library.notes), ("((h8(h9'q)))", vec![]));
+    assert_eq!(
+        (outline(&again).as_str(), library.typed_notes),
+        ("((h8(h9'q)))", vec![Note::RuleImplied(Format::RenLib, Rule::Renju)])
+    );
     assert_eq!(labels(&again), labels(&sgf.records[0]));
 }

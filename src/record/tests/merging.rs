@@ -32,7 +32,7 @@ fn a_format_for_one_game_gets_the_chosen_one_and_counts_the_rest() {
     let three = read("h8i9g7\na1b2c3\nj10k11l12");
     for format in [Format::Psq, Format::Pos] {
         let second = three.write_game(1, format, None).unwrap();
-        assert_eq!(second.typed_notes, [Note::OneGame { format, written: 2, games: 3 }]);
+        assert_eq!(second.typed_notes[0], Note::OneGame { format, written: 2, games: 3 });
         assert_eq!(games(&read(second.bytes)), ["a1b2c3"]);
     }
     assert_eq!(
@@ -59,7 +59,10 @@ fn what_the_games_disagree_on_is_kept_or_named() {
         (Some(Rule::Renju), "Ann", None)
     );
     let lost = vec![Content::Times, Content::Properties, Content::Result];
-    assert_eq!(merged.typed_notes, [Note::OneTree(3, lost), Note::LabelsInComments(2)]);
+    assert_eq!(
+        merged.typed_notes,
+        [Note::OneTree(3, lost), Note::LabelsInComments(2), Note::RuleShared(1, Rule::Renju)]
+    );
 
     let two_rules = read("(;RU[0];B[hh])(;RU[4];B[hh])").merge().unwrap();
     assert_eq!(two_rules.typed_notes, [Note::OneTree(2, vec![Content::Rule])]);

@@ -35,7 +35,12 @@ fn the_rule_in_force_is_saved_or_named_as_lost() {
     let pasted = Collection::read(OVERLINE.as_bytes(), &options).unwrap();
     assert_eq!(through_sgf(&pasted).records[0].rule(), Some(Rule::Standard));
     let library = pasted.write(Format::RenLib, None).unwrap();
-    assert_eq!(library.typed_notes, [Note::CannotHold(Format::RenLib, vec![Content::Rule])]);
+    let implied = Note::RuleImplied(Format::RenLib, Rule::Renju);
+    assert_eq!(
+        library.typed_notes,
+        [Note::CannotHold(Format::RenLib, vec![Content::Rule]), implied.clone()]
+    );
+    assert_eq!(read("h8i9").write(Format::RenLib, None).unwrap().typed_notes, [implied]);
     assert_eq!(
         Collection::read(b"(;RU[0])", &options).unwrap().records[0].rule(),
         Some(Rule::Freestyle)

@@ -105,3 +105,16 @@ fn a_note_says_that_sgf_takes_no_other_encoding() {
     assert_eq!(file.bytes, written(&games, Format::Sgf));
     assert_eq!(file.notes, ["SGF is always written in UTF-8, and not in GBK"]);
 }
+
+#[test]
+fn libraries_that_may_differ_in_their_encodings_are_not_garbled_together() {
+    let japanese =
+        read("(;B[hh]C[浦月です])").write(Format::RenLib, Some("shift_jis")).unwrap().bytes;
+    let both = Collection::new(vec![one(gbk_library()), one(japanese)]);
+    assert!(needs_encoding(both.write(Format::RenLib, None)));
+    assert!(needs_encoding(read(gbk_library()).write(Format::RenLib, Some("utf-8"))));
+
+    let in_utf8 = written(&read("(;B[hh]C[黑必胜])"), Format::RenLib);
+    let error = Collection::read(&in_utf8, &ReadOptions::new().with_encoding("gbk").unwrap());
+    assert!(error.unwrap_err().to_string().starts_with("its text is valid UTF-8"));
+}

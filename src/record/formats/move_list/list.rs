@@ -5,7 +5,9 @@ use anyhow::{Error, Result, bail, ensure};
 use super::lines::{Shape, beginnings};
 use super::seats::{Tags, Turns};
 use super::titles::split_title;
-use super::words::{Word, has_bracketed_moves, label_warning, normalised_moves, words};
+use super::words::{
+    Word, has_bracketed_moves, hidden_moves, label_warning, normalised_moves, words,
+};
 use crate::error::start_of;
 use crate::game::Size;
 use crate::record::note::Note;
@@ -105,6 +107,9 @@ impl<'a, 'b> List<'a, 'b> {
         }
         let is_between_games = !self.game.has_begun() || self.game.has_ended;
         let plain = normalised_moves(line);
+        if let Some(hidden) = hidden_moves(&plain) {
+            self.reading.note(Note::Remark(number, start_of(hidden)));
+        }
         let is_before_moves = is_between_games && self.waiting.0.is_empty();
         let (title, moves) = split_title(&plain, self.is_one_line, is_before_moves);
         if !title.is_empty() {

@@ -150,3 +150,14 @@ pub fn has_bracketed_moves(line: &str) -> bool {
         has_moves(before) && has_moves(after.split(')').next().unwrap_or(after))
     })
 }
+
+/// The rest of the line from a `#` outside any comment, if it hides a cell. People number moves that way too.
+pub fn hidden_moves(line: &str) -> Option<&str> {
+    let mut is_in_comment = false;
+    let (at, _) = line.char_indices().find(|&(_, character)| {
+        is_in_comment = character == '{' || is_in_comment && character != '}';
+        character == '#' && !is_in_comment
+    })?;
+    let mut hidden = line[at..].split('#').flat_map(words);
+    hidden.any(|word| matches!(word, Word::Cells(_))).then_some(&line[at..])
+}

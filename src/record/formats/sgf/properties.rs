@@ -122,6 +122,14 @@ impl<'a, 'b> Builder<'a, 'b> {
                 self.record.markup_mut(*node).set_up.extend(stones);
                 true
             }
+            // These are not kept, since a variation may become the main line, where they would count.
+            "SZ" | "RW" if !self.is_in_trunk => {
+                if !self.agrees_with_board(name, text.trim()) {
+                    self.reading
+                        .note_loss(format!("a variation has its own {name}, which is passed over"));
+                }
+                true
+            }
             "PL" => self.set_turn(*node, text.trim()),
             "LB" => {
                 let label = text
@@ -161,6 +169,14 @@ impl<'a, 'b> Builder<'a, 'b> {
         Ok(())
     }
 
+    /// Whether a value of `SZ` or `RW` says what the record has already.
+    fn agrees_with_board(&self, name: &str, text: &str) -> bool {
+        match name {
+            "SZ" => text.replace(':', "x").parse() == Ok(self.record.size),
+            _ => text.eq_ignore_ascii_case("bottom") == (self.record.rows == Rows::Bottom),
+        }
+    }
+
     /// Whether the property is one that we use.
     fn describe_game(&mut self, name: &str, colour: Colour, text: &str) -> Result<bool> {
         let record = &mut self.record;
@@ -186,7 +202,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             "SZ" | "RW"
                 if self.has_moves || !record.markup.is_empty() || !self.labels.is_empty() =>
             {
-                let is_same = text.replace(':', "x").parse() == Ok(record.size);
+                let is_same = self.agrees_with_board(name, text);
                 ensure!(is_same, "{name}[{}] comes after the first stone", text.escape_debug());
             }
             "SZ" => record.size = text.replace(':', "x").parse()?,
@@ -314,7 +330,7 @@ impl<'a, 'b> Builder<'a, 'b> {
 fn origin_called(text: &str) -> Option<TextOrigin> {
     let (label, word) = text.split_once(':')?;
     let (_, decoding) = DECODINGS.into_iter().find(|&(name, _)| name == word)?;
-    Some(TextOrigin { encoding: encoding_called(label).ok()?, decoding })
+    Some(TextOrigin { encoding: encoding_called(label).ok()?, decoding, unknown_file: 0 })
 }
 
 fn result_called(text: &str) -> Option<Outcome> {

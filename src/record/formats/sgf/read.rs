@@ -4,6 +4,7 @@ use anyhow::{Error, Result, anyhow, ensure};
 
 use super::properties::{Builder, Place};
 use super::syntax::{Scanner, first_tree, next_tree, starts_game};
+use crate::io::text::counted;
 use crate::record::reading::{PastLimit, Reading, line_at, on_line};
 use crate::record::tree::Record;
 
@@ -16,6 +17,7 @@ pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
     // Some files repeat a root's properties in their variations. So a root ends the game before it only
     // once a game has turned out to lack its closing bracket.
     let mut stops_at_roots = false;
+    let mut stray_texts = Vec::new();
     while let Some(at) = start {
         let mut tree = Tree::read(Scanner { text, at }, stops_at_roots, reading)?;
         if tree.is_open && !std::mem::replace(&mut stops_at_roots, true) {
@@ -35,8 +37,15 @@ pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
         }
         (start, end) = (next_tree(text, stop), stop);
         if start.is_some_and(|start| text[end..start].contains('[')) {
-            reading.note_loss("some text between two games is not read");
+            stray_texts.push(end);
         }
+    }
+    if let Some(&first) = stray_texts.first() {
+        reading.note_loss(format!(
+            "text between two games is not read in {}, from line {} on; a stray ) may have cut a game short",
+            counted(stray_texts.len(), "place"),
+            line_at(text, first)
+        ));
     }
     if text[end..].contains('[') {
         let line = line_at(text, end);
