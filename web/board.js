@@ -2,7 +2,7 @@
 // Its colours are attributes, not styles, so that a copy of the picture needs no style sheet.
 import { element, shape } from "./dom.js";
 
-/** In cells: the wood beyond the outer lines, which also holds their names. */
+/** The width of the border that holds the coordinates, in cells. */
 const MARGIN = 1.05;
 const INK = "#4d3a17";
 const LABEL_FILL = "#ead09a";
@@ -296,7 +296,7 @@ export class Board {
       stroke: kind === "good" ? BADGE_FILLS.best : "#fff",
       "stroke-width": 0.04,
     };
-    // A square is never taken for a stone. Below a label, it is only a strip.
+    // A badge is square, so that nobody takes it for a stone. On a labelled cell, it is a strip below the label.
     const [x, y] = place;
     const [middle, height] = label ? [y + 0.31, 0.34] : [y, 0.68];
     return shape(

@@ -79,7 +79,7 @@ export function scrollWithin(list, item) {
 }
 
 /**
- * A key of the whole page, unless it is typed into something.
+ * Adds a keyboard shortcut, which is ignored while a field has the focus.
  * @param {string} key
  * @param {() => unknown} action
  * @param {() => boolean} isActive
@@ -90,7 +90,7 @@ export function onKey(key, action, isActive = () => true) {
     const isTyped =
       target.closest("input:not([type=checkbox], [type=range]), textarea, dialog") ||
       (key.length > 1 && target.closest("[type=range], [role=tablist]"));
-    // A list of choices keeps up and down, but left and right step through the game.
+    // A select element uses the up and down keys itself, but left and right still step through the game.
     const isChosen = target.closest("select") && !["ArrowLeft", "ArrowRight"].includes(key);
     const isModified = event.altKey || event.ctrlKey || event.metaKey;
     if (event.key !== key || event.defaultPrevented || isTyped || isChosen || isModified || !isActive()) return;
@@ -132,11 +132,11 @@ export async function copy(text) {
 }
 
 /**
- * Our name and the names of cells stay as they are.
+ * Our name, and the names of cells and files, stay as they are.
  * @param {string} text
  */
 export function capital(text) {
-  return /^(fivefold|[a-z]\d)/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+  return /^(fivefold|[a-z]\d|\S+\.\w)/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** @param {number} chance */

@@ -2,7 +2,7 @@
 import { refill, shape } from "./dom.js";
 
 /**
- * `lead` is Black's, from -1 to 1. The moves with the same `curve` are joined.
+ * `lead` is Black's advantage, from -1 to 1. The moves with the same `curve` are joined.
  * @typedef {{lead?: number, curve: number, fault?: string | null}} GraphPoint
  */
 
@@ -14,7 +14,7 @@ import { refill, shape } from "./dom.js";
  */
 export function drawGraph(frame, moves, shown, onPick) {
   const across = (/** @type {number} */ move) => `${(100 * move) / (moves.length + 1)}%`;
-  const down = (/** @type {number} */ lead) => `${50 - 44 * lead}%`;
+  const down = (/** @type {number} */ lead) => `${50 - 36 * lead}%`;
   const points = moves.flatMap(({ lead, curve, fault }, index) =>
     lead === undefined ? [] : [{ x: across(index + 1), y: down(lead), curve, fault, index }],
   );
@@ -30,8 +30,8 @@ export function drawGraph(frame, moves, shown, onPick) {
     ...[-1, 0, 1].map((lead) =>
       shape("line", { class: lead ? "grid" : "zero", x1: 0, x2: "100%", y1: down(lead), y2: down(lead) }),
     ),
-    shape("text", { x: 4, y: down(1), dy: 14 }, "Black wins"),
-    shape("text", { x: 4, y: down(-1), dy: -5 }, "White wins"),
+    shape("text", { x: 4, y: down(1), dy: -7 }, "Black wins"),
+    shape("text", { x: 4, y: down(-1), dy: 15 }, "White wins"),
     shape("line", { class: "cursor", x1: across(shown), x2: across(shown), y1: 0, y2: "100%" }),
     ...strokes,
     ...points.map(({ x, y, fault, index }) =>

@@ -78,7 +78,7 @@ impl Arguments {
             engine.set_evaluator(Evaluator::new(Weights::load(path)?).into());
         }
 
-        // Piskvork reads stderr as part of the dialogue.
+        // Piskvork reads stderr too, and would take any text there for a reply.
         std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
         serve(engine, settings, notes, end_on_signal);
         Ok(())

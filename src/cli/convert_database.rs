@@ -51,7 +51,7 @@ pub fn trees(input: &OsStr, choices: &Choices, format: Format) -> Result<Option<
 }
 
 impl Options {
-    /// For an output of another format.
+    /// Refuses these flags, for an output that is not a database.
     pub fn ensure_none(&self) -> Result<()> {
         ensure!(
             !self.plain && self.labels.is_none(),

@@ -19,7 +19,7 @@ use crate::terminal::database::Query;
 use crate::terminal::open::flag;
 use crate::tournament::Time;
 
-/// Between two saves there is at least this long, and at least so many times as long as a save takes.
+/// The least time between two saves: in seconds, and as a multiple of the time that a save takes.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const SAVE_INTERVAL_FACTOR: u32 = 20;
 /// Without a terminal, progress is a line this often.

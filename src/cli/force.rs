@@ -14,7 +14,7 @@ pub struct Force {
 }
 
 impl Force {
-    /// For a file that holds someone's work.
+    /// An output that may hold someone's work, and so is replaced only with `--force`.
     pub fn output(
         self,
         path: &Path,
@@ -23,7 +23,7 @@ impl Force {
         Output::new(path, Replace::if_forced(self.force), inputs).map_err(with_advice)
     }
 
-    /// For a page of ours, which needs no `--force` to replace one that `is_ours` recognises.
+    /// An output for a page. It replaces a file that `is_ours` recognises even without `--force`.
     pub fn page(
         self,
         path: &Path,

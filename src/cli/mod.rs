@@ -129,7 +129,7 @@ fn parse<T: Parser>() -> T {
     })
 }
 
-/// On a thread of our own if the system grants one, since Windows gives the first one a stack of only 1 MB.
+/// Runs the work on a new thread if it can, since Windows gives the main thread a stack of only 1 MB.
 fn run(program: fn() -> Result<()>) -> ExitCode {
     let result = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(program) {
         Ok(worker) => worker
@@ -137,7 +137,7 @@ fn run(program: fn() -> Result<()>) -> ExitCode {
             .unwrap_or_else(|_| Err(anyhow!("the program failed, which is a bug in it"))),
         Err(_) => program(),
     };
-    // A reader such as `head` that has seen enough is no failure.
+    // A closed pipe is not an error, since a reader such as `head` closes it on purpose.
     let is_closed_pipe = |error: &Error| {
         error
             .downcast_ref::<io::Error>()

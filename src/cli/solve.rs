@@ -48,7 +48,7 @@ impl Arguments {
         let position = place.replay.game.position();
         if !self.subject.json {
             let drawn = writeln!(stdout(), "{}", place.picture());
-            // The proof is still wanted if nobody reads the rest.
+            // The proof is written even if stdout has been closed.
             if output.is_none() {
                 drawn?;
             }

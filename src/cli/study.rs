@@ -26,7 +26,7 @@ pub fn show(subject: &Subject) -> Result<()> {
     Ok(stdout().write_all(text.as_bytes())?)
 }
 
-/// A time, or `usual` if there is no node limit either.
+/// If neither a time nor a node limit is given, the time is `usual`.
 fn limits(time: Option<Time>, nodes: Option<u64>, usual: Duration) -> Limits {
     let limits = nodes.map_or_else(Limits::none, Limits::nodes);
     let time = time.map(|time| time.0).or(nodes.is_none().then_some(usual));
@@ -95,7 +95,7 @@ impl AnalyzeArguments {
         let analysis = Analysis::run(&mut engine, position, limits, &root_moves)?;
         let text =
             if self.subject.json { format!("{}\n", analysis.json()) } else { analysis.text() };
-        // Neither a closed pipe nor a full disk may cost the other its result.
+        // Both printing and saving are tried, even if one of them fails.
         let printed = stdout().write_all(text.as_bytes());
         if let Some(mut store) = store {
             let game = &place.replay.game;

@@ -1,4 +1,4 @@
-//! What keeps other sites away from a server on loopback.
+//! The checks that keep other websites from using the server.
 
 use std::io::Read;
 
@@ -7,7 +7,7 @@ use oxhttp::model::{Body, Request, StatusCode};
 
 pub struct Refusal(pub StatusCode, pub String);
 
-/// A foreign `Host` is a name that was pointed at this machine, and a foreign `Origin` another site's script.
+/// A foreign `Host` means DNS rebinding, and a foreign `Origin` means that another site's script is asking.
 pub fn ensure_own(request: &Request<Body>, port: u16) -> Result<(), Refusal> {
     let is_own = |address: &str| {
         let (host, stated) = address.rsplit_once(':').unwrap_or((address, "80"));

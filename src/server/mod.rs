@@ -34,7 +34,7 @@ struct Site {
     pages: Pages,
 }
 
-/// Returns the address too.
+/// Starts to listen, and returns the server with its address.
 pub fn start(subject: Subject, port: Option<u16>) -> Result<(ListeningServer, String)> {
     let free = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr();
     let address = match port {

@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 
 use crate::session::{Background, JsonSession};
 
-/// A page that is dropped sends its steps again, and so loses nothing.
+/// Beyond this, the page that has been idle longest is dropped. It sends its steps again when it needs to.
 const MOST_PAGES: usize = 8;
-/// A request for a report waits so long for something to tell.
+/// How long a request for a report waits for progress.
 const REPORT_WAIT: Duration = Duration::from_millis(500);
 /// After the first, progress goes out no more often than this.
 const REPORT_INTERVAL: Duration = Duration::from_millis(60);
@@ -24,7 +24,7 @@ pub struct Page {
     engine: Background,
 }
 
-/// One page's panic must not take the others with it.
+/// Ignores poisoning, so that a panic in one request does not stop the other pages.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

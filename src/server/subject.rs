@@ -44,7 +44,7 @@ impl Subject {
         if let Subject::Tournament(_) = self { "live.html" } else { "index.html" }
     }
 
-    /// The file, or one `game` of the tournament, or else null.
+    /// The served file as JSON, or one `game` of the tournament. It is null if there is neither.
     pub fn file(&self, game: Option<u64>) -> Result<String> {
         let (name, bytes) = match (self, game) {
             (Subject::File(path), _) => {

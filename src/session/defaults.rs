@@ -23,8 +23,8 @@ const LEVEL_NAMES: [(f64, &str); 6] = [
     (1.0, "for a beginner"),
 ];
 const RULES: [(Rule, &str); 5] = [
-    (Rule::Freestyle, "Gomoku: five or more"),
-    (Rule::Standard, "Gomoku: exactly five"),
+    (Rule::Freestyle, "Freestyle: five or more"),
+    (Rule::Standard, "Standard: exactly five"),
     (Rule::Renju, "Renju"),
     (Rule::Caro, "Caro"),
     (Rule::CaroOverline, "Caro, where six wins too"),

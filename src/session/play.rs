@@ -167,9 +167,12 @@ impl Session {
         let (node, choices) = self.earlier_turn(from).context("there is nothing to undo")?;
         let document = &mut self.document;
         let left = document.path_to(from).split_off(document.path_to(node).len());
-        let undone_choices = document.events(node).after.into_iter().skip(choices.len());
         let stones = left.iter().filter(|&&on| document.move_at(on).is_some());
-        let mut names = Vec::from_iter(undone_choices.map(|choice| format!("\"{choice}\"")));
+        let mut names = Vec::new();
+        if let Some(&choice) = document.events(node).after.get(choices.len()) {
+            let seated = document.turn_after(node, &choices)?.seated;
+            names.push(format!("the choice to {}", seated.in_words(&[choice], "")));
+        }
         names.extend(stones.map(|&on| document.describe(on)));
         if names.is_empty() {
             names.push("the end of the game".to_owned());

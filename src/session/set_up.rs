@@ -21,7 +21,8 @@ impl Session {
                 rule: position.rule,
                 size: position.size(),
                 stones: position.stones().iter().filter_map(stone).collect(),
-                to_move: Some(position.to_move),
+                chosen: None,
+                inherited: Some(position.to_move),
             });
             return Ok(None);
         };
@@ -32,10 +33,10 @@ impl Session {
                 if set_up.stones.remove(&cell).is_none() {
                     set_up.stones.insert(cell, colour);
                 }
-                set_up.to_move = None;
+                set_up.inherited = None;
             }
-            SetUpEdit::Clear => (set_up.stones, set_up.to_move) = Default::default(),
-            SetUpEdit::ToMove(colour) => set_up.to_move = Some(colour),
+            SetUpEdit::Clear => (set_up.stones, set_up.inherited) = Default::default(),
+            SetUpEdit::ToMove(colour) => set_up.chosen = Some(colour),
             SetUpEdit::Rule(rule) => set_up.rule = rule,
             SetUpEdit::Cancel => self.set_up = None,
             SetUpEdit::Finish => {

@@ -121,16 +121,18 @@ pub struct SetUp {
     pub rule: Rule,
     pub size: Size,
     pub stones: BTreeMap<Cell, Colour>,
-    /// The side that was named since the stones last changed.
-    pub to_move: Option<Colour>,
+    /// The side that the person has chosen to move.
+    pub chosen: Option<Colour>,
+    /// The side to move in the position that the set-up began with, until a stone changes.
+    pub inherited: Option<Colour>,
 }
 
 impl SetUp {
-    /// Unless a side is named, White moves if Black has more stones.
+    /// Unless the side is known, White moves if Black has more stones.
     pub fn to_move(&self) -> Colour {
         let black = self.stones.values().filter(|&&colour| colour == Colour::Black).count();
         let by_count = if 2 * black > self.stones.len() { Colour::White } else { Colour::Black };
-        self.to_move.unwrap_or(by_count)
+        self.chosen.or(self.inherited).unwrap_or(by_count)
     }
 }
 

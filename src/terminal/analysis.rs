@@ -14,7 +14,7 @@ use crate::job::progress::note;
 use crate::job::table::TextTable;
 
 const TICK: Duration = Duration::from_millis(200);
-/// Moves of a line that the live table shows, so that it fits 80 columns.
+/// The live table shows this many moves of a line, so that it fits 80 columns.
 const LIVE_MOVES: usize = 12;
 
 pub struct Analysis<'a> {

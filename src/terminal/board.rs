@@ -12,7 +12,7 @@ pub struct Drawing<'a> {
     pub game: &'a Game,
     pub last: Option<Cell>,
     pub hint: Option<Cell>,
-    /// Fifth moves, of which White has yet to keep one.
+    /// The fifth moves that Black has offered, until White keeps one.
     pub offers: Vec<Cell>,
     pub cursor: Option<Cell>,
     /// Row 1 is at the bottom.
@@ -35,13 +35,13 @@ impl Drawing<'_> {
         self.game.position()
     }
 
-    /// In columns and rows of the terminal.
+    /// The board's width and height, in columns and rows of the terminal.
     pub fn extent(&self) -> (usize, usize) {
         let size = self.position().size();
         (MARGIN + 2 * size.width(), 1 + size.height())
     }
 
-    /// From a row on the screen to a row of the board, or back.
+    /// Converts a row on the screen to a row of the board, or the other way round.
     fn turn(&self, row: usize) -> usize {
         if self.flipped { self.position().size().height() - 1 - row } else { row }
     }

@@ -16,7 +16,7 @@ pub struct Query<'a> {
     database: &'a Database,
     game: &'a Game,
     own: Option<Entry>,
-    /// The best for the mover first.
+    /// The moves are sorted so that the best for the side to move comes first.
     children: Vec<Child>,
 }
 

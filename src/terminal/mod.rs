@@ -16,7 +16,7 @@ pub fn percent(chance: f64) -> String {
     format!("{:.0}%", 100.0 * chance)
 }
 
-/// Such as `37 (55%)`, for the side that the score is for.
+/// A score with its win chance, such as `37 (55%)`.
 fn appraisal(score: Score, rule: Rule) -> String {
     format!("{score} ({})", percent(score.win_chance(rule)))
 }

@@ -36,7 +36,7 @@ pub fn tell<'a>(notes: impl IntoIterator<Item = &'a Note>) {
     notes.into_iter().for_each(|one| note(&format!("note: {}", one.worded(flag))));
 }
 
-/// What a file may leave unsaid, and which of its games is meant.
+/// The flags that say how to read a file, and which of its games is meant.
 #[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq)]
 pub struct Choices {
     /// freestyle, standard, renju, caro, caro-overline, or a protocol number [default: the file's; renju for a renju program's format; or freestyle]
@@ -81,7 +81,7 @@ impl Choices {
         } else if words.trim().is_empty() {
             Collection::new(vec![Record::new(self.size.unwrap_or(usual_size))])
         } else {
-            // An argument is text already, whatever it declares.
+            // An argument has been decoded already, so any encoding that it declares is ignored.
             match Collection::read(words.as_bytes(), &options.with_encoding("utf-8")?) {
                 Err(_) if looks_like_a_path(path) => read_file().with_context(cannot_read)?,
                 pasted => pasted?,
@@ -98,7 +98,7 @@ impl Choices {
         Ok(collection)
     }
 
-    /// All but the encoding, which does not apply to an argument.
+    /// These options leave out the encoding, since that does not apply to moves in an argument.
     fn read_options(&self, usual_size: Size) -> ReadOptions {
         let is_bottom =
             self.sgf_rows.as_ref().is_some_and(|edge| edge.eq_ignore_ascii_case("bottom"));
@@ -123,7 +123,7 @@ impl Choices {
         BoardFilter { rule: self.rule, size: self.size }
     }
 
-    /// The place of the chosen game, or of the first.
+    /// The index of the game that `--game` names, or else of the first.
     pub fn index(&self, collection: &Collection) -> Result<usize> {
         Ok(self.number.map_or(Ok(0), |number| collection.index_of(number as usize))?)
     }

@@ -9,9 +9,9 @@ use crate::game::{Cell, Choice, Colour, Moves, NamedOpening, SeatedGame, format_
 use crate::io::text::{counted, printable, printable_lines};
 use crate::job::table::TextTable;
 use crate::record::{Collection, Mark, NodeId, Outcome, Record, Replay, Rows};
-/// So many games of a collection are listed at a time, around the one that is shown.
+/// How many games of a collection are listed, around the one that is shown.
 const GAMES_LISTED: usize = 50;
-/// So many moves stand for a game or a variation in a list.
+/// How many moves of each game or variation a list shows.
 const MOVES_LISTED: usize = 6;
 
 /// One game of a collection, played up to some node.
@@ -38,7 +38,7 @@ impl Place {
         self.collection.number_of(self.index)
     }
 
-    /// The labels on cells that no move from here is made on.
+    /// The labels on cells where no variation begins.
     fn loose_labels(&self) -> impl Iterator<Item = (Cell, &str)> {
         self.record().marks(self.replay.node).iter().filter_map(|(cell, mark)| match mark {
             Mark::Text(text) => Some((*cell, text.as_str())),

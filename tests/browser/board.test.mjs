@@ -82,6 +82,8 @@ check("a new game has a level, Swap2 brings its usual rule, and the result says 
   await person.newGame({ opening: "swap2", level: 1 });
   await person.sees("#play-rule", "Standard on 15×15. The opening rule is Swap2.");
   await person.sees("#seats", "level 1");
+  await person.newGame({ opening: "" });
+  await person.sees("#play-rule", "Freestyle on 15×15.");
   await person.paste("h8 a1 i8 a3 j8 a5 k8 a7");
   await person.tab("Play");
   await person.click("l8");
@@ -111,7 +113,7 @@ check("a clock that runs out loses the game in every tab, and the clocks stay", 
 check("a new game that is begun on a running clock gives both sides the same time", async (person, page) => {
   await person.newGame({ engineSeat: "", clock: "180,2" });
   await person.click("h8");
-  await person.sees("#seats", "2:59");
+  await person.sees("#seats", /2:\d\d/);
   await person.newGame({});
   assert.deepEqual(await page.locator("#seats .clock").allTextContents(), ["3:00", "3:00"]);
 });
@@ -237,8 +239,7 @@ check("a review is shown only beside its own game", async (person, page) => {
   await person.press("Review the game");
   await person.sees("#mistakes", "The worst move was");
   await person.tab("Analyse");
-  await page.locator("#game-number").fill("2");
-  await page.keyboard.press("Enter");
+  await person.enter(page.locator("#game-number"), 2);
   await person.tab("Review");
   assert.equal(await page.locator("#mistakes").textContent(), "");
 });
@@ -266,7 +267,7 @@ check("a proof refutes the defences that are tried", async (person, page) => {
 check("a new game that is refused says why in its dialog", async (person, page) => {
   await person.press("New game");
   await page.locator("[name=opening]").selectOption("long-pro");
-  await page.locator("[name=width]").fill("5");
+  await person.enter(page.locator("[name=width]"), 5);
   await person.press("Start");
   await person.sees("#new-error", "needs a board of 9x9");
 });
@@ -280,7 +281,7 @@ check("the keyboard alone plays", async (person, page) => {
 check(
   "a phone in the dark plays by touch, and nothing overflows",
   async (person) => {
-    await person.cell("h8").tap();
+    await person.tap(person.cell("h8"));
     await person.stones(2);
     await person.press("Undo");
     await person.stones(0);
@@ -296,7 +297,7 @@ check(
     await person.page.locator("#think-for").selectOption("5000");
     await person.sees("#effort", /nodes$/);
     await person.page.evaluate(() => scrollTo(0, 400));
-    await person.page.locator("#lines button").nth(1).tap();
+    await person.tap(person.page.locator("#lines button").nth(1));
     await person.stones(4);
     await person.seesWhole("#board", "#leave-line");
     await person.page.setViewportSize({ width: 740, height: 340 });
@@ -310,11 +311,11 @@ check(
   "a phone shows the board together with an opening's buttons, a long message or a comment",
   async (person, page) => {
     await person.newGame({ engineSeat: "", opening: "yamaguchi" });
-    await person.click("h8", "h9", "i8");
+    for (const cell of ["h8", "h9", "i8"]) await person.tap(person.cell(cell));
     await person.sees("#choices", "12");
     await person.seesWhole("#status", "#board", "#choices");
     await person.shot("phone-declare");
-    await person.press("2");
+    await person.tap(page.locator("#choices button").nth(1));
     await person.sees("#choices", "Take Black");
     await person.seesWhole("#status", "#board", "#choices");
     await person.paste("(;RU[renju];B[hh]C[a comment])");

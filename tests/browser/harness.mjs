@@ -144,11 +144,28 @@ export class Person {
     return this.page.waitForFunction((count) => document.querySelectorAll("#board .stone").length === count, count);
   }
 
+  /** In Firefox, `fill` would add to the number that a field holds. */
+  enter(field, number) {
+    return field.evaluate((field, number) => {
+      field.value = number;
+      for (const name of ["input", "change"]) field.dispatchEvent(new Event(name, { bubbles: true }));
+    }, number);
+  }
+
+  /** Playwright cannot touch a page in Firefox, so there the events are made by hand. */
+  async tap(target) {
+    if (!IS_FIREFOX) return target.tap();
+    await target.evaluate((target) => {
+      target.dispatchEvent(new PointerEvent("pointerdown", { pointerType: "touch", bubbles: true }));
+      target.click();
+    });
+  }
+
   async newGame(choices) {
     await this.press("New game");
     for (const [name, value] of Object.entries(choices)) {
       const field = this.page.locator(`#new-form [name=${name}]`);
-      await (typeof value === "number" ? field.fill(String(value)) : field.selectOption(value));
+      await (typeof value === "number" ? this.enter(field, value) : field.selectOption(value));
     }
     await this.press("Start");
     await this.page.locator("#new-dialog").waitFor({ state: "hidden" });
@@ -210,8 +227,23 @@ export class Person {
   async download(button, format = "sgf") {
     await this.press("Save");
     await this.page.locator("#format").selectOption(format);
+    if (IS_FIREFOX) return this.offeredBy(button);
     const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
     return readFile(await file.path());
+  }
+
+  /** Firefox does not tell Playwright of a download, so this takes the bytes that the page hands to it. */
+  async offeredBy(button) {
+    await this.page.evaluate(() => {
+      const { createObjectURL } = URL;
+      globalThis.offered = new Promise((resolve) => {
+        URL.createObjectURL = (blob) => (blob.size && resolve(blob), createObjectURL(blob));
+      });
+    });
+    await this.press(button);
+    return Buffer.from(
+      await this.page.evaluate(async () => [...new Uint8Array(await (await globalThis.offered).arrayBuffer())]),
+    );
   }
 
   clipboard() {
@@ -224,7 +256,8 @@ export class Person {
   }
 
   async shot(name, fullPage = false) {
-    if (process.env.SHOTS) await this.page.screenshot({ path: join(process.env.SHOTS, `${name}.png`), fullPage });
+    if (process.env.SHOTS)
+      await this.page.screenshot({ path: join(process.env.SHOTS, `${name}.png`), fullPage, caret: "initial" });
   }
 }
 

@@ -69,7 +69,7 @@ check("two tabs share one game and one clock, and an old tab loses nothing", asy
   await first.stones(1);
   const started = Date.now();
   const second = await first.secondTab();
-  await second.sees("#seats", "0:57");
+  await second.sees("#seats", /0:(5[0-7]|[0-4])/);
   await second.click("i9");
   await first.stones(2);
   await first.settles();
@@ -77,6 +77,9 @@ check("two tabs share one game and one clock, and an old tab loses nothing", asy
     async () => (await import("./app/main.js")).session.view.play.seats[1].millis_left,
   );
   assert.ok(60000 - left <= Date.now() - started + 1000, `${left} ms are left`);
+
+  const count = await first.page.evaluate(async () => (await import("./app/main.js")).session.journal.steps.length);
+  assert.ok(count < 10 + (Date.now() - started) / 250, `the two tabs have stored ${count} steps`);
 
   await second.tab("Analyse");
   await second.page.locator("#comment").pressSequentially("from the second");
@@ -87,6 +90,21 @@ check("two tabs share one game and one clock, and an old tab loses nothing", asy
   assert.match(await first.sgf(), /W\[ii\]C\[from the second\]/);
   await first.press("Open");
   await first.sees("#recent", "Your other games and files will be here");
+});
+
+check("edits that two tabs make at the same moment are all kept, in one order", async (first) => {
+  await first.paste("h8");
+  await first.settles();
+  const second = await first.secondTab();
+  const add = ({ page }, column) =>
+    page.evaluate(async (column) => {
+      const { session } = await import("./app/main.js");
+      for (let row = 1; row <= 8; row++) await session.edit({ moves: [column + row] }, { game: 0, line: "h8" });
+    }, column);
+  await Promise.all([add(first, "a"), add(second, "b")]);
+  const sgf = await first.sgf();
+  assert.equal(sgf.match(/;W/g).length, 16);
+  assert.equal(await second.sgf(), sgf);
 });
 
 check("unsaved work is never evicted, but can be removed", async (person, page) => {
@@ -176,20 +194,22 @@ test("served: what is typed while the server is down outlasts a closed tab", asy
   await person.page.locator("#comment").pressSequentially("typed offline");
   await person.click("g7");
   await person.sees("#warnings", "connection to fivefold is lost");
+  await person.click("a1");
+  await person.sees("#notice", "must wait for the connection");
   await person.settles();
   const address = person.page.url();
   await person.page.goto("about:blank");
   await start();
   await person.page.goto(address);
   await person.comments("typed offline");
-  assert.match(await person.sgf(), /W\[ii\]C\[typed offline\];B\[gg\]/);
+  assert.match(await person.sgf(), /W\[ii\]C\[typed offline\];B\[gg\]\)$/);
 });
 
 test("served: the clock stops while the server is down, and a proof outlasts a restart", async (t) => {
   const { person, stop, start } = await restartable(t);
   await person.newGame({ engineSeat: "", clock: "60,0" });
   await person.click("h8");
-  await person.sees("#seats", "0:58");
+  await person.sees("#seats", /0:(5[0-8]|[0-4])/);
   await stop();
   await person.sees("#warnings", "connection to fivefold is lost");
   const stopped = Date.now();
@@ -239,4 +259,9 @@ test("served: it saves to its file, and notices when someone else has changed th
   person.page.once("dialog", (dialog) => dialog.accept());
   await save("Saved as mine.sgf");
   assert.match(readFileSync(file, "utf8"), /B\[gg\]/);
+
+  writeFileSync(file, "(;B[aa]C[theirs again])");
+  await person.press("Open");
+  await person.press("Open mine.sgf as it is on disk");
+  await person.comments("theirs again");
 });

@@ -190,7 +190,7 @@ fn redo_puts_back_what_undo_took_and_each_says_so() {
         "--two-players",
         "h8/i9/undo/undo/redo/new/a1/undo/undo/save g/redo/redo/redo",
     );
-    for message in ["took back 2. i9.", "put back 1. h8.", "This is the game before"] {
+    for message in ["Took back 2. i9.", "Put back 1. h8.", "This is the game before"] {
         assert!(said.contains(message), "{said}");
     }
     assert_eq!(saved(&folder, "g.sgf"), "h8");

@@ -33,11 +33,17 @@ export class Files {
       control("file").value = "";
     });
     byId("open-pasted").addEventListener("click", () => this.openText(control("pasted").value));
+    byId("open-served").addEventListener("click", async () => {
+      const given = await session.backend.given(null).catch(({ message }) => ({ error: message }));
+      if (given && "error" in given) this.report(given.error);
+      else if (given) await this.open({ name: given.name, base64: given.base64 });
+    });
     byId("reread").addEventListener("click", async () => {
       if (this.report(await session.edit({ encoding: control("encoding").value || null }))) notify(session.view.notes);
     });
     document.querySelector('[data-opens="open-dialog"]')?.addEventListener("click", () => {
       control("encoding").value = control("pasted").value = byId("open-error").textContent = "";
+      Object.assign(byId("open-served"), { hidden: !this.served, textContent: `Open ${this.served} as it is on disk` });
       byId("reread").hidden = !session.view.summary.name;
       listKept(session.journal.id, async ({ id, cursor }) => this.report(await session.resume(id, cursor)));
     });
@@ -60,7 +66,7 @@ export class Files {
   }
 
   /**
-   * Whether it could be read.
+   * Returns whether the file could be read.
    * @param {Partial<Rust.File> & {name: string, base64: string}} file
    */
   async open(file) {
@@ -82,7 +88,7 @@ export class Files {
     if (!file) return;
     if (file.size > MOST_MEGABYTES << 20)
       return this.report(`${file.name} is larger than ${MOST_MEGABYTES} MB, which is the limit here`);
-    // One file's encoding must not garble the next, so it counts only while it can be seen.
+    // The chosen encoding applies only while its dialog is open, so that it cannot garble a file that is dropped later.
     const encoding = (this.dialog.open && control("encoding").value) || null;
     return base64Of(file).then(
       (base64) => this.open({ name: file.name, base64, encoding }),
@@ -91,7 +97,7 @@ export class Files {
   }
 
   /**
-   * Pasted text is text already, whatever encoding it declares.
+   * Pasted text has been decoded already, so any encoding that it declares is ignored.
    * @param {string} text
    */
   async openText(text) {
@@ -100,7 +106,7 @@ export class Files {
     return this.open({ name: "", base64: await base64Of(new Blob([text])), encoding: "utf-8", rule, size });
   }
 
-  /** The address is then cleared, so that a reload keeps what has been done since. */
+  /** Opens the link in the address, and then clears it, so that a reload keeps what has been done since. */
   async openLink() {
     const link = `https://fivefold/${location.hash}`;
     if (!location.hash.startsWith("#rule=")) return false;
@@ -108,7 +114,7 @@ export class Files {
     return this.openText(link);
   }
 
-  /** Whether there was anything to open: a link, this tab's game before a reload, the server's file, or the last game. */
+  /** Opens a link, this tab's game before a reload, the server's file, or the last game. False if there is none. */
   async openFirst() {
     const { session } = this;
     const asked = session.backend.given(new URLSearchParams(location.search).get("game")).catch(() => null);
@@ -134,7 +140,10 @@ export class Files {
     const keepsOwn = isReload && (!ownOutdated || isUnsaved(ownOutdated));
     if (keepsOwn && (await resume(own))) {
       if (ownOutdated)
-        notify(`${given.name} has changed since you opened it. This is your own version, with its edits`, true);
+        notify(
+          `${given.name} has changed since you opened it. This is your own version, and the other is under Open`,
+          true,
+        );
       return true;
     }
     if (await resume(current)) return true;

@@ -12,11 +12,11 @@ export class Journal {
     this.source = source;
     /** @type {(Rust.EditStep | null)[]} A step that was refused or superseded is null. */
     this.steps = [];
-    /** How many of them are in the store. That is all of them, unless the store has failed. */
+    /** How many of them are in the store. Another tab's steps can still go in before the rest. */
     this.stored = 0;
-    /** @type {Rust.EditStep[]} Steps that get their numbers when they are stored. */
-    this.waiting = [];
-    /** Counts the times that another tab's steps went in before some that had been made here. */
+    /** How many of them have been sent to the back end. */
+    this.sent = 0;
+    /** Counts the times that another tab's steps went in before some that had been sent. */
     this.reorderings = 0;
     this.isNew = true;
     /** @type {Omit<KeptGame, "version" | "id" | "updated" | "length"> | null} */
@@ -34,7 +34,7 @@ export class Journal {
   }
 
   get isStored() {
-    return !this.waiting.length && this.stored === this.steps.length;
+    return this.stored === this.steps.length;
   }
 
   /**
@@ -42,16 +42,8 @@ export class Journal {
    * @param {Rust.EditStep[]} steps
    */
   sync(...steps) {
-    this.waiting.push(...steps);
-    return this.inTurn(async () => {
-      const own = this.waiting.slice();
-      try {
-        await this.store(own);
-        warn("storage", "");
-      } finally {
-        this.steps.push(...this.waiting.splice(0, own.length));
-      }
-    });
+    this.steps.push(...steps);
+    return this.inTurn(() => this.store().then(() => warn("storage", "")));
   }
 
   /** @param {() => Promise<unknown>} work */
@@ -63,19 +55,18 @@ export class Journal {
     return (this.queue = this.queue.then(work).then(() => {}, failed));
   }
 
-  /** @param {Rust.EditStep[]} own */
-  async store(own) {
+  async store() {
     const { id } = this;
-    const hasNews = own.length > 0 || this.stored < this.steps.length;
+    const hasNews = this.stored < this.steps.length;
     const length = await transact("readwrite", async ({ games, sources, steps }) => {
       const [row, others] = await Promise.all([done(games.get(id)), done(steps.getAll(stepsFrom(id, this.stored)))]);
-      if (others.length && this.stored < this.steps.length) this.reorderings++;
+      if (others.length && this.stored < this.sent) this.reorderings++;
       this.steps = this.steps.slice(0, this.stored).concat(others, this.steps.slice(this.stored));
       this.stored += others.length;
       if (!hasNews && (row || !this.isNew)) return this.stored;
       // A game that has been removed comes back, whole, with its next edit.
       if (!row) sources.put(this.source, id);
-      const all = this.steps.concat(own);
+      const all = this.steps;
       for (let number = row ? this.stored : 0; number < all.length; number++) steps.put(all[number], [id, number]);
       games.put({ ...(row ?? this.description), version: 2, id, updated: Date.now(), length: all.length });
       return all.length;

@@ -64,8 +64,11 @@ export class NewGame {
     byId("new").addEventListener("click", () => this.fill(this.usual()));
     form.engineSeat.addEventListener("change", () => (byId("new-level-row").hidden = !form.engineSeat.value));
     form.width.addEventListener("input", () => (form.height.value = form.width.value));
+    // An opening rule brings its own rule, which must not outlast it.
+    form.rule.addEventListener("change", () => remember("chosen-rule", form.rule.value));
     form.opening.addEventListener("change", () => {
-      form.rule.value = menu.opening_rules.find(([name]) => name === form.opening.value)?.[2] ?? form.rule.value;
+      const usual = menu.opening_rules.find(([name]) => name === form.opening.value)?.[2];
+      form.rule.value = usual ?? recall("chosen-rule") ?? menu.new_game.rule;
     });
     form.addEventListener("submit", async (event) => {
       event.preventDefault();

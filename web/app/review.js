@@ -75,7 +75,9 @@ export class Reviewer {
     if (isRunning) showStatus("Reviewing the game…");
     else if (isLineOpen) showStatus(`A line from move ${number}.`);
     else showStatus(move?.verdict ? `Move ${number}, ${move.move}: ${move.verdict}.` : describe(view));
-    if (move?.why) notify(move.why.sentence);
+    // On a phone the cards are below the board, and so out of sight.
+    const areCardsBelow = byId("panel").getBoundingClientRect().top > byId("board").getBoundingClientRect().bottom;
+    if (move?.why && areCardsBelow) notify(move.why.sentence);
     drawGraph(byId("graph"), review ? reviewPoints(review.found) : [], number, (count) => this.goTo(count));
     this.list(review?.found);
     markMistake(byId("mistakes"), number, byId("review"));

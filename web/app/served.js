@@ -1,7 +1,7 @@
 // The back end that `fivefold serve` gives: the native engine, on every core.
 
 const LOST =
-  "the connection to fivefold is lost. Start “fivefold serve” again: what you have done is kept, and the clock has stopped";
+  "the connection to fivefold is lost. Start “fivefold serve” again: your work is kept, your last click shows then, and the clock has stopped";
 
 /**
  * @param {string} call

@@ -26,8 +26,8 @@ export class Session {
     // These two are set when the first game opens, before anything else may happen.
     this.view = /** @type {Rust.View} */ ({});
     this.journal = /** @type {Journal} */ ({});
-    /** How many steps the back end has, and the journal's count of reorderings when they were sent. */
-    this.sent = { steps: 0, reorderings: 0 };
+    /** The journal's count of reorderings when the back end last answered, or -1 if its session is in doubt. */
+    this.reorderings = 0;
     /**
      * Our steps that have not been answered. The cursor goes along with one that is "followed", and the
      * refusal of a "silent" one is not shown.
@@ -44,7 +44,7 @@ export class Session {
     /** @type {Thought | null} */
     this.thought = null;
 
-    announcements.addEventListener("message", ({ data }) => data === this.journal.id && this.refresh());
+    announcements.addEventListener("message", ({ data }) => data === this.journal.id && this.refresh(false));
     document.addEventListener("visibilitychange", () => this.view.at && this.refresh());
     addEventListener("beforeunload", (event) => this.journal.isStored === false && event.preventDefault());
     setInterval(() => this.isReachable || !this.view.at || this.refresh(), RETRY_MILLIS);
@@ -100,18 +100,17 @@ export class Session {
   async update(look = null, reopening) {
     const { journal = this.journal, cursor = null } = reopening ?? {};
     const again = () => this.update(look, { journal, cursor: this.view.cursor });
-    if (!reopening && journal.reorderings !== this.sent.reorderings) return again();
-    const [known, sent] = [
-      reopening ? 0 : this.sent.steps,
-      { steps: journal.steps.length, reorderings: journal.reorderings },
-    ];
+    if (!reopening && journal.reorderings !== this.reorderings) return again();
+    const [known, reorderings] = [reopening ? 0 : journal.sent, journal.reorderings];
     const steps = journal.steps.slice(known);
     const followed = steps.findLastIndex((step) => this.pending.get(step) === "followed");
     const [source, follow] = [reopening ? journal.source : null, followed < 0 ? null : followed];
-    // If opening fails, nobody knows which game the back end has, so the next request opens this one again.
-    if (reopening) this.sent.reorderings = -1;
+    // If the request fails, nobody knows what the back end has, so the next one opens the game again.
+    [journal.sent, this.reorderings] = [journal.steps.length, -1];
     const reply = await this.ask({ ask: "view", source, known, steps, cursor, follow, look });
-    if (reply.reply !== "view") return again();
+    // A step is dropped as refused only once its place among the steps of other tabs is certain.
+    if (reply.reply === "view" && reply.refusals.length) await journal.queue;
+    if (reply.reply !== "view" || journal.reorderings !== reorderings) return again();
 
     const refusals = new Map(reply.refusals);
     let refusal = "";
@@ -122,7 +121,7 @@ export class Session {
       else if (continuesTyping(journal.steps[known + index - 1], step)) journal.strike(known + index - 1);
       this.pending.delete(step);
     });
-    [this.journal, this.sent] = [journal, sent];
+    [this.journal, this.reorderings] = [journal, reorderings];
     this.show(reply.view, look !== null || follow !== null || Boolean(reopening));
     if (refusal) throw new Error(refusal);
   }
@@ -139,7 +138,7 @@ export class Session {
     if (isAskedFor || String(view.messages) !== String(old.messages)) notify(view.messages);
     // A button that is replaced between its press and its release gets no click, so a mere tick redraws nothing.
     if (isAskedFor || withoutTimes(view) !== withoutTimes(old)) this.onChange(view);
-    this.journal.describe(view, this.sent.steps);
+    this.journal.describe(view, this.journal.sent);
     remember("open", { id: this.journal.id, cursor: view.cursor }, () => sessionStorage);
     if (view.summary.is_unsaved && !old.summary?.is_unsaved) navigator.storage?.persist?.().catch(() => {});
   }
@@ -172,13 +171,15 @@ export class Session {
     await this.journal.sync({ at: NOWHERE, edit: { tick } });
   }
 
-  /** Catches up with the other tabs and with the clock. */
-  refresh() {
+  /**
+   * Catches up with the other tabs. It must not report time in answer to one, or two tabs would never stop.
+   */
+  refresh(reportsTime = true) {
     return this.inTurn(async () => {
       const wasReachable = this.isReachable;
       // Nobody is charged for a stretch that ends with the back end out of reach.
       if (this.clockSince !== null || !wasReachable) await this.menu();
-      await Promise.all([this.reportTime(), this.journal.sync()]);
+      await Promise.all([reportsTime && this.reportTime(), this.journal.sync()]);
       await this.update();
       if (!wasReachable) this.onChange(this.view);
     });
@@ -200,10 +201,14 @@ export class Session {
    */
   edit(edit, at) {
     return this.move(async () => {
+      // The board does not show the earlier edit yet, so this one would be made in the wrong position.
+      if (!this.isReachable && [...this.pending.values()].includes("followed"))
+        throw new Error("your last edit is kept, but the next one must wait for the connection");
       const step = { at: at ?? this.view.at, edit };
       this.pending.set(step, "followed");
-      await Promise.all([this.reportTime(), this.journal.sync(step)]);
-      await this.update();
+      // The step goes to the store first, but the board need not wait for the store's answer.
+      await Promise.all([this.reportTime(), this.journal.sync(step), this.update()]);
+      if (this.journal.sent < this.journal.steps.length) await this.update();
     });
   }
 

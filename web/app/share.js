@@ -65,7 +65,7 @@ export function offerSharing(session, board, files) {
     const file = await session.export(() => session.backend.saveGiven(false));
     if (file.reply !== "changed") return tell(file, name);
     if (!confirm(`Someone else has changed ${name} since you opened it. Replace it, and lose their changes?`))
-      return `${name} is left as it is. Download your version to keep both`;
+      return `${name} is left as it is. Download your version to keep both; theirs is under Open`;
     return tell(await session.export(() => session.backend.saveGiven(true)), name);
   };
   /** @type {Record<string, () => Promise<string[] | string | false | void>>} */

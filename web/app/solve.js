@@ -36,7 +36,7 @@ export class Solver {
     if (explored) {
       const { defences, line, tries, ending } = explored;
       const answer = `${attacker} ${defences.length ? `answers ${defences.at(-1)}` : "begins"} with ${line.at(-1)}.`;
-      const advice = tries.length ? "These put up the most resistance:" : "None holds for long.";
+      const advice = tries.length ? "Those marked “?” put up the most resistance:" : "None holds for long.";
       this.words = ending
         ? `${answer} That defence fails.`
         : `${answer} Click any cell to defend as ${defender}. ${advice}`;

@@ -92,7 +92,7 @@ export class Stage {
   }
 
   /**
-   * For pointing, which leaves a pinned line as it is.
+   * Shows a line while the mouse is over it, unless another line is pinned.
    * @param {string[] | null} cells
    */
   glimpse(cells) {

@@ -35,11 +35,11 @@ function start(module) {
 
 /** @returns {Backend} */
 export function connect() {
-  // Streaming would need the host to know WebAssembly's type.
+  // `compileStreaming` would fail on a host that does not send WebAssembly's MIME type.
   const bytes = fetch(new URL("engine_bg.wasm", import.meta.url)).then((response) => response.arrayBuffer());
   const module = bytes.then((buffer) => WebAssembly.compile(buffer));
   const [session, thinker] = [start(module), start(module)];
-  // After the download, so that the worker finds the files in the browser's cache.
+  // The service worker is registered after the download, so that it finds the files in the browser's cache.
   bytes.then(() => navigator.serviceWorker?.register("offline.js")).catch(() => {});
   let stop = () => {};
   return {

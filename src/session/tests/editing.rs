@@ -88,7 +88,10 @@ fn stones_that_are_being_set_up_are_stored_and_say_who_is_to_move() {
     assert_eq!(json!([page.view["set_up"]["to_move"], page.is_unsaved()]), json!(["white", true]));
     set_up(&mut page, json!([{ "toggle": ["d4", "white"] }]));
     assert_eq!(page.view["set_up"]["to_move"], "black");
-    set_up(&mut page, json!([{ "to_move": "white" }, "finish"]));
+    set_up(
+        &mut page,
+        json!([{ "to_move": "white" }, { "toggle": ["e5", "white"] }, { "toggle": ["e5", "white"] }, "finish"]),
+    );
     assert_eq!(json!([page.view["tree"]["game"], page.view["board"]["rule"]]), json!([2, "renju"]));
     page.holds(&["AB[cc]AW[dd]", "PL[W]"]);
     page.edit(json!("undo"));

@@ -38,7 +38,7 @@ fn an_opening_is_played_and_taken_back_choice_by_choice() {
 
     page.edit(json!("take_back"));
     assert_eq!(page.view["play"]["task_words"], "offer 1 more fifth move");
-    assert_eq!(page.message(), "took back \"offer a1\" and 5. a1 and 6. g7");
+    assert_eq!(page.message(), "took back the choice to offer a1 and 5. a1 and 6. g7");
     assert_eq!(page.view["tree"]["line"].as_array().unwrap().len(), 4);
     page.edit(json!("redo"));
     assert_eq!(page.view["moves"], "h8h9i8i9a1g7");

@@ -71,8 +71,8 @@ impl Session {
         let link = link_fragment(&turn.seated, record.rows());
         let notes = document.collection.typed_notes.iter().map(|note| note.worded(names));
         let assumption = record.rule().filter(|_| record.is_rule_assumed()).map(|rule| {
-            let advice = Setting::Rule.advice(names(Setting::Rule));
-            format!("it states no rule, so it is taken as {rule}; {advice}")
+            let setting = names(Setting::Rule);
+            format!("it states no rule, so it is taken as {rule}; to change that, use {setting}")
         });
         Ok(View {
             at: document.place_of(node),

@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use crate::engine::Level;
-use crate::game::{Cell, Choice, Colour, NamedOpening, Rule, SeatedGame, Step, Zone, format_cells};
+use crate::game::{
+    Cell, Choice, Colour, NamedOpening, OpeningRule, Rule, SeatedGame, Step, Zone, format_cells,
+};
 use crate::session::defaults::opening_title;
 use crate::session::document::{Decision, Node};
 use crate::session::request::Mode;
@@ -146,6 +148,12 @@ fn about_opening(turn: &Turn) -> Vec<String> {
     {
         let offers = format_cells(&opening.offers(), " ");
         clauses.push(format!("of the fifth moves {offers}, {kept} was kept"));
+    }
+    let is_swap =
+        matches!(turn.seated.opening_rule(), Some(OpeningRule::Swap | OpeningRule::Swap2));
+    if is_swap && game.len() < 3 {
+        clauses
+            .push("one player places three stones, and the other then picks a colour".to_owned());
     }
     clauses
 }

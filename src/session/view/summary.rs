@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::io::text::counted;
 use crate::record::{Format, Outcome};
 use crate::session::document::Node;
 use crate::session::state::Session;
@@ -55,10 +56,11 @@ pub fn view(session: &Session, node: Node, shown: &Turn) -> Result<Summary> {
         games if games > 1 && !is_own => format!("game {} of {games}, ", node.game + 1),
         _ => String::new(),
     };
+    let moves = if is_own { counted(count, "move") } else { format!("at move {count}") };
     Ok(Summary {
         name: session.name.clone(),
         title,
-        state: format!("{game}{count} move{}{result}", if count == 1 { "" } else { "s" }),
+        state: format!("{game}{moves}{result}"),
         is_unsaved: session.is_unsaved(),
         is_blank: is_own && session.steps.iter().all(Option::is_none) && !session.is_unsaved(),
         checksums: session.checksums.clone(),

@@ -96,11 +96,13 @@ impl Console {
 
     /// What the last line did, and what the engine has done since.
     pub fn messages(&self) -> Vec<String> {
-        self.messages
-            .iter()
-            .chain(&self.view.messages)
-            .map(|message| format!("{message}."))
-            .collect()
+        let capitalised = |message: &String| match message.split_at_checked(1) {
+            Some((first, rest)) if !message.starts_with("fivefold") => first.to_uppercase() + rest,
+            _ => message.clone(),
+        };
+        let messages =
+            self.messages.iter().cloned().chain(self.view.messages.iter().map(capitalised));
+        messages.map(|message| message + ".").collect()
     }
 
     /// Does what a typed line asks, or leaves a message that says why not. Returns false on `quit`.

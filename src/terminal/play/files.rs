@@ -18,13 +18,13 @@ const KEPT_NAME: &str = "fivefold-game.sgf";
 /// The files that `save` may replace.
 #[derive(Default)]
 pub struct Permission {
-    /// The last line was refused because this file exists, so saving to it again is an order.
+    /// The last `save` was refused because this file exists. A second `save` to it replaces it.
     pub warned_of: Option<PathBuf>,
-    /// This game was saved there. It may be replaced as long as nobody else has changed it.
+    /// The files that this game was saved to. Each may be replaced as long as nobody else has changed it.
     saved_to: Vec<PathBuf>,
 }
 
-/// The session, and a word of the file's other games. `settings` fill in what the record leaves unsaid.
+/// Returns the session, and a message if the file has other games. `settings` supply what the record does not state.
 pub fn load(
     game: &str,
     choices: &Choices,
@@ -49,7 +49,7 @@ pub fn load(
     Ok((Session::of_games(collection, index, settings)?, others))
 }
 
-/// In the format that the name says, or else as SGF. Returns what to tell the player.
+/// Saves in the format of the name's extension, or else as SGF. Returns what to tell the player.
 pub fn save(
     session: &mut Session,
     mut path: PathBuf,
@@ -103,7 +103,7 @@ pub fn keep_unsaved(session: &mut Session) -> Result<()> {
             format!("The game cannot be kept ({error}). Its moves: {}", session.view(flag)?.moves)
         }
     };
-    // The terminal may have gone.
+    // The terminal may have closed, and then there is nobody to tell.
     let _ = writeln!(std::io::stdout(), "{}", printable(&line));
     Ok(())
 }

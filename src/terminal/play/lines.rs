@@ -13,9 +13,9 @@ use crate::io::text::{printable, read_line};
 use crate::job::interrupt;
 
 const MAX_LINE_BYTES: usize = 4096;
-/// How often a wait is broken to check for Ctrl-C.
+/// How often a wait is interrupted to check for Ctrl-C.
 const TICK: Duration = Duration::from_millis(50);
-/// As shells report a program that Ctrl-C ended.
+/// The exit status that shells give a program that Ctrl-C has ended.
 const INTERRUPTED: i32 = 130;
 
 pub fn run(mut console: Console) -> Result<()> {

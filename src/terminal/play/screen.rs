@@ -35,7 +35,7 @@ const MAX_TYPED_BYTES: usize = 1024;
 /// space are left on the line to be finished.
 type Button = (&'static str, char, &'static str);
 
-/// Unlike the word `quit`, a key or a click may be a slip, so the game is kept.
+/// Ctrl-C or the Quit button. Unlike the word `quit`, these may be a slip, so the game is first saved.
 const LEAVE: &str = "\u{3}";
 
 const BUTTONS: [Button; 14] = [
@@ -45,7 +45,7 @@ const BUTTONS: [Button; 14] = [
     ("Move now", 'g', "go"),
     ("Pass", 'p', "pass"),
     ("Draw", 'x', "draw"),
-    ("Swap sides", 'w', "sides"),
+    ("Swap", 'w', "sides"),
     ("New game", 'n', "new"),
     ("Level", 'l', "level "),
     ("Save", 's', "save "),
@@ -98,7 +98,7 @@ struct Screen<'a> {
     console: &'a mut Console,
     cursor: Cell,
     typed: String,
-    /// The window is too small, so nothing but leaving may happen unseen.
+    /// The window is too small for the board, so all input but quitting is ignored.
     is_hidden: bool,
 }
 
@@ -106,11 +106,17 @@ pub fn run(mut console: Console) -> Result<()> {
     let has_quit = play(&mut console);
     if !matches!(has_quit, Ok(true)) {
         keep_unsaved(console.session())?;
+    } else if console.view.summary.is_unsaved {
+        let link = &console.view.link;
+        writeln!(
+            stdout(),
+            "The game is not saved. To play on, type: load fivefold://board/{link}"
+        )?;
     }
     has_quit.map(drop)
 }
 
-/// Whether the player typed `quit`.
+/// Returns whether the player typed `quit`.
 fn play(console: &mut Console) -> Result<bool> {
     let _takeover = Takeover::begin()?;
     // Once the terminal has closed, a wait for its input never returns, so that has a thread of its own.
@@ -222,8 +228,9 @@ impl Screen<'_> {
     fn panel(&self, width: usize) -> Vec<String> {
         let console = &self.console;
         let (board, [black, white]) = (&console.view.board, &console.view.play.seats);
+        let row = console.view.tree.line[..console.view.cursor.depth].last();
         let heading: [String; BUTTONS_FROM] = [
-            format!("{} {}, move {}", board.rule, board.size, board.stones.len()),
+            format!("{} {}, move {}", board.rule, board.size, row.map_or(0, |row| row.number)),
             format!("Black: {}", black.name),
             format!("White: {}", white.name),
         ];
