@@ -57,6 +57,13 @@ impl Mock {
     fn start(&mut self, size: &str) -> Option<String> {
         match self.behaviour.as_str() {
             "slow-start" => sleep(Duration::from_secs(3)),
+            "long-start" => {
+                sleep(Duration::from_secs(9));
+                let began = Instant::now();
+                while began.elapsed() < Duration::from_secs(3) {
+                    std::hint::spin_loop();
+                }
+            }
             "banner" => println!("Mock 1.0"),
             "chatty" => println!("ERROR no book, playing without one"),
             "only-15" if size != "15" => return Some("ERROR unsupported size".to_owned()),

@@ -40,12 +40,18 @@ pub struct LeagueCard {
     pub notes: Vec<String>,
 }
 
+fn absent(heading: &str, absences: &[String]) -> Markup {
+    html! {
+        @if !absences.is_empty() {
+            div.absent { h3 { (heading) } @for absence in absences { p { (absence) } } }
+        }
+    }
+}
+
 fn standings(table: &TextTable, absences: &[String], notes: &[String]) -> Markup {
     html! {
         div.standings { (table.grid()) }
-        @if !absences.is_empty() {
-            div.absent { h3 { "Not playing" } @for absence in absences { p { (absence) } } }
-        }
+        (absent("Not playing", absences))
         @for note in notes { p { (note) } }
     }
 }
@@ -61,7 +67,8 @@ fn link_to(folder: &str) -> String {
     String::from_iter(folder.bytes().map(escaped)) + "/report.html"
 }
 
-pub fn event(title: &str, leagues: &[LeagueCard]) -> String {
+/// `absences` are those of the engines that play in no league.
+pub fn event(title: &str, leagues: &[LeagueCard], absences: &[String]) -> String {
     let body = html! {
         h1 { (title) }
         nav.leagues aria-label="Leagues" {
@@ -87,6 +94,7 @@ pub fn event(title: &str, leagues: &[LeagueCard]) -> String {
                 (standings(&league.standings, &league.absences, &league.notes))
             }
         }
+        (absent("Not playing in any league", absences))
         p.note { a href="standings.csv" { "All standings as CSV" } }
     };
     page::open(title, &body) + "</html>\n"

@@ -74,3 +74,28 @@ fn a_listed_engine_that_is_missing_is_absent_and_one_that_names_an_entry_replace
     folder.fail(PLAY, "path: \"wrong/path\" is missing");
     assert_eq!(folder.games(&["black", "white"]), ["Alpha b", "b Alpha"]);
 }
+
+/// The stand-in for Wine is the mock, with a copy of all that it is sent.
+#[cfg(unix)]
+#[test]
+fn a_windows_program_runs_under_wine_and_its_lines_end_in_crlf() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = submissions();
+    folder.write("in/a.exe", "MZ");
+    folder.link_mock("in/b");
+    folder.write("wineserver", "#!/bin/sh\n");
+    let run_mock = format!("tee -a {:?} | {:?}", folder.path("heard"), mock_program());
+    folder
+        .write("wine", &format!("#!/bin/sh\nif [ \"$1\" = cmd ]; then exec cat; fi\n{run_mock}\n"));
+    for script in ["wine", "wineserver"] {
+        std::fs::set_permissions(folder.path(script), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let path = format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap());
+    assert!(folder.command(PLAY_ENTRIES).env("PATH", path).output().unwrap().status.success());
+    assert_eq!(folder.games(&["reason"]), ["limit"; 2]);
+    let heard = folder.read("heard");
+    assert!(
+        heard.contains("DONE\r\n") && heard.matches('\n').count() == heard.matches("\r\n").count()
+    );
+}

@@ -147,3 +147,15 @@ fn on_resuming_a_changed_engine_needs_pool_and_a_broken_one_is_absent() {
         assert_eq!(folder.games(&["game"]), numbers(4));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_start_that_is_still_at_work_after_ten_seconds_goes_on_on_the_clock() {
+    let folder =
+        Folder::with(&format!("match = '100s'\nconcurrency = 2\n{}", two_mocks("long-start")));
+    folder.play();
+    assert_eq!(folder.games(&["reason"]), ["five"; 2]);
+    let log = folder.read("a.log");
+    let mut clocks = log.lines().filter_map(|line| line.strip_prefix("INFO time_left "));
+    assert!(clocks.all(|left| left.parse::<u64>().unwrap() < 100_000), "{log}");
+}

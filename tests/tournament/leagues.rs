@@ -49,6 +49,15 @@ fn an_engine_that_plays_only_some_leagues_is_left_out_of_the_others() {
 }
 
 #[test]
+fn an_engine_that_starts_in_no_league_is_named_once() {
+    let folder = event(&(two_mocks("plain") + &mock("c", "broken")));
+    folder.fail(PLAY, "out of ideas");
+    for text in [folder.read("out/report.html"), folder.succeed("report out")] {
+        assert_eq!(text.matches("c cannot start").count(), 1);
+    }
+}
+
+#[test]
 fn the_games_and_their_longest_time_are_announced_and_leagues_can_be_played_apart() {
     let folder = event(&two_mocks("plain"));
     let announced = |flags: &str| {

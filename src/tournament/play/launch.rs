@@ -82,6 +82,11 @@ impl Launch {
         cfg!(unix) && WINES.iter().any(|name| self.program.file_name() == Some(name.as_ref()))
     }
 
+    /// Some Windows programs understand only CRLF, which Piskvork and the Judge send. Others may understand only LF.
+    pub fn needs_crlf(&self) -> bool {
+        cfg!(windows) || self.uses_wine()
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.args(&self.args).current_dir(&self.directory);

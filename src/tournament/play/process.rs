@@ -54,6 +54,7 @@ pub struct Process {
     /// The last evaluation that it printed.
     pub eval: Option<String>,
     wire: Wire,
+    needs_crlf: bool,
     transcript: Arc<Transcript>,
     processor_time: Duration,
     /// How long it has played since the latest survey of its processes.
@@ -103,6 +104,7 @@ impl Process {
             said: Said::default(),
             eval: None,
             wire,
+            needs_crlf: launch.needs_crlf(),
             transcript,
             processor_time: Duration::ZERO,
             unsurveyed: SURVEY_INTERVAL,
@@ -117,7 +119,10 @@ impl Process {
     pub fn send(&mut self, lines: &str) {
         self.wire.group.resume();
         self.transcript.log('>', lines);
-        self.wire.send(lines);
+        match self.needs_crlf {
+            true => self.wire.send(&lines.replace('\n', "\r\n")),
+            false => self.wire.send(lines),
+        }
     }
 
     /// Takes in at most one line.
@@ -177,6 +182,10 @@ impl Process {
     /// What its last lines on stderr say, as a clause.
     pub fn stderr_in_words(&self) -> Option<String> {
         let lines = self.transcript.stderr.lock().expect("keeping a line does not panic");
+        // Of a Python traceback, the last line has the cause, and the others only paths of this machine.
+        if lines.iter().any(|line| line.starts_with("File \"")) {
+            return lines.back().map(|line| format!("its last line on stderr was {line:?}"));
+        }
         let quoted = Vec::from_iter(lines.iter().map(|line| format!("{line:?}"))).join(", ");
         let quoted = (!lines.is_empty()).then(|| format!("its last lines on stderr were {quoted}"));
         lines.iter().find_map(|line| wine::explain(line)).or(quoted)

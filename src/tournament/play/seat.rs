@@ -12,6 +12,7 @@ use crate::tournament::journal::entry::{ProcessorTime, Reason};
 use crate::tournament::plan::terms::{Conditions, Terms};
 use crate::tournament::plan::units::{Time, UNLIMITED_MILLIS};
 
+/// An engine has so long to say `OK`, off the clock.
 pub const START_LIMIT: Duration = Duration::from_secs(10);
 /// How often a wait checks the memory in use, and whether the run has been interrupted.
 const POLL: Duration = Duration::from_millis(50);
@@ -94,6 +95,8 @@ pub struct Seat<'a> {
     turn_began: (Instant, Duration),
     work_on_own_turn: Duration,
     work_on_opponents_turn: Duration,
+    /// By how much its start passed the limit. That counts against its first move.
+    late_start: Duration,
     readiness: Readiness,
 }
 
@@ -122,6 +125,7 @@ impl<'a> Seat<'a> {
             turn_began: (Instant::now(), Duration::ZERO),
             work_on_own_turn: Duration::ZERO,
             work_on_opponents_turn: Duration::ZERO,
+            late_start: Duration::ZERO,
             readiness: Readiness::Listening,
             may_have_dropped_command: false,
         }
@@ -130,8 +134,10 @@ impl<'a> Seat<'a> {
     /// Waits for `OK`, off the clock, and then states the rule and the limits.
     pub fn brief(&mut self) -> Result<(), Stop> {
         if !self.is_ready {
-            self.wait(Instant::now(), START_LIMIT, Due::Ok)?;
-            self.is_ready = true;
+            let asked = Instant::now();
+            self.wait(asked, START_LIMIT, Due::Ok)?;
+            self.late_start = asked.elapsed().saturating_sub(START_LIMIT);
+            (self.is_ready, self.used) = (true, self.late_start);
         }
         let Conditions { turn, r#match, memory, nodes, info, .. } = self.conditions;
         let mut lines = format!(
@@ -200,14 +206,19 @@ impl<'a> Seat<'a> {
         self.readiness = Readiness::Listening;
     }
 
+    /// The longest that its next move may take.
+    fn move_limit(&self) -> Duration {
+        let tolerance = self.terms.tolerance.0;
+        let spent = if self.moves == 0 { self.late_start } else { Duration::ZERO };
+        let by_turn = self.conditions.turn.map(|turn| (turn.0 + tolerance).saturating_sub(spent));
+        let with_tolerance = |left: i64| (left + tolerance.as_millis() as i64).max(0) as u64;
+        let by_match = self.clock().map(with_tolerance).map(Duration::from_millis);
+        by_turn.into_iter().chain(by_match).min().unwrap_or(tolerance)
+    }
+
     /// Sends `request` on the clock.
     pub fn ask(&mut self, request: &str, due: Due) -> Result<Reply, Stop> {
         self.pause();
-        let tolerance = self.terms.tolerance.0;
-        let by_turn = self.conditions.turn.map_or(Duration::MAX, |turn| turn.0 + tolerance);
-        let with_tolerance = |left: i64| (left + tolerance.as_millis() as i64).max(0) as u64;
-        let by_match =
-            self.clock().map(with_tolerance).map_or(Duration::MAX, Duration::from_millis);
         let left = self.clock().unwrap_or(self.match_millis() - self.used.as_millis() as i64);
 
         // What it did before its first move was its start-up.
@@ -215,7 +226,7 @@ impl<'a> Seat<'a> {
         self.work_on_opponents_turn += if self.moves > 0 { work } else { Duration::ZERO };
         let asked = Instant::now();
         self.process.send(&format!("INFO time_left {left}\n{request}"));
-        let answer = self.wait(asked, by_turn.min(by_match), due);
+        let answer = self.wait(asked, self.move_limit(), due);
         let (took, work) = (asked.elapsed(), self.change_turn());
         self.work_on_own_turn += work;
         self.may_have_dropped_command = matches!(answer, Err(Stop::Fault(Reason::Timeout, _)))
@@ -245,7 +256,7 @@ impl<'a> Seat<'a> {
         }
     }
 
-    fn wait(&mut self, asked: Instant, limit: Duration, due: Due) -> Result<Answer, Stop> {
+    fn wait(&mut self, asked: Instant, mut limit: Duration, due: Due) -> Result<Answer, Stop> {
         let (mut is_suggested, mut polled, mut idle_since) = (false, asked, None);
         loop {
             let heard = self.process.hear(limit.saturating_sub(asked.elapsed()).min(POLL));
@@ -253,6 +264,10 @@ impl<'a> Seat<'a> {
                 return Err(Stop::Interrupted);
             }
             let now = Instant::now();
+            // The Gomocup Judge gives a start-up the time of the first move, so one that is still at work gets that too.
+            if due == Due::Ok && limit == START_LIMIT && now - asked > limit && self.is_at_work() {
+                limit += self.move_limit();
+            }
             let is_late = now - asked > limit;
             match heard {
                 Heard::Answer(_) if is_late => return Err(self.timeout(limit, due)),
@@ -280,6 +295,11 @@ impl<'a> Seat<'a> {
                 }
             }
         }
+    }
+
+    fn is_at_work(&mut self) -> bool {
+        self.process.processor_time(POLL) > START_LIMIT / IDLE_SHARE
+            || self.process.group().is_runnable()
     }
 
     /// For how long the engine has done nothing since an error or a malformed move. It is `None` if

@@ -51,6 +51,20 @@ impl<'a> Overview<'a> {
         self.leagues.iter().map(|(_, summary)| summary)
     }
 
+    /// The sentences on the engines that are absent from every league of an event, which are said only once.
+    fn common_absences(&self) -> Vec<String> {
+        let mut leagues = self.summaries().map(Summary::absences);
+        let mut common = leagues.next().filter(|_| self.event.is_some()).unwrap_or_default();
+        leagues.for_each(|absences| common.retain(|absence| absences.contains(absence)));
+        common
+    }
+
+    fn own_absences(&self, summary: &Summary) -> Vec<String> {
+        let (mut absences, common) = (summary.absences(), self.common_absences());
+        absences.retain(|absence| !common.contains(absence));
+        absences
+    }
+
     /// `folder` is where the report has been written, if it has.
     pub fn published(&self, folder: Option<&Path>) -> Published {
         let title = self.event.and_then(|event| event.title.as_ref());
@@ -60,9 +74,13 @@ impl<'a> Overview<'a> {
             if self.event.is_none() {
                 parts.extend(tables::details(standings, summary).iter().map(TextTable::text));
             }
-            let sentences = summary.absences().into_iter().chain(summary.notes.iter().cloned());
+            let sentences =
+                self.own_absences(summary).into_iter().chain(summary.notes.iter().cloned());
             parts.push(sentences.map(|sentence| sentence + "\n").collect());
         }
+        let common =
+            String::from_iter(self.common_absences().into_iter().map(|absence| absence + "\n"));
+        parts.extend((!common.is_empty()).then_some(common));
         parts.extend(folder.map(|folder| format!("Report: {}\n", folder.join(REPORT).display())));
         Published {
             text: printable_lines(&parts.join("\n")),
@@ -137,11 +155,12 @@ impl<'a> Overview<'a> {
             is_finished: summary.is_finished,
             leaders: summary.leaders(),
             standings: tables::standings(summary),
-            absences: summary.absences(),
+            absences: self.own_absences(summary),
             notes: summary.notes.clone(),
         };
         let title = event.title.as_deref().unwrap_or("Tournament");
-        let page = report::event(title, &Vec::from_iter(self.summaries().map(card)));
+        let cards = Vec::from_iter(self.summaries().map(card));
+        let page = report::event(title, &cards, &self.common_absences());
         draft::replace(&folder.join(REPORT), page.as_bytes())?;
         self.write_csv(folder)
     }

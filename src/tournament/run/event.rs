@@ -1,5 +1,6 @@
 //! One run of a tournament, from its settings to its published results.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -102,11 +103,10 @@ fn plan(event: &Event, names: &[String], out: &Path, options: &Options) -> Resul
         let names = Vec::from_iter(planned[0].league.players.iter().map(|player| &player.name));
         bail!("--replay: there is no engine {unknown:?} among {names:?}");
     }
-    let mut told = Vec::new();
+    let mut told = HashSet::new();
     for line in planned.iter().flat_map(|planned| warnings(&planned.league)) {
-        if !told.contains(&line) {
+        if told.insert(line.clone()) {
             note(&line);
-            told.push(line);
         }
     }
     Ok(planned)
@@ -168,6 +168,7 @@ fn call_the_roll(leagues: &[Entered]) -> Result<()> {
 }
 
 fn announce(leagues: &[Ready], workloads: &[Workload]) {
+    let mut told = HashSet::new();
     for (ready, workload) in leagues.iter().zip(workloads) {
         let prefix =
             ready.league.name.as_ref().map_or_else(String::new, |name| format!("{name}: "));
@@ -176,10 +177,11 @@ fn announce(leagues: &[Ready], workloads: &[Workload]) {
             ready.entrants.len(),
         );
         note(&format!("{prefix}roll call: {present} of {all} engines are present"));
-        Summary::new(&ready.standings)
-            .absences()
-            .iter()
-            .for_each(|absence| note(&format!("  {absence}")));
+        for absence in Summary::new(&ready.standings).absences() {
+            if told.insert(absence.clone()) {
+                note(&format!("  {absence}"));
+            }
+        }
         if ready.history.games > 0 {
             let (folder, games) =
                 (ready.history.folder.display(), counted(ready.history.games as usize, "game"));
