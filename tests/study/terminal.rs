@@ -95,12 +95,15 @@ fn clicks_arrows_and_typing_all_play() {
 #[test]
 fn quit_says_how_to_go_on_with_a_game_that_is_not_saved() {
     let mut terminal = Terminal::open(80, "--two-players --rule renju");
+    terminal.expect("", "Black to move");
     terminal.expect("h8\r", "move 1");
     terminal.expect("pass\r", "move 2");
     terminal.expect("\x15", "move 1");
     let link = "fivefold://board/#rule=renju&size=15x15&moves=h8";
     terminal.expect("quit\r", &format!("load {link}"));
-    Terminal::open(80, "--two-players").expect(&format!("load {link}\r"), "renju 15x15, move 1");
+    let mut later = Terminal::open(80, "--two-players");
+    later.expect("", "Black to move");
+    later.expect(&format!("load {link}\r"), "renju 15x15, move 1");
 }
 
 #[test]
