@@ -41,7 +41,7 @@ def test_a_file_is_replaced_only_by_force_and_stays_private(tmp_path):
 
 def test_a_library_keeps_its_rule_and_its_encoding(tmp_path):
     first, copy = tmp_path / "a.lib", tmp_path / "b.lib"
-    fivefold.write_records(first, fivefold.parse_records("h8 {花月}"), encoding="gbk")
+    fivefold.write_records(first, fivefold.parse_records("h8 {花月}", rule="renju"), encoding="gbk")
     [named] = fivefold.read_records(first, encoding="gbk")
     assert (named.rule, named.position().rule, named.position(rule="caro").rule) == ("renju", "renju", "caro")
     with pytest.warns(UserWarning, match="encoding= of read_records"):

@@ -15,9 +15,9 @@ __all__ = [
     "analyze_many",
     "decode_records",
     "decode_self_play",
-    "encode_records",
     "review",
     "run_brain",
+    "save_records",
     "solve",
 ]
 __version__: str
