@@ -134,6 +134,9 @@ fn a_folder_gets_one_line_for_each_entry() {
     folder.link_mock("a--plain");
     folder.link_mock("b--refuse");
     folder.write("c.zip", "not a zip");
+    folder.zip_mocks("d.zip", &["main"]);
+    folder.zip_mocks("e.zip", &["team/main--refuse"]);
+    folder.link_mock("f--broken");
     let output = folder.command("check .").output().unwrap();
     let stdout = String::from_utf8(output.stdout).unwrap();
     let verdicts = Vec::from_iter(
@@ -141,7 +144,18 @@ fn a_folder_gets_one_line_for_each_entry() {
     );
     assert_eq!(
         verdicts,
-        ["ok        a--plain", "FAILED    b--refuse: start-up", "FAILED    c: zip format"]
+        [
+            "ok        a--plain",
+            "FAILED    b--refuse: start-up",
+            "FAILED    c: zip format",
+            "ok        d",
+            "FAILED    e: zip layout",
+            "FAILED    f--broken: start-up"
+        ]
+    );
+    assert!(
+        stdout.contains("must be at the zip's root") && stdout.contains("out of ideas"),
+        "{stdout}"
     );
     assert!(!output.status.success());
 }

@@ -56,6 +56,10 @@ fn a_zip_plays_with_the_program_that_the_judge_chooses_and_is_one_build() {
     folder.succeed(PLAY_ENTRIES);
     assert_eq!(folder.games(&["reason"]), ["limit"; 2]);
 
+    folder.zip_mocks("in/a.zip", &["pbrain--broken.exe"]);
+    folder.fail(&format!("{PLAY_ENTRIES} --replay a"), "cannot start");
+    assert_eq!(folder.games(&["reason"]), ["limit"; 2]);
+
     folder.zip_mocks("in/a.zip", &["pbrain--crash.exe"]);
     folder.fail(PLAY_ENTRIES, "\"a\" has been rebuilt");
     folder.succeed(&format!("{PLAY_ENTRIES} --replay a"));

@@ -38,14 +38,19 @@ fn an_engine_that_plays_only_some_leagues_is_left_out_of_the_others() {
     ] {
         let standings = &folder.json(&format!("report out/{league}"))["standings"];
         assert_eq!(each(standings, "name"), names);
-        assert_eq!(each(standings, "games"), ["4"; 3]);
+        assert_eq!(
+            (each(standings, "games"), each(standings, "rank")),
+            (vec!["4".to_owned(); 3], vec!["1".to_owned(); 3])
+        );
         assert!(folder.read("out/report.html").contains(&format!("href=\"{league}/report.html\"")));
     }
     let page = folder.read("out/report.html");
     assert!(page.contains("<h1>Club &amp; cup</h1>") && page.contains("Renju &lt;15&gt;"));
     assert!(page.contains("Shared by all, free, listed"));
     assert_eq!(folder.read("out/standings.csv").lines().count(), 1 + 9);
-    assert_eq!(each(&folder.json("report out")["leagues"], "name"), ["big", "renju", "quick"]);
+    let report = folder.json("report out");
+    assert_eq!(each(&report["leagues"], "name"), ["big", "renju", "quick"]);
+    assert_eq!([text(&report["games"]), text(&report["finished"])], ["18", "true"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What is to be checked. For the zip of a Gomocup entry, that begins with its size, its layout and its names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -37,6 +37,14 @@ impl Request {
     }
 }
 
+/// Where a zip is meant to play.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Gomocup,
+    /// A tournament of ours also takes a zip of a script, or of a program of this system.
+    OwnTournament,
+}
+
 /// One program to run, with the leagues that it is run for.
 pub struct Candidate {
     /// Where a zip has several programs, this says which one the checks that follow are of.
@@ -67,7 +75,12 @@ impl Subject {
     }
 
     /// The zip is unpacked under `scratch`.
-    pub fn of_zip(path: &Path, request: &Request, scratch: &Path) -> Result<Subject> {
+    pub fn of_zip(
+        path: &Path,
+        request: &Request,
+        scratch: &Path,
+        purpose: Purpose,
+    ) -> Result<Subject> {
         let bytes =
             path.metadata().with_context(|| format!("cannot read {}", path.display()))?.len();
         let mut subject = Subject { checks: vec![check_size(bytes)], ..Subject::default() };
@@ -86,7 +99,10 @@ impl Subject {
                 return Ok(subject);
             }
         };
-        subject.checks.extend(check_names(&zip));
+        let is_for_windows =
+            purpose == Purpose::Gomocup || zip.files.iter().any(|path| has_extension(path, "exe"));
+        subject.checks.extend(is_for_windows.then(|| check_name(&zip)));
+        subject.checks.push(check_layout(&zip));
 
         // A brain in the wrong place has failed already, but its author still wants to know how it plays.
         let mut programs = zip.candidates(is_at_root);
@@ -103,7 +119,9 @@ impl Subject {
         );
         let failure =
             foreign.map(|(program, ..)| Failure::fault(format!("{program:?} is not one")));
-        subject.checks.extend((!chosen.is_empty()).then(|| platform.with(failure)));
+        subject
+            .checks
+            .extend((is_for_windows && !chosen.is_empty()).then(|| platform.with(failure)));
         for (program, rules, size) in chosen {
             let leagues = Vec::from_iter(rules.iter().map(Rule::to_string)).join(", ");
             let name =
@@ -159,26 +177,33 @@ fn check_size(bytes: u64) -> Check {
     Requirement::new("zip size", "It has at most 8 MB.", consequence).with(size)
 }
 
-fn check_names(zip: &Unpacked) -> [Check; 2] {
-    let programs = Vec::from_iter(zip.files.iter().filter(|path| has_extension(path, "exe")));
-    let holds = || Failure::fault(format!("its programs are {programs:?}"));
+fn windows_programs(zip: &Unpacked) -> Vec<&PathBuf> {
+    zip.files.iter().filter(|path| has_extension(path, "exe")).collect()
+}
+
+fn check_name(zip: &Unpacked) -> Check {
+    let programs = windows_programs(zip);
+    let failure = match &programs[..] {
+        [] => Failure::fault("it holds no .exe, which Gomocup needs"),
+        _ => Failure::fault(format!("its programs are {programs:?}")),
+    };
     let has_brain =
         programs.iter().any(|path| file_name(path).to_lowercase().starts_with("pbrain-"));
     let consequence = "Piskvork would speak its old file protocol to a program of another name.";
-    let name =
-        Requirement::new("program name", "It holds a program named pbrain-NAME.exe.", consequence);
+    Requirement::new("program name", "It holds a program named pbrain-NAME.exe.", consequence)
+        .with((!has_brain).then_some(failure))
+}
 
-    let is_brain_at_root = zip.candidates(|_| true).into_iter().any(is_at_root);
-    let failure = if is_brain_at_root {
-        (programs.len() > 1).then(|| holds().allowed())
-    } else {
-        Some(holds())
+fn check_layout(zip: &Unpacked) -> Check {
+    let programs = windows_programs(zip);
+    let failure = match zip.choose(Rule::default(), Size::DEFAULT) {
+        Err(error) => Some(Failure::fault(error.to_string())),
+        Ok(_) if programs.len() > 1 => {
+            Some(Failure::fault(format!("its programs are {programs:?}")).allowed())
+        }
+        Ok(_) => None,
     };
     let consequence = "The Gomocup Judge looks only at the zip's root. Piskvork looks everywhere, and may pick the wrong one of several programs.";
-    let layout = Requirement::new(
-        "zip layout",
-        "The brain is at the zip's root, and is its only program.",
-        consequence,
-    );
-    [name.with((!has_brain).then(holds)), layout.with(failure)]
+    let expected = "The brain is at the zip's root, and is its only program.";
+    Requirement::new("zip layout", expected, consequence).with(failure)
 }

@@ -111,8 +111,14 @@ impl Probe {
                 (_, Some(exit)) => {
                     self.wire.exit_within(LAST_WORDS);
                     self.hear_stderr();
-                    let why =
-                        self.wine_says.as_ref().map_or_else(String::new, |why| format!("; {why}"));
+                    let last_words = self.dialogue.back().and_then(|line| line.strip_prefix("! "));
+                    let last_words =
+                        last_words.map(|line| format!("its last line on stderr was {line:?}"));
+                    let why = self
+                        .wine_says
+                        .clone()
+                        .or(last_words)
+                        .map_or_else(String::new, |why| format!("; {why}"));
                     return Err(self.fault(format!("it ended, with {}{why}", wire::in_words(exit))));
                 }
             }

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::entry::{Candidate, Request, Subject};
+use super::entry::{Candidate, Purpose, Request, Subject};
 use super::trials;
 use super::verdict::Check;
+use crate::io::text::printable;
 use crate::job::interrupt;
+use crate::job::progress::progress_bar;
 use crate::tournament::plan::engine_flags::BUILT_IN;
 use crate::tournament::plan::entrants::{Entrants, has_extension};
 use crate::tournament::play::launch::{self, Launch};
@@ -19,7 +21,7 @@ pub fn check_brain(command: &str, request: &Request, report: &mut dyn FnMut(Chec
     interrupt::watch();
     let (path, scratch) = (Path::new(command), tempfile::tempdir()?);
     let subject = if has_extension(path, "zip") {
-        Subject::of_zip(path, request, scratch.path())?
+        Subject::of_zip(path, request, scratch.path(), Purpose::Gomocup)?
     } else if command == BUILT_IN && request.args.is_empty() {
         Subject::of_program(Launch::built_in(&[], Path::new("")), request)
     } else {
@@ -44,7 +46,7 @@ pub fn check_folder(
     let mut subjects = Vec::new();
     for (number, (_, file)) in entries.iter().enumerate() {
         subjects.push(match has_extension(file, "zip") {
-            true => Subject::of_zip(file, request, &scratch_of(number))?,
+            true => Subject::of_zip(file, request, &scratch_of(number), Purpose::OwnTournament)?,
             false => Subject::of_program(
                 Launch::of_file(file.clone(), &request.args, file.with_file_name("")),
                 request,
@@ -52,11 +54,15 @@ pub fn check_folder(
         });
     }
     let _host = Host::start(subjects.iter().flat_map(Subject::launches));
+    let bar = progress_bar(0, entries.len() as u64);
     for (number, ((name, _), subject)) in entries.iter().zip(subjects).enumerate() {
+        bar.set_message(printable(name));
         let mut checks = Vec::new();
         run(subject, &scratch_of(number), &mut |check| checks.push(check))?;
-        report(name, checks);
+        bar.suspend(|| report(name, checks));
+        bar.inc(1);
     }
+    bar.finish_and_clear();
     Ok(())
 }
 

@@ -15,6 +15,9 @@ type Trial = fn(&mut Manager) -> TrialResult;
 const MOST_WRITTEN_BYTES: u64 = 70 << 20;
 const ALLOWED_WRITTEN_BYTES: u64 = 20 << 20;
 
+/// A brain that fails all of the first so many trials cannot play, and would only wait out the others.
+const BASIC_TRIALS: usize = 3;
+
 const LOSES: &str = "Piskvork and the Gomocup Judge give the game to the opponent.";
 
 /// Each with its name, what is expected, and what a manager does otherwise.
@@ -189,8 +192,13 @@ pub fn run(
             trial,
         )
     };
-    for (requirement, rule, trial) in general.into_iter().chain(rules.iter().map(of_rule)) {
-        if attempt(requirement, rule, trial).is_none() {
+    let mut has_moved = false;
+    for (done, (requirement, rule, trial)) in
+        (1..).zip(general.into_iter().chain(rules.iter().map(of_rule)))
+    {
+        let Some(has_passed) = attempt(requirement, rule, trial) else { return };
+        has_moved |= has_passed;
+        if done == BASIC_TRIALS && !has_moved {
             return;
         }
     }

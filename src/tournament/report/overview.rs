@@ -117,11 +117,19 @@ impl<'a> Overview<'a> {
             });
             Value::from_iter(rows)
         };
-        json!({ "title": event.title, "standings": all("standings"), "absent": all("absent"), "sprt": null, "leagues": leagues })
+        json!({
+            "title": event.title,
+            "games": self.leagues.iter().map(|(standings, _)| standings.games()).sum::<u64>(),
+            "finished": leagues.len() == event.leagues.len() && self.summaries().all(|summary| summary.is_finished),
+            "standings": all("standings"),
+            "absent": all("absent"),
+            "sprt": null,
+            "leagues": leagues,
+        })
     }
 
     pub fn write_csv(&self, folder: &Path) -> Result<()> {
-        let columns = Vec::from_iter(CSV_COLUMNS.into_iter().chain(self.event.map(|_| "league")));
+        let columns = Vec::from_iter(self.event.map(|_| "league").into_iter().chain(CSV_COLUMNS));
         let mut table = csv::Writer::from_writer(Vec::new());
         table.write_record(&columns)?;
         for row in self.json()["standings"].as_array().into_iter().flatten() {
@@ -139,7 +147,10 @@ impl<'a> Overview<'a> {
         // A spreadsheet that has saved the file again may have changed the separators and the quotes.
         let is_ours = |head: &[u8]| {
             let letters = Vec::from_iter(head.iter().copied().filter(u8::is_ascii_lowercase));
-            letters.starts_with(CSV_COLUMNS.concat().as_bytes())
+            letters
+                .strip_prefix(b"league")
+                .unwrap_or(&letters)
+                .starts_with(CSV_COLUMNS.concat().as_bytes())
         };
         Output::new(&folder.join(CSV), Replace::Generated(is_ours), None::<&Path>)?
             .write(&[mark, &table].concat())

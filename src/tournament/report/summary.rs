@@ -33,6 +33,8 @@ pub struct Summary {
 pub struct Row {
     /// Its place in the field.
     pub engine: usize,
+    /// From 1. Engines of equal rating share it, and one without a rating has none.
+    pub rank: Option<usize>,
     pub name: String,
     pub rating: Option<Estimate>,
     /// Its rating was given, or it is the engine that the only other one is rated against.
@@ -55,10 +57,10 @@ impl Row {
         numbers.map(|elo| elo.is_finite().then(|| (10.0 * elo).round() / 10.0 + 0.0))
     }
 
-    fn json(&self, rank: usize) -> Value {
+    fn json(&self) -> Value {
         let ([elo, low, high], [losses, draws, wins]) = (self.elo_and_interval(), self.total.games);
         json!({
-            "rank": rank, "name": self.name, "elo": elo, "low": low, "high": high, "anchor": self.is_anchor,
+            "rank": self.rank, "name": self.name, "elo": elo, "low": low, "high": high, "anchor": self.is_anchor,
             "games": self.total.count(), "points": self.total.points(), "score": self.total.score(),
             "wins": wins, "draws": draws, "losses": losses, "forfeits": self.forfeits,
         })
@@ -84,6 +86,7 @@ impl Summary {
 
         let row = |engine: usize| Row {
             engine,
+            rank: None,
             name: field[engine].name.clone(),
             rating: ratings.players[engine],
             is_anchor: anchors[engine].is_some(),
@@ -95,6 +98,11 @@ impl Summary {
         let mut rows = Vec::from_iter((0..field.len()).filter(has_row).map(row));
         rows.sort_by(|a, b| b.merit().cmp(&a.merit()).then_with(|| a.name.cmp(&b.name)));
 
+        let merits = Vec::from_iter(rows.iter().map(Row::merit));
+        for row in rows.iter_mut().filter(|row| row.rating.is_some()) {
+            row.rank = Some(1 + merits.iter().filter(|&&other| other > row.merit()).count());
+        }
+
         let mut notes = Vec::from_iter(lead(standings, &rows));
         if standings.games() > 0 {
             let [black, white, drawn] = standings.outcomes;
@@ -104,7 +112,7 @@ impl Summary {
             ));
         }
         if ratings.padded && playing.len() > 2 {
-            notes.push("No finite ratings fit a clean sweep, so these count one more drawn game wherever one group of engines took every point from another.".to_owned());
+            notes.push("Some engines won all their games against the rest, so the gap between them may be wider than the ratings show.".to_owned());
         }
         notes.extend(remarks(standings));
         notes.extend(sprt_sentence(standings));
@@ -137,8 +145,7 @@ impl Summary {
 
     /// The names of the engines that share the first place. There are none before the first game.
     pub fn leaders(&self) -> Vec<String> {
-        let leads = |row: &&Row| row.merit().is_some() && row.merit() == self.rows[0].merit();
-        self.rows.iter().take_while(leads).map(|row| row.name.clone()).collect()
+        self.rows.iter().filter(|row| row.rank == Some(1)).map(|row| row.name.clone()).collect()
     }
 
     /// A sentence for each engine that does not play.
@@ -159,7 +166,7 @@ impl Summary {
             "title": self.title,
             "games": self.rows.iter().map(|row| row.total.count()).sum::<u64>() / 2,
             "finished": self.is_finished,
-            "standings": Value::from_iter(self.rows.iter().zip(1..).map(|(row, rank)| row.json(rank))),
+            "standings": Value::from_iter(self.rows.iter().map(Row::json)),
             "absent": Value::from_iter(absent),
             "sprt": self.sprt,
             "notes": self.notes,
@@ -209,7 +216,7 @@ fn lead(standings: &Standings, rows: &[Row]) -> Option<String> {
         true => format!("{first} is stronger than {second}, with 95% confidence."),
         false if standings.games() == 0 => return None,
         false => format!(
-            "It is not certain that {first} is stronger than {second}: their games so far could be chance."
+            "It is not certain that {first} is stronger than {second}: their games could be chance."
         ),
     })
 }
@@ -242,9 +249,14 @@ fn remarks(standings: &Standings) -> Vec<String> {
         }
     }
     if standings.uncounted > 0 {
-        remarks.push(format!(
-            "The standings leave out {}, whose engines have been withdrawn or are no longer paired.", counted(standings.uncounted as usize, "game")
-        ));
+        let games = counted(standings.uncounted as usize, "game");
+        let withdrawn = standings.roster.withdrawn.iter().map(|member| member.name.as_str());
+        remarks.push(match Vec::from_iter(withdrawn).join(", ") {
+            names if names.is_empty() => {
+                format!("The standings leave out {games} of engines that are no longer paired.")
+            }
+            names => format!("The standings leave out {games}. Withdrawn: {names}."),
+        });
     }
     remarks
 }

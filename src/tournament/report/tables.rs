@@ -41,27 +41,28 @@ pub fn shown_rating(row: &Row) -> Option<Estimate> {
 }
 
 fn rating(row: &Row, summary: &Summary) -> String {
-    match (shown_rating(row), row.is_anchor, summary.is_anchored) {
-        (None, ..) => TOO_FEW.to_owned(),
-        (Some(rating), true, true) => format!("{:.0} (given)", rating.elo),
-        (Some(_), true, false) => "0 (baseline)".to_owned(),
-        (Some(rating), false, true) => rating.to_string().replace('+', ""),
+    let Some(rating) = row.rating else { return "-".to_owned() };
+    let is_sweep = !(rating.high - rating.low).is_finite();
+    let text = match (row.is_anchor, shown_rating(row)) {
+        (true, _) if summary.is_anchored => format!("{:.0} (given)", rating.elo),
+        (true, _) => "0 (baseline)".to_owned(),
         // A bound on the distance from a mean that is itself unbounded would only puzzle.
-        (Some(rating), false, false)
-            if summary.rows.len() > 2 && !(rating.high - rating.low).is_finite() =>
-        {
+        _ if is_sweep && !summary.is_anchored && summary.rows.len() > 2 => {
             if rating.low.is_finite() { "won every game" } else { "lost every game" }.to_owned()
         }
-        (Some(rating), false, false) => rating.to_string(),
-    }
+        (false, Some(_)) => rating.to_string(),
+        (false, None) if is_sweep => TOO_FEW.to_owned(),
+        (false, None) => format!("{:+} (few games)", rating.elo.round() as i64),
+    };
+    if summary.is_anchored { text.replace('+', "") } else { text }
 }
 
 pub fn standings(summary: &Summary) -> TextTable {
     let headings = ["#", "Engine", "Elo [95%]", "Score", "Games", "Won, drawn, lost", "Forfeits"];
     let mut table = TextTable::new(headings, &[1]);
-    for (rank, row) in (1..).zip(&summary.rows) {
+    for row in &summary.rows {
         table.push([
-            format!("{rank}"),
+            row.rank.map_or("-".to_owned(), |rank| rank.to_string()),
             row.name.clone(),
             rating(row, summary),
             percent(&row.total),
@@ -92,8 +93,14 @@ pub fn crosstable(standings: &Standings, summary: &Summary) -> TextTable {
 }
 
 pub fn pairings(standings: &Standings) -> TextTable {
-    let headings =
-        ["Engine", "Against", "Elo [95%]", "Score", "Won, drawn, lost", "Pairs by points, 0 to 2"];
+    let headings = [
+        "Engine",
+        "Against",
+        "Elo [95%]",
+        "Score",
+        "Won, drawn, lost",
+        "Pairs of 0, ½, 1, 1½, 2 points",
+    ];
     let mut table = TextTable::new(headings, &[0, 1]);
     for [engine, other] in standings.roster.format.pairings(standings.results.len()) {
         let results = &standings.results[engine][other];

@@ -210,7 +210,7 @@ fn in_words(&Workload { left, longest, .. }: &Workload) -> String {
         _ if left == 0 => return "no games are left to play".to_owned(),
         ..=1 => format!("{} seconds", longest.as_secs_f64().ceil()),
         2..=119 => format!("{minutes} minutes"),
-        120..=4319 => format!("{} hours", minutes.div_ceil(60)),
+        120..=4319 => format!("{:.1} hours", minutes.div_ceil(6) as f64 / 10.0),
         _ => format!("{} days", minutes.div_ceil(24 * 60)),
     };
     format!("{} to play, which will take at most {time}", counted(left as usize, "game"))

@@ -5,9 +5,11 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::io::text::counted;
+use crate::job::progress::note;
 use crate::job::shard::Shard;
 use crate::tournament::journal::file;
-use crate::tournament::journal::folder::Lock;
+use crate::tournament::journal::folder::{Lock, SET_ASIDE};
 use crate::tournament::journal::history::{History, save_book};
 use crate::tournament::journal::played::Played;
 use crate::tournament::journal::revision::Revision;
@@ -134,7 +136,10 @@ impl Entered {
             let name = entrant.name.clone();
             let fits = self.check_career(place, options.pool);
             let member = &mut self.roster.field[place];
-            if options.replay.contains(&name) {
+            // The games of an engine are not given up for a build that cannot start.
+            let can_start =
+                self.entrants[place].absence.get().is_none_or(|absence| absence.declines);
+            if options.replay.contains(&name) && can_start {
                 // The same command again goes on with a replay that was interrupted.
                 if !member.is_replaying || fits.is_err() {
                     self.revision.replays.insert(name);
@@ -194,7 +199,15 @@ impl Entered {
         if revision.is_empty() {
             history.book.copy = Some((roster.book.clone(), league.rounds.book.clone()));
         } else {
+            let before = history.games;
             history = History::read(&history.folder)?;
+            if history.games < before {
+                let games = counted((before - history.games) as usize, "game");
+                note(&format!(
+                    "--replay has moved {games} to {}",
+                    history.folder.join(SET_ASIDE).display()
+                ));
+            }
         }
         let (mut played, mut standings) = (Played::new(history.repeats()), Standings::new(roster));
         file::read(&history.journal(), |entry| {

@@ -37,6 +37,7 @@ use crate::tournament::stats::spsa::{Spsa, Trial};
 /// pairs. A short run must move fast to cross the range, and a long one can afford to be steadier.
 const RATE: f64 = 6.0;
 const MAX_RATE: f64 = 0.5;
+const FEW_PAIRS: u64 = 200;
 const PROGRESS_LINES: u64 = 20;
 
 pub struct Tuning {
@@ -202,6 +203,9 @@ impl Tuning {
                 key.as_str(),
                 ValuePath { points, range: [*min, *max], labels: [low, high], result },
             ));
+        }
+        if played < FEW_PAIRS {
+            notes.push(format!("With fewer than {FEW_PAIRS} pairs, these values may owe more to luck than to strength."));
         }
         if state.forfeits > 0 {
             notes.push(format!(
