@@ -38,7 +38,9 @@ impl Engine {
         };
         let mut lines = self.search_within(position, limits, root_moves, listener);
         let ([best], 1) = (&mut lines[..], root_moves.lines) else { return lines };
-        if position.stones().len() > VARIED_STONES || best.score.is_proven() {
+        // A search of a few nodes may not see that every move but the block loses at once.
+        let must_block = position.fives(!position.to_move).next().is_some();
+        if position.stones().len() > VARIED_STONES || best.score.is_proven() || must_block {
             return lines;
         }
         let alike = |cell| {
@@ -119,4 +121,25 @@ fn appeal(
     let is_first = board.near_stones().len() == 0;
     let noise = if is_first { 0 } else { rng.random_range(0..SCORE_PER_BIT) };
     (urgency.max(2 * Threat::OpenFour as usize - 1), learned + noise)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, Rule, Size, parse_cells};
+
+    #[test]
+    fn a_level_that_varies_its_opening_still_blocks_a_four() {
+        let moves = parse_cells("e8g8c10f7d9g9b11").unwrap();
+        let game = Game::from_moves(Rule::Freestyle, Size::DEFAULT, &moves).unwrap();
+        for level in ["3", "4", "5"] {
+            let mut engine = Engine::new();
+            engine.set_level(level.parse().unwrap());
+            for seed in 0..8 {
+                engine.set_seed(seed);
+                let line = engine.best_line(game.position(), Limits::none()).unwrap();
+                assert_eq!(line.pv[0].to_string(), "a12", "level {level}, seed {seed}");
+            }
+        }
+    }
 }

@@ -8,7 +8,7 @@ use super::terms::Conditions;
 use crate::engine::Level;
 
 /// For levels 1 to 9. Level 10 has none, because its strength depends on the time and the machine.
-const RATINGS: &[f64] = &[846.0, 963.0, 1148.0, 1281.0, 1500.0, 1896.0, 2266.0, 2616.0];
+const RATINGS: [f64; 9] = [215.0, 622.0, 1002.0, 1185.0, 1500.0, 1872.0, 2242.0, 2593.0, 2829.0];
 /// With less time than this for each of its nodes, a level may be cut short on a slow machine.
 const TIME_FOR_A_NODE: Duration = Duration::from_micros(4);
 /// A match clock must hold the time for so many moves.
@@ -26,5 +26,5 @@ pub fn rating(conditions: &Conditions) -> Option<f64> {
     let is_unhindered = nodes.is_none_or(|nodes| nodes >= needed_nodes)
         && turn.is_none_or(|turn| turn.0 >= needed_time)
         && r#match.is_none_or(|clock| clock.0 >= needed_time * MOVES_IN_A_GAME);
-    RATINGS.get(number - 1).copied().filter(|_| is_plain && is_unhindered)
+    (is_plain && is_unhindered).then_some(RATINGS[number - 1])
 }
