@@ -234,7 +234,7 @@ check("a review says why, and play goes on from before the mistake", async (pers
 });
 
 check("a review is shown only beside its own game", async (person, page) => {
-  await person.paste("(;B[hh];W[aa];B[ih];W[ac];B[jh];W[ae];B[oo])(;B[hh];W[ii])");
+  await person.paste("(;B[hh];W[hi];B[ih];W[ii];B[jh];W[aa];B[kh];W[lh];B[gh])(;B[hh];W[ii])");
   await person.tab("Review");
   await person.press("Review the game");
   await person.sees("#mistakes", "The worst move was");

@@ -256,8 +256,9 @@ export class Person {
   }
 
   async shot(name, fullPage = false) {
-    if (process.env.SHOTS)
-      await this.page.screenshot({ path: join(process.env.SHOTS, `${name}.png`), fullPage, caret: "initial" });
+    // For a screenshot in Firefox, Playwright adds a style that the content policy refuses.
+    if (process.env.SHOTS && !IS_FIREFOX)
+      await this.page.screenshot({ path: join(process.env.SHOTS, `${name}.png`), fullPage });
   }
 }
 

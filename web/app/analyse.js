@@ -182,18 +182,23 @@ export class Analyse {
    * Goes to the move if the tree has it, and otherwise adds it.
    * @param {string} cell
    */
-  play(cell) {
+  async play(cell) {
     const { session } = this;
+    // The search is about to be out of date, and the processors that it frees show the move sooner.
+    const wasSearching = Boolean(session.thought);
+    session.abandon();
     const known = !session.moving && session.view.tree.next.find((branch) => branch.cell === cell);
-    if (known) session.look({ branch: { depth: session.view.cursor.depth, name: known.name } });
-    else session.edit({ moves: [cell] });
+    const refusal = await (known
+      ? session.look({ branch: { depth: session.view.cursor.depth, name: known.name } })
+      : session.edit({ moves: [cell] }));
+    if (refusal && wasSearching && !byId("analyse").hidden) this.search();
   }
 
   /** @param {string} cell */
   point(cell) {
     const { view } = this.session;
     if (view.set_up) return this.setUp.point(cell);
-    if (this.tool === "move") return this.play(cell);
+    if (this.tool === "move") return void this.play(cell);
     if (this.tool === "exclude") {
       this.excluded = this.excluded.includes(cell)
         ? this.excluded.filter((other) => other !== cell)

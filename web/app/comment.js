@@ -49,7 +49,8 @@ export class CommentBox {
     const [run] = crypto.getRandomValues(new Uint32Array(1));
     this.filled = { id: this.session.journal.id, at, was: comment, run };
     this.box.value = comment;
-    this.box.scrollTop = 0;
+    // Setting this makes the browser lay the page out, which is not worth it for an empty box.
+    if (comment) this.box.scrollTop = 0;
   }
 
   /** @param {Rust.View | null} view Null hides the box. */

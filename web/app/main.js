@@ -49,7 +49,7 @@ function showView(view) {
   }
   document.title = `${summary.is_unsaved ? "• " : ""}${titleOf(summary)} – fivefold`;
   byId("title").textContent = titleOf(summary);
-  document.body.dataset.mode = cursor.mode;
+  if (document.body.dataset.mode !== cursor.mode) document.body.dataset.mode = cursor.mode;
   byId("unsaved").hidden = !summary.is_unsaved;
   for (const note of document.querySelectorAll(".rule-in-force"))
     note.textContent = `${capital(board.rule)} on ${board.width}×${board.height}.`;
