@@ -159,3 +159,10 @@ fn a_folder_gets_one_line_for_each_entry() {
     );
     assert!(!output.status.success());
 }
+
+#[test]
+fn a_brain_that_never_moves_is_spared_the_other_checks() {
+    let failed = failures(&Folder::with(""), &mock_program(), "unwilling");
+    let names = Vec::from_iter(failed.iter().map(|(name, _)| name));
+    assert_eq!(names, ["BEGIN and TURN", "LF line ends", "BOARD"]);
+}

@@ -53,6 +53,10 @@ impl<'a> Manager<'a> {
         Manager { probe, game, limit: USUAL, used: Duration::ZERO, longest: Duration::ZERO, folder }
     }
 
+    pub fn has_moved(&self) -> bool {
+        !self.used.is_zero()
+    }
+
     fn start_line(&self) -> String {
         format!("START {}", self.game.position().size().width())
     }

@@ -1,5 +1,6 @@
 //! The list of checks, each of which has a process of its own.
 
+use std::cell::Cell;
 use std::path::Path;
 
 use super::manager::{Manager, TrialResult};
@@ -15,7 +16,7 @@ type Trial = fn(&mut Manager) -> TrialResult;
 const MOST_WRITTEN_BYTES: u64 = 70 << 20;
 const ALLOWED_WRITTEN_BYTES: u64 = 20 << 20;
 
-/// A brain that fails all of the first so many trials cannot play, and would only wait out the others.
+/// A brain that makes no move in the first so many trials cannot play, and would only wait out the others.
 const BASIC_TRIALS: usize = 3;
 
 const LOSES: &str = "Piskvork and the Gomocup Judge give the game to the opponent.";
@@ -153,12 +154,13 @@ pub fn run(
     [folder, scratch]: [&Path; 2],
     report: &mut dyn FnMut(Check),
 ) {
-    let (mut stray, mut has_line_feed) = (None, true);
+    let (mut stray, mut has_line_feed, has_moved) = (None, true, Cell::new(false));
     let (bytes_before, mut most_bytes) = (bytes_in(scratch), 0);
     let mut attempt = |requirement: Requirement, rule, trial: Trial| {
         let outcome = Probe::spawn(launch).and_then(|probe| {
             let mut manager = Manager::new(probe, Game::new(rule, size), folder);
             let outcome = trial(&mut manager);
+            has_moved.set(has_moved.get() || manager.has_moved());
             most_bytes = most_bytes.max(bytes_in(scratch));
             has_line_feed &= outcome.is_err() || manager.probe.wire.has_line_feed;
             stray = stray.take().or(manager.probe.stray);
@@ -192,13 +194,10 @@ pub fn run(
             trial,
         )
     };
-    let mut has_moved = false;
-    for (done, (requirement, rule, trial)) in
-        (1..).zip(general.into_iter().chain(rules.iter().map(of_rule)))
-    {
-        let Some(has_passed) = attempt(requirement, rule, trial) else { return };
-        has_moved |= has_passed;
-        if done == BASIC_TRIALS && !has_moved {
+    let trials = general.into_iter().chain(rules.iter().map(of_rule));
+    for (done, (requirement, rule, trial)) in (1..).zip(trials) {
+        if attempt(requirement, rule, trial).is_none() || (done == BASIC_TRIALS && !has_moved.get())
+        {
             return;
         }
     }

@@ -128,7 +128,10 @@ fn ratings_are_exact_on_a_chain_and_finite_on_a_sweep() {
     assert_eq!((elos, chain.padded), (vec![Some(191.0), Some(0.0), Some(-191.0), None], false));
 
     let sweep = Ratings::fit(&table(3, &[(0, 1, vec![[2, 2]; 5000])]), &[None; 3]);
-    assert!(sweep.padded && sweep.players[0].is_some_and(|e| e.low > 400.0 && e.elo.is_finite()));
+    let [winner, loser] = [0, 1].map(|player| sweep.players[player].unwrap());
+    assert!(sweep.padded && winner.elo.is_finite() && winner.high.is_infinite());
+    // Wilson's lower limit for 5,000 of 5,000 is odds of 5,000 to 3.84.
+    assert_eq!((winner.low - loser.elo).round(), 1246.0);
 }
 
 #[test]
