@@ -28,6 +28,8 @@ fn start(kind: u64) -> Page {
 /// What a view says of the game, without what is one tab's own or depends on where it has been.
 fn shared(page: &Page) -> Value {
     let mut view = page.view.clone();
+    // The cursor may still name moves that are gone. The line that it shows is compared instead.
+    view["cursor"]["end"].take();
     let mut next =
         Vec::from_iter(view["tree"]["next"].as_array().unwrap().iter().map(Value::to_string));
     if view["tree"]["database"].is_array() {
