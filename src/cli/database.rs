@@ -2,28 +2,18 @@
 
 use std::io::{Write, stdout};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
 
+use super::database_place::{Place, print_notes};
+use super::database_proof::{CheckArguments, ProveArguments};
+use super::database_run::LongRun;
 use super::force::Force;
-use super::subject::Subject;
 use crate::database::store::{self, Store};
-use crate::database::{Database, Growth, Key, MAX_BYTES, Note};
-use crate::game::Game;
+use crate::database::{Growth, Key, MAX_BYTES};
 use crate::io::text::{counted, printable};
-use crate::job::interrupt;
-use crate::job::progress::note;
-use crate::terminal::database::Query;
-use crate::terminal::open::flag;
 use crate::tournament::Time;
 
-/// The least time between two saves: in seconds, and as a multiple of the time that a save takes.
-const SAVE_INTERVAL: Duration = Duration::from_secs(1);
-const SAVE_INTERVAL_FACTOR: u32 = 20;
-/// Without a terminal, progress is a line this often.
-const NOTE_INTERVAL: Duration = Duration::from_secs(5);
 /// By default, a search gets so many nodes for each second of the run, within these bounds.
 const NODES_PER_SECOND_OF_RUN: u64 = 10_000;
 const USUAL_NODES: (u64, u64) = (10_000, 1_000_000);
@@ -34,6 +24,10 @@ pub enum Command {
     Query(Place),
     /// Deepen an opening on every core; the same command again goes on
     Grow(GrowArguments),
+    /// Prove that one side wins against every defence; the same command again goes on
+    Prove(ProveArguments),
+    /// Check that a labelled result holds against every defence
+    Check(CheckArguments),
     /// Put the values that fivefold 0.1.0 wrote onto Rapfi's scale, in a new file
     Upgrade(UpgradeArguments),
 }
@@ -51,20 +45,6 @@ pub struct UpgradeArguments {
 }
 
 #[derive(clap::Args)]
-#[command(
-    mut_arg("rule", |arg| arg.help("freestyle, standard or renju [default: the one that the database has most of]")),
-    mut_arg("size", |arg| arg.help("The board, as 15 or 20x15 [default: the one that the database has most of]")),
-    mut_arg("flip", |arg| arg.hide(true))
-)]
-pub struct Place {
-    /// A .db file, as Rapfi and Yixin-Board keep them
-    #[arg(value_name = "FILE")]
-    file: PathBuf,
-    #[command(flatten)]
-    subject: Subject,
-}
-
-#[derive(clap::Args)]
 pub struct GrowArguments {
     #[command(flatten)]
     place: Place,
@@ -74,10 +54,6 @@ pub struct GrowArguments {
     /// Nodes for each position [default: 10000 for each second of --time, up to a million]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-}
-
-pub fn print_notes(notes: impl IntoIterator<Item = Note>) {
-    notes.into_iter().for_each(|told| note(&format!("note: {}", told.worded(flag))));
 }
 
 impl Command {
@@ -91,22 +67,10 @@ impl Command {
                 place.print(&database, &game)
             }
             Command::Grow(arguments) => arguments.run(),
+            Command::Prove(arguments) => arguments.run(),
+            Command::Check(arguments) => arguments.run(),
             Command::Upgrade(arguments) => arguments.run(),
         }
-    }
-}
-
-impl Place {
-    fn game(&self, database: &Database) -> Result<Game> {
-        print_notes(database.undecoded_note());
-        let (rule, size) = database.usual_board(self.subject.choices.board_filter());
-        Ok(self.subject.open_or_empty(rule, size)?.replay.game)
-    }
-
-    fn print(&self, database: &Database, game: &Game) -> Result<()> {
-        let query = Query::new(database, game)?;
-        let text = if self.subject.json { format!("{}\n", query.json()) } else { query.text() };
-        Ok(stdout().write_all(text.as_bytes())?)
     }
 }
 
@@ -122,41 +86,19 @@ impl GrowArguments {
         let (mut growth, root) =
             (Growth::new(&game, nodes.unwrap_or(usual))?, Key::of(game.position())?);
 
-        interrupt::watch();
-        let display = ProgressBar::new_spinner()
-            .with_style(ProgressStyle::with_template("{spinner} {elapsed}  {msg}; Ctrl-C stops")?);
-        let started = Instant::now();
-        let should_stop = || started.elapsed() >= time || interrupt::has_come();
-        let (mut next_save, mut next_note) = (Duration::ZERO, Duration::ZERO);
+        let mut run = LongRun::start(Some(time))?;
+        let should_stop = run.stop_rule();
         let mut goes_on = true;
         while goes_on {
             goes_on = growth.round(&mut store.database, &should_stop)? && !should_stop();
-            let score = store
-                .database
-                .appraisal(&root)
-                .and_then(|known| known.score(game.position().rule()));
-            let line = format!(
-                "{} searched, eval {}",
-                counted(growth.searches, "position"),
-                score.unwrap_or_default()
-            );
-            if display.is_hidden() && (started.elapsed() >= next_note || !goes_on) {
-                next_note = started.elapsed() + NOTE_INTERVAL;
-                note(&line);
-            }
-            display.set_message(line);
-            let mut notes = growth.take_notes();
-            if started.elapsed() >= next_save || !goes_on {
-                let saving = Instant::now();
-                notes.extend(store.save_or_rescue()?);
-                next_save =
-                    started.elapsed() + SAVE_INTERVAL.max(saving.elapsed() * SAVE_INTERVAL_FACTOR);
-            }
-            if !notes.is_empty() {
-                display.suspend(|| print_notes(notes));
-            }
+            let known = store.database.appraisal(&root);
+            let score = known.and_then(|known| known.score(game.position().rule()));
+            let (searches, score) = (growth.searches, score.unwrap_or_default());
+            run.show(!goes_on, || format!("{} searched, eval {score}", counted(searches, "position")));
+            run.tell(growth.take_notes());
+            run.save(!goes_on, &mut store)?;
         }
-        display.finish_and_clear();
+        drop(run);
         place.print(&store.database, &game)
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::convert::{contents, record_output, write_records};
-use super::database::print_notes;
+use super::database_place::print_notes;
 use super::force::Force;
 use super::subject::Subject;
 use crate::database::Key;

@@ -25,6 +25,8 @@ mod delete;
 mod grow;
 mod learn;
 mod merge;
+#[cfg(feature = "tools")]
+pub mod proof;
 
 // Other formats.
 mod from_trees;

@@ -23,6 +23,12 @@ pub struct Store {
     pub database: Database,
 }
 
+impl AsMut<Database> for Store {
+    fn as_mut(&mut self) -> &mut Database {
+        &mut self.database
+    }
+}
+
 /// The first bytes of a file, or none if it cannot be read.
 fn head_of(path: &Path) -> Vec<u8> {
     let mut head = Vec::new();

@@ -84,6 +84,10 @@ impl MemoryLimits {
 }
 
 impl TableSize {
+    pub fn fixed(bytes: usize) -> TableSize {
+        TableSize { wanted: bytes, allowed: bytes }
+    }
+
     /// The table for the next search. A game that `continues` keeps its old table, if that is about
     /// the right size.
     pub fn prepare(self, old: Option<TranspositionTable>, continues: bool) -> TranspositionTable {

@@ -20,9 +20,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use self::level::Level;
+use self::memory::TableSize;
 pub use self::memory::{MAX_TABLE, MemoryLimits};
 use self::threads::Threads;
 pub use self::threads::{STACK_BYTES, cores, max_threads, on_every_core};
+use crate::board::Square;
 use crate::error::{Error, Result};
 use crate::eval::{Embedded, Evaluator, Weights};
 use crate::game::{Game, Position, Rule};
@@ -72,6 +74,8 @@ pub struct Engine {
     given: [Option<Arc<Evaluator>>; Rule::ALL.len()],
     embedded: HashMap<Embedded, Arc<Evaluator>>,
     table: Option<TranspositionTable>,
+    /// The table's size in bytes, if it is not to follow the limits of each search.
+    fixed_table: Option<usize>,
     threads: Threads,
     /// The position that the table and the histories last served.
     previous: Option<Position>,
@@ -97,6 +101,7 @@ impl Engine {
             given: Default::default(),
             embedded: HashMap::new(),
             table: None,
+            fixed_table: None,
             threads: Threads::default(),
             previous: None,
         }
@@ -182,6 +187,18 @@ impl Engine {
         self.keeps_table = keeps_table;
     }
 
+    /// For a caller whose searches differ much in length, and must share one table.
+    pub(crate) fn set_fixed_table(&mut self, bytes: usize) {
+        self.fixed_table = Some(bytes);
+    }
+
+    /// The move with which a search has won the position that has this hash, if the table still holds it.
+    pub(crate) fn known_win(&self, hash: u64) -> Option<Square> {
+        let entry = self.table.as_ref().filter(|_| self.previous.is_some())?.probe(hash, 0)?;
+        let is_win = entry.is_proof() && entry.score > 0;
+        Some(entry.best).filter(|&best| is_win && best != Square::NONE)
+    }
+
     pub(crate) fn set_params(&mut self, params: Params) {
         self.params = params;
     }
@@ -250,7 +267,8 @@ impl Engine {
         });
         let wanted = if self.level == Level::FULL { self.thread_count } else { 1 };
         self.threads.prepare(wanted.min(self.memory.affordable_threads()), continues);
-        let size = self.memory.table_size(position, &limits, self.threads.histories.len());
+        let by_limits = || self.memory.table_size(position, &limits, self.threads.histories.len());
+        let size = self.fixed_table.map_or_else(by_limits, TableSize::fixed);
         let table = size.prepare(self.table.take(), continues);
         let table = self.table.insert(table);
         let (evaluator, params, backend) = (&*evaluator, &self.params, self.backend);

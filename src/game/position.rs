@@ -115,6 +115,18 @@ impl Position {
         Ok(())
     }
 
+    /// The position after a move on `cell`, which must be empty.
+    pub(crate) fn after(&self, cell: Cell) -> Position {
+        let mut next = self.clone();
+        next.play(cell).expect("the cell is empty");
+        next
+    }
+
+    /// The same stones, with the other side to move.
+    pub(crate) fn after_pass(&self) -> Position {
+        Position { to_move: !self.to_move, ..self.clone() }
+    }
+
     /// Undoes the last `play`.
     pub(crate) fn take_back(&mut self) {
         if let Some((cell, _)) = self.placed.pop() {

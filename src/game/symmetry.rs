@@ -51,6 +51,23 @@ pub enum Likeness {
 }
 
 impl Position {
+    /// Of those `cells` that a symmetry of the position makes the same move, only the first is kept.
+    pub(crate) fn without_twins(&self, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
+        let size = self.size();
+        let keeps_stones = |symmetry: &Symmetry| {
+            let stays = |&(cell, stone)| self.stone(symmetry.apply(cell, size)) == Some(stone);
+            self.stones().iter().all(stays)
+        };
+        let symmetries = Vec::from_iter(Symmetry::of(size).skip(1).filter(keeps_stones));
+        let mut kept = Vec::new();
+        for cell in cells {
+            if !symmetries.iter().any(|symmetry| kept.contains(&symmetry.apply(cell, size))) {
+                kept.push(cell);
+            }
+        }
+        kept
+    }
+
     /// The other cells that are the same move as `cell`, row by row.
     pub(crate) fn twins(&self, cell: Cell, likeness: Likeness) -> Vec<Cell> {
         let size = self.size();

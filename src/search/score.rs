@@ -58,6 +58,11 @@ pub fn logistic(logit: f64) -> f64 {
 impl Score {
     pub(crate) const FIVE: Score = Score(win_in(1));
 
+    /// A win for the side to move, with the five so many plies away.
+    pub(crate) fn win_in(plies: u32) -> Score {
+        Score(win_in(plies as i32))
+    }
+
     /// The evaluation, unless the result is proven. Its scale may change with the weights.
     pub fn points(self) -> Option<i32> {
         (!self.is_proven()).then_some(self.0)

@@ -1,9 +1,10 @@
 //! Lets the engine's search pick the attacks. It sees deep wins far sooner than proof numbers do,
 //! but it is only advice: what it suggests is proved like any other move.
 
+use super::until_won::UntilWon;
 use super::vct::{NodeBudget, VctSearch};
 use crate::board::{Rules, Square};
-use crate::engine::{Engine, Limits, RootMoves, SearchInfo, SearchListener};
+use crate::engine::{Engine, Limits, RootMoves};
 use crate::game::Position;
 
 const TABLE_BYTES: u64 = 64 << 20;
@@ -18,21 +19,6 @@ pub struct Guide<'a> {
     position: Position,
     should_stop: &'a dyn Fn() -> bool,
     nodes_left: u64,
-}
-
-struct UntilWon<'a> {
-    should_stop: &'a dyn Fn() -> bool,
-    is_won: bool,
-}
-
-impl SearchListener for UntilWon<'_> {
-    fn progress(&mut self, lines: &[SearchInfo]) {
-        self.is_won = lines[0].score.is_win();
-    }
-
-    fn should_stop(&mut self) -> bool {
-        self.is_won || (self.should_stop)()
-    }
 }
 
 impl<'a> Guide<'a> {
@@ -101,7 +87,7 @@ impl<'a> Guide<'a> {
         let banned = self.position.empty_cells().filter(|&cell| find(cell).is_none()).collect();
         let (limits, root_moves) =
             (Limits::nodes(self.nodes_left / 2 + 1), RootMoves { banned, ..RootMoves::BEST_MOVE });
-        let mut listener = UntilWon { should_stop: self.should_stop, is_won: false };
+        let mut listener = UntilWon::new(self.should_stop);
         let best =
             self.engine.search_lines(&self.position, limits, &root_moves, &mut listener).pop()?;
         self.nodes_left = self.nodes_left.saturating_sub(best.nodes);

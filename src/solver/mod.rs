@@ -6,15 +6,24 @@
 mod check;
 mod explore;
 mod guide;
+#[cfg(feature = "tools")]
+mod hints;
+#[cfg(feature = "tools")]
+mod leaf_prover;
 mod plan;
 mod proof;
+#[cfg(feature = "tools")]
+mod replay;
 #[cfg(test)]
 mod tests;
+mod until_won;
 mod vcf;
 mod vct;
 
 use std::sync::Arc;
 
+#[cfg(feature = "tools")]
+pub use leaf_prover::{Defences, LeafProver, ShouldStop};
 pub use proof::Proof;
 
 use self::guide::Guide;

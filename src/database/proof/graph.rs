@@ -1,0 +1,179 @@
+//! The AND/OR graph of a proof in the making, and the choice of what to work on next.
+//!
+//! This is proof-number search with costs. Where the attacker is to move, a position costs as much as
+//! its cheapest move. Where the defender is, it costs the sum over the replies. An attack that resists
+//! therefore grows dearer until another is cheaper, and is taken up again if the others grow dearer still.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::killers::Killers;
+use crate::database::key::Key;
+use crate::game::{Cell, Colour, Position};
+
+pub type NodeId = usize;
+pub const ROOT: NodeId = 0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Status {
+    /// The estimated work that is left. It is infinite once the attacker is known not to win.
+    pub cost: f64,
+    /// The most plies to the five, once the win is proven.
+    pub plies: Option<u32>,
+}
+
+impl Status {
+    pub const REFUTED: Status = Status { cost: f64::INFINITY, plies: None };
+    /// It is another machine's to prove, so it costs nothing here, and proves nothing.
+    pub const ELSEWHERE: Status = Status { cost: 0.0, plies: None };
+
+    pub fn proven(plies: u32) -> Status {
+        Status { cost: 0.0, plies: Some(plies) }
+    }
+
+    pub fn open(cost: f64) -> Status {
+        Status { cost, plies: None }
+    }
+
+    pub fn is_open(self) -> bool {
+        self.cost > 0.0 && self.cost.is_finite()
+    }
+}
+
+/// What remains to be done at a node itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// Search for a quick win, or else for one more move to try.
+    FindMove,
+    /// Answer the easy replies, and list the hard ones.
+    AnswerReplies,
+    /// Answer renju's pass, once every other reply is proven to lose.
+    AnswerPass,
+}
+
+pub struct Node {
+    pub key: Key,
+    /// In the orientation in which it was first reached.
+    pub position: Position,
+    pub children: Vec<NodeId>,
+    parents: Vec<NodeId>,
+    /// Where the attacker is to move, the move to each child.
+    pub tried: Vec<Cell>,
+    pub task: Option<Task>,
+    /// The longest win against a reply that has no child, in plies. It is kept while a pass is open.
+    pub longest_answer: u32,
+    /// The standing of all the moves that have no child. The task works on these.
+    pub rest: Status,
+    /// That of the whole position.
+    pub status: Status,
+    pub is_busy: bool,
+}
+
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    by_key: HashMap<Key, NodeId>,
+    attacker: Colour,
+    pub killers: Killers,
+}
+
+impl Graph {
+    pub fn new(attacker: Colour) -> Graph {
+        Graph { nodes: Vec::new(), by_key: HashMap::new(), attacker, killers: Killers::default() }
+    }
+
+    pub fn is_attack(&self, id: NodeId) -> bool {
+        self.nodes[id].position.to_move == self.attacker
+    }
+
+    /// Links `parent` to the node of this position. A new node starts with `status`.
+    pub fn add(&mut self, parent: Option<NodeId>, key: Key, position: Position, status: Status) {
+        let is_attack = position.to_move == self.attacker;
+        let last_move = position.stones().last().map(|&(cell, _)| cell);
+        let id = *self.by_key.entry(key.clone()).or_insert(self.nodes.len());
+        if id == self.nodes.len() {
+            let task = if is_attack { Task::FindMove } else { Task::AnswerReplies };
+            self.nodes.push(Node {
+                key,
+                position,
+                children: Vec::new(),
+                parents: Vec::new(),
+                tried: Vec::new(),
+                task: status.is_open().then_some(task),
+                longest_answer: 0,
+                rest: status,
+                status,
+                is_busy: false,
+            });
+        }
+        if let Some(parent) = parent.filter(|&parent| !self.nodes[parent].children.contains(&id)) {
+            self.nodes[parent].children.push(id);
+            self.nodes[parent].tried.extend(last_move.filter(|_| !is_attack));
+            self.nodes[id].parents.push(parent);
+        }
+    }
+
+    fn combined_status(&self, id: NodeId) -> Status {
+        let node = &self.nodes[id];
+        let children = node.children.iter().map(|&child| self.nodes[child].status);
+        let moves = children.map(|child| Status { plies: child.plies.map(|n| n + 1), ..child });
+        moves.fold(node.rest, |all, one| match self.is_attack(id) {
+            true => Status {
+                cost: all.cost.min(one.cost),
+                plies: all.plies.into_iter().chain(one.plies).min(),
+            },
+            false => Status {
+                cost: all.cost + one.cost,
+                plies: all.plies.zip(one.plies).map(|(all, one)| all.max(one)),
+            },
+        })
+    }
+
+    /// Brings `id` and its ancestors up to date, and returns those whose status was worked out anew.
+    pub fn back_up(&mut self, id: NodeId) -> Vec<NodeId> {
+        // The deepest go first, so that a node with several changed children is visited once.
+        let entry = |graph: &Graph, id: NodeId| (graph.nodes[id].position.stones().len(), id);
+        let (mut pending, mut visited) = (BTreeSet::from([entry(self, id)]), Vec::new());
+        while let Some((_, id)) = pending.pop_last() {
+            let status = self.combined_status(id);
+            if std::mem::replace(&mut self.nodes[id].status, status) != status {
+                pending.extend(self.nodes[id].parents.iter().map(|&parent| entry(self, parent)));
+            }
+            let Node { position, tried, children, .. } = &self.nodes[id];
+            let wins = |&(_, &child): &(_, &NodeId)| self.nodes[child].status.plies.is_some();
+            if let Some((&cell, _)) = tried.iter().zip(children).find(wins) {
+                self.killers.add(position, cell);
+            }
+            visited.push(id);
+        }
+        visited
+    }
+
+    /// The open children that the cheapest proof goes through, and whether it needs the node's own task.
+    fn needs(&self, id: NodeId) -> (Vec<NodeId>, bool) {
+        let (node, cost) = (&self.nodes[id], |child: &NodeId| self.nodes[*child].status.cost);
+        let mut open = node.children.clone();
+        open.retain(|&child| self.nodes[child].status.is_open());
+        // The hardest reply goes first, since it is the likeliest to refute the attack.
+        open.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
+        if self.is_attack(id) {
+            open = Vec::from_iter(open.pop().filter(|cheapest| cost(cheapest) <= node.rest.cost));
+        }
+        let needs_task = open.is_empty() && node.task.is_some();
+        (open, needs_task)
+    }
+
+    /// The nodes whose tasks the cheapest proof needs, the most urgent first.
+    pub fn open_nodes(&self) -> impl Iterator<Item = NodeId> {
+        let mut stack = Vec::from_iter(self.nodes[ROOT].status.is_open().then_some(ROOT));
+        let mut seen = HashSet::new();
+        std::iter::from_fn(move || {
+            loop {
+                let id = stack.pop()?;
+                let (open, needs_task) = self.needs(id);
+                stack.extend(open.into_iter().rev().filter(|&child| seen.insert(child)));
+                if needs_task {
+                    return Some(id);
+                }
+            }
+        })
+    }
+}

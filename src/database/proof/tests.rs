@@ -1,0 +1,199 @@
+//! Soundness comes first: the prover and the checker against minimax over the slow referee.
+
+use std::collections::HashMap;
+
+use rand::prelude::*;
+
+use super::check::Audit;
+use super::{Prover, Stage, Workers, check, labelled_winner};
+use crate::database::{Database, Key, Label};
+use crate::engine::on_every_core;
+use crate::game::samples::{cells_judged, played};
+use crate::game::{Colour, Game, Position, Rule, Size, Verdict};
+
+const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
+/// Black is to move, and wins with a few moves that are too hard for a leaf.
+const WON_OPENING: &str = "h8h9g9j10";
+
+impl AsMut<Database> for Database {
+    fn as_mut(&mut self) -> &mut Database {
+        self
+    }
+}
+
+/// Whether `attacker` can force a five. In renju the defender may pass.
+fn minimax(position: &Position, attacker: Colour, known: &mut HashMap<String, bool>) -> bool {
+    let mover = position.to_move;
+    if position.fives(mover).next().is_some() || position.is_full() {
+        return mover == attacker && !position.is_full();
+    }
+    let stones = Vec::from_iter(
+        position.size().cells().map(|cell| position.colour_at(cell).map(Colour::index)),
+    );
+    let name = format!("{mover}{stones:?}");
+    if let Some(&wins) = known.get(&name) {
+        return wins;
+    }
+    let cells = cells_judged(position, mover, Verdict::Ordinary);
+    let mut next = cells.into_iter().map(|cell| position.after(cell));
+    let wins = if mover == attacker {
+        next.any(|next| minimax(&next, attacker, known))
+    } else {
+        let pass = (position.rule == Rule::Renju).then(|| position.after_pass());
+        pass.into_iter().chain(next).all(|next| minimax(&next, attacker, known))
+    };
+    known.insert(name, wins);
+    wins
+}
+
+/// A game on a small board with few empty cells, in which neither side has a four.
+fn late_game(rng: &mut StdRng, rule: Rule) -> Game {
+    loop {
+        let size = Size::new(rng.random_range(5..=7), rng.random_range(5..=7)).unwrap();
+        let mut game = Game::new(rule, size);
+        // The sides mostly keep to their own half, which leaves lines that can still become fives.
+        while game.len() + 9 < size.area() {
+            let mover = game.position().to_move;
+            let mut cells = game.legal_moves();
+            cells.shuffle(rng);
+            cells.sort_by_cached_key(|cell| {
+                (usize::from(cell.y) * 2 / size.height() != mover.index()) && rng.random_bool(0.9)
+            });
+            let is_quiet =
+                |&cell: &_| game.position().after(cell).fives_through(cell, mover).is_empty();
+            let Some(cell) = cells.into_iter().find(is_quiet) else { break };
+            game.play(cell).unwrap();
+        }
+        if game.len() + 9 == size.area() {
+            return game;
+        }
+    }
+}
+
+/// Stops after `steps` tasks.
+fn prove_share(
+    database: &mut Database,
+    game: &Game,
+    attacker: Colour,
+    owns: fn(u64) -> bool,
+    steps: usize,
+) -> Stage {
+    let done = std::sync::atomic::AtomicUsize::new(0);
+    let count = |more| done.fetch_add(more, std::sync::atomic::Ordering::Relaxed);
+    let should_stop = || count(0) >= steps;
+    let workers = Workers::new(game.position(), &should_stop);
+    let prover = Prover { game, attacker, owns: &owns, workers: &workers };
+    let observer = &mut |_: &mut Database, _: &dyn Fn() -> _| {
+        count(1);
+        Ok(())
+    };
+    prover.run(database, observer).unwrap().stage
+}
+
+fn prove(database: &mut Database, game: &Game, attacker: Colour) -> Stage {
+    prove_share(database, game, attacker, |_| true, usize::MAX)
+}
+
+fn audit(database: &Database, position: &Position, winner: Colour) -> Audit {
+    let workers = Workers::new(position, &|| false);
+    check(database, position, winner, &workers, &|| ()).unwrap().unwrap()
+}
+
+fn game_of(rule: Rule, moves: &str) -> Game {
+    Game::from_moves(rule, Size::DEFAULT, &crate::game::parse_cells(moves).unwrap()).unwrap()
+}
+
+#[test]
+fn the_prover_and_the_checker_agree_with_minimax() {
+    on_every_core(|| {
+        let mut rng = StdRng::seed_from_u64(36);
+        for rule in RULES {
+            let mut outcomes = [0; 2];
+            while outcomes.iter().any(|&count| count < 5) {
+                let (game, attacker) =
+                    (late_game(&mut rng, rule), *Colour::BOTH.choose(&mut rng).unwrap());
+                let known = &mut HashMap::new();
+                let wins = minimax(game.position(), attacker, known);
+                outcomes[usize::from(wins)] += 1;
+                if outcomes[usize::from(wins)] > 5 {
+                    continue;
+                }
+                let mut database = Database::new();
+                let stage = prove(&mut database, &game, attacker);
+                assert_eq!(
+                    stage,
+                    if wins { Stage::Proven } else { Stage::NoWin },
+                    "{:?}",
+                    game.position()
+                );
+                assert_eq!(audit(&database, game.position(), attacker).is_proven, wins);
+                for (key, entry) in
+                    database.entries().filter(|(_, entry)| entry.appraisal.label.is_win_or_loss())
+                {
+                    let position = key.position().unwrap();
+                    assert!(minimax(&position, attacker, known), "{entry:?} {position:?}");
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn labels_alone_prove_nothing() {
+    on_every_core(|| {
+        let mut rng = StdRng::seed_from_u64(37);
+        for rule in RULES.into_iter().cycle().take(9) {
+            let game = late_game(&mut rng, rule);
+            let (position, mover) = (game.position(), game.position().to_move);
+            let mut database = Database::new();
+            for cell in position.empty_cells() {
+                let key = Key::of(&position.after(cell)).unwrap();
+                database.update(key, |entry| entry.appraisal.label = Label::Won).unwrap();
+            }
+            assert_eq!(labelled_winner(&database, position), Some(mover));
+            let found = audit(&database, position, mover);
+            assert_eq!(found.is_proven, minimax(position, mover, &mut HashMap::new()));
+            assert!(found.is_proven || !found.gaps.is_empty());
+        }
+    });
+}
+
+#[test]
+fn a_proof_resumes_from_merged_shares_and_keeps_the_users_records() {
+    on_every_core(|| {
+        let game = game_of(Rule::Freestyle, WON_OPENING);
+        let (mut database, mut other) = (Database::new(), Database::new());
+        let aside = played(Rule::Freestyle, &format!("{WON_OPENING}a1"));
+        database.set_comment(&aside, "my own idea").unwrap();
+        let own = database.get(&Key::of(&aside).unwrap());
+        assert_eq!(prove_share(&mut database, &game, Colour::Black, |_| true, 1), Stage::Searching);
+        prove_share(&mut other, &game, Colour::Black, |item| item % 2 == 1, usize::MAX);
+        database.absorb(&other).unwrap();
+        assert_eq!(prove(&mut database, &game, Colour::Black), Stage::Proven);
+        assert_eq!(labelled_winner(&database, game.position()), Some(Colour::Black));
+        assert_eq!(database.get(&Key::of(&aside).unwrap()), own);
+
+        // Only the proof, the way to it, and the user's record are left.
+        let unlabelled = database.entries().filter(|(_, entry)| !entry.appraisal.is_proof());
+        assert_eq!(unlabelled.count(), game.len());
+    });
+}
+
+#[test]
+fn a_proof_whose_move_is_replaced_by_a_loser_fails_and_names_the_defence() {
+    on_every_core(|| {
+        // Each side has an open three. Black is to move, so any other move than a four loses.
+        let position = played(Rule::Freestyle, "h8h3i8i3j8j3a15o15a13o13");
+        let blocked = played(Rule::Freestyle, "h8h3i8i3j8j3a15o15a13o13a11");
+        let mut database = Database::new();
+        database
+            .update(Key::of(&blocked).unwrap(), |entry| entry.appraisal.label = Label::Won)
+            .unwrap();
+        assert!(audit(&database, &position, Colour::Black).is_proven);
+        let found = audit(&database, &blocked, Colour::Black);
+        let whys = Vec::from_iter(found.gaps.iter().map(|gap| gap.why.to_string()));
+        assert!(!found.is_proven);
+        assert_eq!(whys[0], "it is labelled as won by Black, but White wins");
+        assert!(whys.contains(&"this defence wins for White".to_owned()), "{whys:?}");
+    });
+}
