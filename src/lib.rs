@@ -25,8 +25,6 @@
 //! command-line crate, and compiles for `wasm32-unknown-unknown`.
 
 #![warn(missing_docs, unnameable_types)]
-// The programs use more of the engine than the public API does.
-#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it. Blank lines keep rustfmt from sorting them.
 mod error;

@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 
 use anyhow::Result;
 
-use crate::engine::{Limits, bench};
+use crate::engine::{Limits, bench, board_bench};
 use crate::simd::Backend;
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ impl Arguments {
             ("simd", backend.name().into()),
             ("nodes", bench.nodes.into()),
             ("nodes_per_second", bench.nodes_per_second.into()),
-            ("make_undo_per_second", bench::make_undo_per_second(backend).into()),
+            ("make_undo_per_second", board_bench::make_undo_per_second(backend).into()),
         ];
         if self.json {
             writeln!(stdout(), "{}", serde_json::Value::from_iter(figures))?;

@@ -94,7 +94,9 @@ impl GrowArguments {
             let known = store.database.appraisal(&root);
             let score = known.and_then(|known| known.score(game.position().rule()));
             let (searches, score) = (growth.searches, score.unwrap_or_default());
-            run.show(!goes_on, || format!("{} searched, eval {score}", counted(searches, "position")));
+            run.show(!goes_on, || {
+                format!("{} searched, eval {score}", counted(searches, "position"))
+            });
             run.tell(growth.take_notes());
             run.save(!goes_on, &mut store)?;
         }

@@ -312,7 +312,7 @@ impl NetworkArguments {
 impl OutlookArguments {
     fn run(self) -> Result<()> {
         let out = self.force.output(&self.out, self.files.iter().chain([&self.start]))?;
-        let (settings, _) = self_play::read(&self.files[0])?;
+        let (settings, _) = self_play::file::read(&self.files[0])?;
         let start = weights_for(&[settings.rule], &self.start)?;
         ensure!(start.network().is_some(), "{} holds no network", self.start.display());
         let (fitted, report) = outlook::fit(&self.files, &start)?;

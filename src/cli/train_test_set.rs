@@ -58,7 +58,7 @@ impl LabelArguments {
 
 impl MeasureArguments {
     pub fn run(self) -> Result<()> {
-        let (settings, labelled) = self_play::read(&self.labels)?;
+        let (settings, labelled) = self_play::file::read(&self.labels)?;
         let errors_of = |weights| {
             TestErrors::of(weights, &settings, &labelled)
                 .with_context(|| format!("cannot measure on {}", self.labels.display()))

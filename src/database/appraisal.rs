@@ -2,13 +2,17 @@
 
 use super::label::Label;
 use super::value::Value;
+#[cfg(feature = "session")]
 use crate::engine::Score;
+#[cfg(feature = "session")]
 use crate::game::Rule;
 
 /// A search contradicts a label if it gives the labelled winner no better chance than this.
+#[cfg(feature = "tools")]
 const CONTRADICTING_CHANCE: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(feature = "session"), expect(dead_code, reason = "no file is read without it"))]
 pub enum Bound {
     /// The record has no value.
     None,
@@ -17,11 +21,13 @@ pub enum Bound {
     Exact,
 }
 
+#[cfg(feature = "session")]
 impl Bound {
     pub fn from_bits(bits: i16) -> Bound {
         [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][(bits & 3) as usize]
     }
 
+    #[cfg(feature = "tools")]
     pub fn name(self) -> &'static str {
         ["none", "upper", "lower", "exact"][self as usize]
     }
@@ -38,10 +44,12 @@ pub struct Appraisal {
 impl Appraisal {
     /// The depth shares two bytes with the bound.
     pub const MAX_DEPTH: i16 = i16::MAX / 4;
+    #[cfg(feature = "session")]
     pub const UNDECIDED: Appraisal =
         Appraisal { label: Label::Undecided, value: Value(0), depth: 0, bound: Bound::None };
 
     /// `score` is for the side to move. Only a proof gets a label.
+    #[cfg(feature = "tools")]
     pub fn searched(score: Score, depth: u32, rule: Rule) -> Appraisal {
         let label = match () {
             _ if score.is_win() => Label::Lost,
@@ -52,28 +60,33 @@ impl Appraisal {
         Appraisal { label, value: Value::of(score, rule), depth, bound: Bound::Exact }
     }
 
+    #[cfg(feature = "session")]
     pub fn has_value(self) -> bool {
         self.bound != Bound::None || self.is_proof()
     }
 
     /// A search's proof has its length as well as its label. A label alone is only a claim.
+    #[cfg(feature = "session")]
     pub fn is_proof(self) -> bool {
         let label = if self.value.0 > 0 { Label::Lost } else { Label::Won };
         self.value.plies_to_end().is_some() && (self.label == label || self.label.is_order())
     }
 
     /// The value on the engine's scale, for the side to move, even if it is only a bound.
+    #[cfg(feature = "session")]
     pub fn estimate(self, rule: Rule) -> Option<Score> {
         let proven = self.is_proof().then_some(Score(self.value.0.into()));
         proven.or_else(|| self.has_value().then(|| self.value.estimate(rule)))
     }
 
     /// As `estimate`, but only if the value is exact or proven.
+    #[cfg(feature = "session")]
     pub fn score(self, rule: Rule) -> Option<Score> {
         self.estimate(rule).filter(|_| self.bound == Bound::Exact || self.is_proof())
     }
 
     /// A key for sorting, which is greater if the move that led here is better.
+    #[cfg(feature = "session")]
     pub fn move_rank(self, rule: Rule) -> (i8, Option<Score>) {
         let by_label = match self.label {
             Label::Always => 2,
@@ -86,6 +99,7 @@ impl Appraisal {
     }
 
     /// As a board shows the move that led here: `w5`, `l*`, another label, or the mover's chance.
+    #[cfg(feature = "session")]
     pub fn shown(self, rule: Rule) -> Option<String> {
         let is_decided = self.label.is_win_or_loss();
         Some(match (self.label.letter(), self.value.plies_to_end()) {
@@ -99,6 +113,7 @@ impl Appraisal {
     }
 
     /// Whether a search's `score`, for the side to move, speaks against the label.
+    #[cfg(feature = "tools")]
     pub fn is_contradicted_by(self, score: Score, rule: Rule) -> bool {
         match self.label {
             Label::Won => 1.0 - score.win_chance(rule) <= CONTRADICTING_CHANCE,
@@ -110,6 +125,7 @@ impl Appraisal {
     }
 
     /// Takes the numbers of `newer`. An order stays, and any other label gives way only to a proof.
+    #[cfg(feature = "session")]
     pub fn replaced_by(self, newer: Appraisal) -> Appraisal {
         let keeps_label = self.label.is_order()
             || self.label.letter().is_some() && !newer.is_proof()
@@ -119,6 +135,7 @@ impl Appraisal {
 
     /// Of two values a proof is the more reliable, then the shorter proof, then the deeper search, and
     /// then the exact value.
+    #[cfg(feature = "session")]
     pub fn reliability(self) -> impl Ord {
         let proof = self.is_proof().then_some(self.value.0.unsigned_abs());
         // A person may have typed a value without a depth.
@@ -127,6 +144,7 @@ impl Appraisal {
     }
 
     /// The more reliable of two values, with a label if either has one.
+    #[cfg(feature = "session")]
     pub fn merged(self, other: Appraisal) -> Appraisal {
         let takes_label = other.label.letter().is_some() && self.label.letter().is_none()
             || other.label.is_order() && !self.label.is_order()
@@ -135,6 +153,7 @@ impl Appraisal {
         if other.reliability() > self.reliability() { own.replaced_by(other) } else { own }
     }
 
+    #[cfg(feature = "session")]
     pub fn has_other_label_than(self, other: Appraisal) -> bool {
         self.label.letter().is_some() && other.label.letter().is_some() && self.label != other.label
     }

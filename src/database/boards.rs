@@ -12,6 +12,7 @@ pub struct BoardFilter {
 impl BoardFilter {
     pub const ALL: BoardFilter = BoardFilter { rule: None, size: None };
 
+    #[cfg(feature = "tools")]
     pub fn only((rule, size): (Rule, Size)) -> BoardFilter {
         BoardFilter { rule: Some(rule), size: Some(size) }
     }

@@ -102,6 +102,7 @@ impl Charset {
     }
 
     /// A text for a file of the charset `target`. One that does not decode keeps its bytes.
+    #[cfg(feature = "tools")]
     pub fn recode(self, text: &[u8], target: Charset) -> Result<Vec<u8>> {
         let is_alike = self.encoding() == target.encoding() && target != Charset::Unknown;
         match self.decoded(text).filter(|_| !is_alike) {

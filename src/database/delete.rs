@@ -21,6 +21,7 @@ impl Database {
     }
 
     /// Deletes one record, and the board text on each move that leads to it.
+    #[cfg(feature = "tools")]
     pub fn remove(&mut self, key: Key) -> Result<()> {
         self.remove_undoably(key, &mut |_, _| ())
     }
@@ -28,6 +29,7 @@ impl Database {
     /// Deletes the children of `root` that are `unwanted`, and all below them, except what another
     /// position leads to. Their board texts go in any case. If it `recurses`, it does the same below
     /// the children that stay. Returns how many records went.
+    #[cfg(feature = "tools")]
     pub fn prune(
         &mut self,
         root: Key,

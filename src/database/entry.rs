@@ -120,6 +120,7 @@ impl Entry {
     }
 
     /// The comment and each board text.
+    #[cfg(feature = "tools")]
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut Vec<u8>> {
         self.board_texts.iter_mut().map(|(_, text)| text).chain([&mut self.comment])
     }
@@ -176,6 +177,7 @@ impl Entry {
 
     /// A three-way merge of two writers' changes to `base`. What only one of them changed is that
     /// one's, and where both did, they are merged as two databases are.
+    #[cfg(feature = "tools")]
     pub fn reconciled(
         base: &Entry,
         mut ours: Entry,

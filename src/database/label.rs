@@ -33,6 +33,7 @@ impl Label {
     }
 
     /// Rapfi's search knows the letters only in lower case.
+    #[cfg(feature = "session")]
     pub fn to_byte(self) -> u8 {
         match self {
             Label::Null => 0,
@@ -47,19 +48,23 @@ impl Label {
     }
 
     /// The byte as the protocol and SGF spell it, with -1 for undecided.
+    #[cfg(feature = "session")]
     pub fn number(self) -> i8 {
         self.to_byte() as i8
     }
 
+    #[cfg(feature = "session")]
     pub fn letter(self) -> Option<char> {
         Some(char::from(self.to_byte())).filter(char::is_ascii_graphic)
     }
 
+    #[cfg(feature = "session")]
     pub fn is_win_or_loss(self) -> bool {
         matches!(self, Label::Won | Label::Lost)
     }
 
     /// No search overrules a person's order.
+    #[cfg(feature = "session")]
     pub fn is_order(self) -> bool {
         matches!(self, Label::Always | Label::Never)
     }

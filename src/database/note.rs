@@ -57,8 +57,13 @@ pub enum Note {
     },
     /// These positions have more text than a record holds.
     TextCut(Places),
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the programs search"))]
     Contradicted(Contradiction),
     /// Another program had changed the file, and its work has been taken in.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only the programs share a file")
+    )]
     OtherWriter,
 }
 

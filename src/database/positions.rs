@@ -21,6 +21,7 @@ use crate::game::{Cell, Position, Rule, Size};
 /// The key of the record that declares the encoding.
 pub const CHARSET_KEY: [u8; 3] = [0; 3];
 /// About what a change takes in memory, with its key and its place in the map.
+#[cfg(feature = "tools")]
 const BYTES_PER_CHANGE: usize = 160;
 
 #[derive(Clone)]
@@ -95,6 +96,7 @@ impl Database {
     }
 
     /// Takes the text to be in `encoding`, unless the file declares its own.
+    #[cfg(feature = "tools")]
     pub fn assume_encoding(&mut self, encoding: &'static Encoding) {
         if self.declared_encoding().is_none() {
             self.charset = Charset::Named(encoding.output_encoding());
@@ -122,11 +124,13 @@ impl Database {
         self.charset.encoding()
     }
 
+    #[cfg(feature = "tools")]
     pub fn has_changes(&self) -> bool {
         !self.changes.is_empty()
     }
 
     /// About how many bytes of memory it takes.
+    #[cfg(feature = "tools")]
     pub fn memory(&self) -> usize {
         self.packed.memory() + self.changes.len() * BYTES_PER_CHANGE
     }
@@ -168,6 +172,7 @@ impl Database {
         self.positions().count()
     }
 
+    #[cfg(feature = "tools")]
     pub fn is_empty(&self) -> bool {
         self.positions().next().is_none()
     }
@@ -275,6 +280,7 @@ impl Database {
     }
 
     /// The position's comment, or an empty string.
+    #[cfg(feature = "tools")]
     pub fn comment(&self, position: &Position) -> String {
         let entry = Key::of(position).ok().and_then(|key| self.get(&key));
         entry.map_or_else(String::new, |entry| self.decode(&entry.comment))

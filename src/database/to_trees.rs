@@ -17,7 +17,9 @@ use super::positions::Database;
 use super::{library_label, property};
 use crate::game::{Cell, Colour, Position, Rule, Size, Symmetry};
 use crate::record::encoding::{self, TextOrigin};
-use crate::record::{self, Collection, Format, Mark, Move, NodeId, Record, Rows};
+#[cfg(feature = "tools")]
+use crate::record::{self};
+use crate::record::{Collection, Format, Mark, Move, NodeId, Record, Rows};
 
 /// What the trees lack.
 #[derive(Default)]
@@ -67,6 +69,7 @@ impl Database {
     }
 
     /// The same, with the notes in the collection, as if a file of records had been read.
+    #[cfg(feature = "tools")]
     pub fn to_collection(&self, filter: BoardFilter, format: Format) -> Result<Collection> {
         let (mut collection, notes) = self.trees(filter, format)?;
         for note in notes {

@@ -1,20 +1,28 @@
 //! A position's value as a file has it. That is Rapfi's scale, whatever the engine's own may be.
 
+#[cfg(feature = "session")]
 use crate::engine::Score;
+#[cfg(feature = "session")]
 use crate::game::Rule;
 
 /// A five in so many plies has the value `MATE` less that number.
+#[cfg(feature = "session")]
 const MATE: i16 = 30_000;
+#[cfg(feature = "session")]
 const MAX_MATE_PLIES: i16 = 499;
+#[cfg(feature = "session")]
 const MAX_EVALUATION: i16 = 6000;
 /// A lead of so many points stands for odds of e to 1, under every rule.
+#[cfg(feature = "session")]
 const POINTS_PER_LOGIT: f64 = 200.0;
 
 /// A value for the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Value(pub i16);
 
+#[cfg(feature = "session")]
 impl Value {
+    #[cfg(feature = "tools")]
     pub fn of(score: Score, rule: Rule) -> Value {
         match score.plies_to_end() {
             Some(plies) => Value::mate(score.is_win(), plies.into()).unwrap_or_default(),
@@ -45,6 +53,7 @@ impl Value {
     }
 
     /// Version 0.1.0 stored the engine's evaluations as they were. These were its scales.
+    #[cfg(feature = "tools")]
     pub fn rescaled_from_0_1_0(self, rule: Rule) -> Value {
         let points_per_logit = match rule {
             Rule::Renju => 430.0,

@@ -3,28 +3,26 @@
 //!
 //! It therefore does not cover the clock, threads or multi-PV, which have tests of their own.
 
-use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Engine, Limits};
-use crate::board::{Board, with_rules};
-use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Position, Rule, Size, parse_cells};
-use crate::simd::{Backend, Simd, with_simd};
+use crate::simd::Backend;
 
 /// Each is searched under every rule.
 const POSITIONS: [(i64, &str); 4] =
     [(15, "c4e5d7f3"), (15, "m11k12l9j10k8"), (15, "h3j4g5i5h6h4f4g3i7"), (20, "q5o6r8p4n3p7")];
+#[cfg(feature = "tools")]
 pub const DEFAULT_NODES: u64 = 200_000;
-const MAKE_UNDO_ROUNDS: u64 = 400;
 
 pub struct Bench {
     pub signature: u32,
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the command shows it"))]
     pub nodes: u64,
     pub nodes_per_second: u64,
 }
 
-fn positions(rule: Rule) -> [Position; POSITIONS.len()] {
+pub(super) fn positions(rule: Rule) -> [Position; POSITIONS.len()] {
     let position = |(side, moves)| {
         let size = Size::new(side, side)?;
         Game::from_opening(rule, size, &parse_cells(moves)?).map(|game| game.position().clone())
@@ -32,7 +30,7 @@ fn positions(rule: Rule) -> [Position; POSITIONS.len()] {
     POSITIONS.map(|each| position(each).expect("the bench positions are legal"))
 }
 
-fn rate(count: u64, time: Duration) -> u64 {
+pub(super) fn rate(count: u64, time: Duration) -> u64 {
     (count as f64 / time.as_secs_f64()) as u64
 }
 
@@ -47,29 +45,4 @@ pub fn run(backend: Backend, threads: usize, limits: Limits) -> Bench {
         (nodes, time) = (nodes + line.nodes, time + line.time);
     }
     Bench { signature: signature.finalize(), nodes, nodes_per_second: rate(nodes, time) }
-}
-
-pub fn make_undo_per_second(backend: Backend) -> u64 {
-    let (mut pairs, mut time) = (0, Duration::ZERO);
-    for rule in Rule::ALL {
-        let evaluator = Evaluator::new(Weights::embedded(rule, Size::DEFAULT));
-        for position in positions(rule) {
-            let started = Instant::now();
-            pairs += with_simd!(backend, simd => make_and_undo(&position, &evaluator, simd));
-            time += started.elapsed();
-        }
-    }
-    rate(pairs, time)
-}
-
-fn make_and_undo(position: &Position, evaluator: &Evaluator, simd: impl Simd) -> u64 {
-    with_rules!(position.rule, R => {
-        let mut board = Board::<R, _>::new(position, evaluator.tallies(), simd);
-        let squares = board.near_stones();
-        for square in (0..MAKE_UNDO_ROUNDS).flat_map(|_| squares.iter()) {
-            board.make(square);
-            black_box(&mut board).undo();
-        }
-        MAKE_UNDO_ROUNDS * squares.len() as u64
-    })
 }

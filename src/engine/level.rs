@@ -60,6 +60,7 @@ impl Level {
     }
 
     /// Whether every move has a search behind it.
+    #[cfg(feature = "session")]
     pub(crate) fn searches(self) -> bool {
         self.number() >= 3.0
     }

@@ -32,11 +32,13 @@ pub struct TableSize {
 
 impl MemoryLimits {
     /// The limit for the whole process. There is none if only the table has one.
+    #[cfg(feature = "tools")]
     pub fn total_in_force(self) -> Option<u64> {
         self.total.or(self.table.is_none().then_some(DEFAULT_MEMORY))
     }
 
     /// What is left to the engine if the rest of the process takes so many bytes.
+    #[cfg(feature = "tools")]
     pub fn less(self, bytes: u64) -> MemoryLimits {
         MemoryLimits {
             total: self.total_in_force().map(|total| total.saturating_sub(bytes)),

@@ -1,8 +1,12 @@
 //! The one door to the search: a position and limits in, progress and lines out.
 
-pub mod balance;
+mod balance;
+#[cfg(feature = "tools")]
+mod balancing_moves;
 #[cfg(feature = "session")]
 pub mod bench;
+#[cfg(feature = "tools")]
+pub mod board_bench;
 mod deliberation;
 mod extend_pv;
 mod fall_back;
@@ -10,6 +14,8 @@ mod handicap;
 mod level;
 mod memory;
 mod opening;
+#[cfg(feature = "tools")]
+pub mod random_opening;
 #[cfg(test)]
 mod shortest_win_tests;
 #[cfg(test)]
@@ -20,19 +26,22 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use self::level::Level;
+#[cfg(feature = "tools")]
+pub use self::memory::MAX_TABLE;
+pub use self::memory::MemoryLimits;
 use self::memory::TableSize;
-pub use self::memory::{MAX_TABLE, MemoryLimits};
 use self::threads::Threads;
+#[cfg(feature = "tools")]
 pub use self::threads::{STACK_BYTES, cores, max_threads, on_every_core};
+#[cfg(feature = "tools")]
 use crate::board::Square;
 use crate::error::{Error, Result};
 use crate::eval::{Embedded, Evaluator, Weights};
 use crate::game::{Game, Position, Rule};
 use crate::search::{Job, TranspositionTable};
-pub use crate::search::{
-    Limits, Params, RootMoves, Score, SearchInfo, SearchListener, Tunable, Until, logistic,
-    system_clock,
-};
+pub use crate::search::{Limits, Params, RootMoves, Score, SearchInfo, SearchListener, Until};
+#[cfg(feature = "tools")]
+pub use crate::search::{Tunable, logistic, system_clock};
 use crate::simd::Backend;
 
 /// The search, with what it remembers from move to move. One engine serves every rule and size.
@@ -178,27 +187,32 @@ impl Engine {
         self.new_game();
     }
 
+    #[cfg(feature = "tools")]
     pub(crate) fn set_memory_limits(&mut self, limits: MemoryLimits) {
         self.memory = limits;
     }
 
     /// Whether to keep the table for any position of the same rule and size, as analysis wants.
+    #[cfg(feature = "session")]
     pub(crate) fn set_keeps_table(&mut self, keeps_table: bool) {
         self.keeps_table = keeps_table;
     }
 
     /// For a caller whose searches differ much in length, and must share one table.
+    #[cfg(feature = "tools")]
     pub(crate) fn set_fixed_table(&mut self, bytes: usize) {
         self.fixed_table = Some(bytes);
     }
 
     /// The move with which a search has won the position that has this hash, if the table still holds it.
+    #[cfg(feature = "tools")]
     pub(crate) fn known_win(&self, hash: u64) -> Option<Square> {
         let entry = self.table.as_ref().filter(|_| self.previous.is_some())?.probe(hash, 0)?;
         let is_win = entry.is_proof() && entry.score > 0;
         Some(entry.best).filter(|&best| is_win && best != Square::NONE)
     }
 
+    #[cfg(feature = "tools")]
     pub(crate) fn set_params(&mut self, params: Params) {
         self.params = params;
     }
@@ -209,11 +223,13 @@ impl Engine {
     }
 
     /// The rules that it was given weights for.
+    #[cfg(feature = "tools")]
     pub(crate) fn weighted_rules(&self) -> Vec<Rule> {
         self.given.iter().flatten().map(|evaluator| evaluator.rule()).collect()
     }
 
     /// The size of the table in bytes, and the percentage of it that is in use.
+    #[cfg(feature = "tools")]
     pub(crate) fn table_usage(&self) -> (usize, usize) {
         let fill =
             |table: &TranspositionTable| if self.previous.is_some() { table.fill() } else { 0 };

@@ -75,7 +75,7 @@ fn whoever_announces_a_win_wins_and_every_move_is_allowed() {
     let mut decided = 0;
     for rule in Rule::ALL.into_iter().cycle().take(60) {
         let size = Size::new(rng.random_range(5..=22), rng.random_range(5..=22)).unwrap();
-        let mut game = balance::random_opening(&mut rng, rule, size, 4);
+        let mut game = random_opening::random_opening(&mut rng, rule, size, 4);
         let mut engines = [Engine::new(), Engine::new()];
         let mut announced = None;
         while game.ending().is_none() {

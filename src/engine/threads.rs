@@ -42,6 +42,7 @@ fn pool_of(count: usize) -> Option<ThreadPool> {
 }
 
 /// Runs `job` so that its parallel loops use every core, or as many threads as the system grants.
+#[cfg(feature = "tools")]
 pub fn on_every_core<T: Send>(job: impl FnOnce() -> T + Send) -> T {
     let usual = ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().ok();
     let alone = || ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().ok();

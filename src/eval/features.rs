@@ -19,6 +19,7 @@ impl WeightTable {
         WeightTable { start: self.end(), rows, columns }
     }
 
+    #[cfg(feature = "tools")]
     pub const fn vectors(self) -> std::ops::Range<usize> {
         self.start..self.end()
     }
@@ -58,6 +59,7 @@ pub const COUNT: usize = ANSWERS.end();
 pub const MOVE_FEATURES: usize = 5;
 
 /// Whether a weight is part of the value, not of the move scores.
+#[cfg(feature = "tools")]
 pub fn is_value(feature: usize) -> bool {
     feature < INITIATIVE.end()
 }

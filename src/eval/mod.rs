@@ -5,10 +5,15 @@ mod embedded;
 pub mod features;
 mod file;
 pub mod network;
+#[cfg(feature = "tools")]
+mod save;
+#[cfg(feature = "tools")]
+mod seed;
 mod weights;
 
 pub use embedded::Embedded;
 pub use features::ThreatState;
+#[cfg(feature = "tools")]
 pub use file::vectors_in;
 pub use weights::Weights;
 

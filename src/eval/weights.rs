@@ -2,9 +2,8 @@
 
 use std::array::from_fn;
 
-use super::features::{self, DENIES, ENEMY_CELL, MAKES, OWN_CELL};
+use super::features;
 use super::network;
-use crate::board::{Class, Shape, Threat};
 use crate::game::{Colour, Rule};
 
 /// Every weight that one side uses when it is to move, laid out as in `features`.
@@ -48,6 +47,7 @@ impl Weights {
         Weights { network, ..self.clone() }
     }
 
+    #[cfg(feature = "tools")]
     pub fn tables_alone(&self) -> Weights {
         Weights { network: None, ..self.clone() }
     }
@@ -62,6 +62,7 @@ impl Weights {
             .with_network_of(self)
     }
 
+    #[cfg(feature = "tools")]
     pub fn sides(&self) -> &[Side] {
         &self.sides
     }
@@ -73,20 +74,5 @@ impl Weights {
     #[inline(always)]
     pub fn side(&self, colour: Colour) -> &Side {
         &self.sides[colour.index() & (self.sides.len() - 1)]
-    }
-
-    /// A rough guess that is good enough to start learning from: longer and freer lines are better.
-    pub fn seed(rule: Rule) -> Weights {
-        let mut side = [0; features::COUNT];
-        for (shape, classes) in Shape::all_classes().enumerate() {
-            let line_worth = |class: Class| (class as i16 - Class::WidestOne as i16).max(0);
-            let worth =
-                classes.map(line_worth).iter().sum::<i16>() + Threat::of(classes, false) as i16;
-            side[OWN_CELL.at(shape, 0)] = worth * worth / 2 + worth;
-            side[ENEMY_CELL.at(shape, 0)] = -(worth * worth / 3 + worth);
-            side[MAKES.at(shape, 0)] = 24 * worth;
-            side[DENIES.at(shape, 0)] = 18 * worth;
-        }
-        Weights { rule, sides: vec![side; Weights::side_count(rule)], network: None }
     }
 }

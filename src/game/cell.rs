@@ -92,6 +92,7 @@ impl Size {
         Cell { x: self.width / 2, y: self.height / 2 }
     }
 
+    #[cfg(feature = "tools")]
     pub(crate) fn transposed(self) -> Size {
         Size { width: self.height, height: self.width }
     }

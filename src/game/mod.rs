@@ -27,6 +27,8 @@ pub use position::{Position, Stone};
 pub use referee::Verdict;
 pub use replay::{Ending, Game};
 pub use rule::Rule;
-pub use symmetry::{Likeness, Symmetry};
+pub use symmetry::Likeness;
+#[cfg(feature = "session")]
+pub use symmetry::Symmetry;
 
 serde_text::serde_as_text!(Cell, Moves, Rule, Size);

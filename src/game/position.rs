@@ -116,6 +116,7 @@ impl Position {
     }
 
     /// The position after a move on `cell`, which must be empty.
+    #[cfg(feature = "tools")]
     pub(crate) fn after(&self, cell: Cell) -> Position {
         let mut next = self.clone();
         next.play(cell).expect("the cell is empty");
@@ -123,6 +124,7 @@ impl Position {
     }
 
     /// The same stones, with the other side to move.
+    #[cfg(feature = "tools")]
     pub(crate) fn after_pass(&self) -> Position {
         Position { to_move: !self.to_move, ..self.clone() }
     }

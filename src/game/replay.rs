@@ -94,6 +94,7 @@ impl Game {
     }
 
     /// As `from_moves`, for a game that must still be open.
+    #[cfg(feature = "session")]
     pub(crate) fn from_opening(rule: Rule, size: Size, moves: &[Cell]) -> Result<Game> {
         let game = Game::from_moves(rule, size, moves)?;
         game.ensure_open()?;
@@ -188,12 +189,14 @@ impl Game {
     }
 
     /// How it ended, in words that name any foul.
+    #[cfg(feature = "session")]
     pub(crate) fn ending_in_words(&self) -> Option<String> {
         let foul = self.foul().map_or_else(String::new, |foul| format!(", which makes {foul}"));
         self.ending.map(|ending| format!("{ending}{foul}"))
     }
 
     /// Refuses a forbidden move, unless Black has no other move left and so must play one and lose.
+    #[cfg(feature = "session")]
     pub(crate) fn ensure_allowed(&self, cell: Cell) -> anyhow::Result<()> {
         if let Some(foul) = self.position.foul(cell)
             && self.forbidden_moves().contains(&cell)

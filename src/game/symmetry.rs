@@ -13,6 +13,7 @@ const TRANSPOSES: u8 = 4;
 pub struct Symmetry(u8);
 
 impl Symmetry {
+    #[cfg(feature = "session")]
     pub const IDENTITY: Symmetry = Symmetry(0);
 
     /// Those that map the board onto itself, with the identity first.
@@ -28,6 +29,7 @@ impl Symmetry {
     }
 
     /// The image of `cell`. `self` must be a symmetry of a board of this size.
+    #[cfg(feature = "session")]
     pub fn apply(self, Cell { x, y }: Cell, size: Size) -> Cell {
         let x = if self.0 & FLIPS_X == 0 { x } else { size.width() as u8 - 1 - x };
         let y = if self.0 & FLIPS_Y == 0 { y } else { size.height() as u8 - 1 - y };
@@ -35,6 +37,7 @@ impl Symmetry {
     }
 
     /// `self`, and then `next`.
+    #[cfg(feature = "session")]
     pub fn then(self, next: Symmetry) -> Symmetry {
         let crosses = self.0 & TRANSPOSES != 0 && matches!(next.0 & !TRANSPOSES, FLIPS_X | FLIPS_Y);
         Symmetry(self.0 ^ next.0 ^ if crosses { FLIPS_X | FLIPS_Y } else { 0 })
@@ -52,6 +55,7 @@ pub enum Likeness {
 
 impl Position {
     /// Of those `cells` that a symmetry of the position makes the same move, only the first is kept.
+    #[cfg(feature = "tools")]
     pub(crate) fn without_twins(&self, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
         let size = self.size();
         let keeps_stones = |symmetry: &Symmetry| {

@@ -12,6 +12,7 @@ pub struct Format {
 }
 
 impl Format {
+    #[cfg(feature = "tools")]
     pub fn header(&self, version: u8) -> Vec<u8> {
         [&self.magic[..], &[version]].concat()
     }
@@ -44,6 +45,7 @@ impl Format {
 const CUT_SHORT: &str = "it is cut short";
 
 /// `bytes`, and then their checksum.
+#[cfg(feature = "tools")]
 pub fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes

@@ -27,6 +27,7 @@ pub fn is_device(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
+#[cfg(feature = "tools")]
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     replace_by(path, &|file| file.write_all(bytes))
 }

@@ -23,6 +23,10 @@ pub const STDIN: &str = "-";
 pub enum Replace {
     Nothing,
     /// A page or a table of ours, which can be made again. The function knows one by its first bytes.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only the programs generate pages")
+    )]
     Generated(fn(&[u8]) -> bool),
     /// The user has asked for that, as by `--force`, or the command resumes its own file.
     Anything,
@@ -93,6 +97,7 @@ impl Output {
         Output::new(&free, Replace::Nothing, None::<&Path>)
     }
 
+    #[cfg(feature = "tools")]
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -1,9 +1,12 @@
 //! Text as people and programs hand it to us.
 
+#[cfg(feature = "tools")]
 use std::fs::File;
 use std::io::{self, BufRead, Read};
+#[cfg(feature = "tools")]
 use std::path::Path;
 
+#[cfg(feature = "tools")]
 use anyhow::{Context, Result, ensure};
 
 use crate::error::start_of;
@@ -13,11 +16,13 @@ pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
+#[cfg(feature = "tools")]
 pub fn read_file(path: &Path, max_bytes: u64) -> Result<String> {
     let bytes = read_bytes(path, max_bytes);
     Ok(decode(&bytes.with_context(|| format!("cannot read {}", path.display()))?))
 }
 
+#[cfg(feature = "tools")]
 pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());
     // A pipe states no length, so the read is bounded too.
@@ -53,6 +58,7 @@ pub fn read_line(input: &mut impl BufRead, max_bytes: usize) -> io::Result<Optio
 }
 
 /// With control characters spelt out, as `^[` for an escape, so that a file cannot steer a terminal.
+#[cfg(feature = "tools")]
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
@@ -69,6 +75,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// As `printable`, for a text of several lines.
+#[cfg(feature = "tools")]
 pub fn printable_lines(text: &str) -> String {
     Vec::from_iter(text.split('\n').map(printable)).join("\n")
 }

@@ -27,6 +27,8 @@ mod play;
 #[cfg(feature = "tools")]
 mod serve;
 #[cfg(feature = "tools")]
+mod settings_file;
+#[cfg(feature = "tools")]
 mod yixin;
 
 #[cfg(feature = "tools")]
@@ -34,4 +36,5 @@ pub use self::inbox::EndOrder;
 pub use self::relay::run_brain;
 #[cfg(feature = "tools")]
 pub use self::serve::serve;
+#[cfg(feature = "tools")]
 pub use self::settings::Settings;

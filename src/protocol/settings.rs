@@ -1,7 +1,8 @@
 //! What `INFO` lines and the settings file have said.
 
 use std::num::{IntErrorKind, ParseIntError};
-use std::path::{Path, PathBuf};
+#[cfg(feature = "tools")]
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,14 +10,12 @@ use encoding_rs::Encoding;
 
 use crate::engine::{Level, Limits, MemoryLimits, Params};
 use crate::game::Rule;
-use crate::io::text;
 use crate::record::encoding_called;
 
 /// The time for a move when no limit of any kind is given.
 pub const DEFAULT_TURN: Duration = Duration::from_secs(2);
 /// Managers send this many milliseconds for "unlimited".
 const UNLIMITED: i64 = i32::MAX as i64;
-const MAX_FILE_BYTES: u64 = 1 << 16;
 
 #[derive(Default)]
 pub struct Settings {
@@ -33,7 +32,9 @@ pub struct Settings {
     pub memory: MemoryLimits,
     pub params: Params,
     /// Only the settings file and the command line can name these two.
+    #[cfg(feature = "tools")]
     pub log: Option<PathBuf>,
+    #[cfg(feature = "tools")]
     pub database: Option<PathBuf>,
     /// For the text of libraries, and of databases that declare none.
     pub encoding: Option<&'static Encoding>,
@@ -72,23 +73,6 @@ fn whole_number(text: &str) -> Result<i64> {
     })
 }
 
-fn is_separator(character: char) -> bool {
-    character == '=' || character.is_whitespace()
-}
-
-/// A `#` begins a comment, except inside the name of a file: there it must stand alone, outside quotes.
-fn without_comment(line: &str) -> &str {
-    let key = line.trim_start().split(is_separator).next().unwrap_or_default();
-    let names_file = ["log", "database"].iter().any(|name| key.eq_ignore_ascii_case(name));
-    let begins_comment = |&at: &usize| {
-        let (before, after) = (&line[..at], &line[at + 1..]);
-        let stands_alone = before.ends_with(char::is_whitespace)
-            && after.chars().next().is_none_or(char::is_whitespace);
-        !names_file || stands_alone && before.matches('"').count().is_multiple_of(2)
-    };
-    line.match_indices('#').map(|(at, _)| at).find(begins_comment).map_or(line, |at| &line[..at])
-}
-
 fn millis(number: i64) -> Duration {
     Duration::from_millis(number.clamp(0, UNLIMITED) as u64)
 }
@@ -98,11 +82,13 @@ impl Settings {
         if self.rule_is_ambiguous && self.for_yixin { Rule::Renju } else { self.rule }
     }
 
+    #[cfg(feature = "tools")]
     pub fn uses_database(&self) -> bool {
         !self.database_is_off
     }
 
     /// Only Yixin-Board's user is studying, and so wants the database changed.
+    #[cfg(feature = "tools")]
     pub fn may_change_database(&self) -> bool {
         self.for_yixin && !self.database_is_read_only
     }
@@ -148,37 +134,6 @@ impl Settings {
         Ok(())
     }
 
-    /// Applies a file of `key value` lines, if it exists, and returns what was wrong with it.
-    pub fn read_file(&mut self, path: &Path) -> Vec<String> {
-        let text = match path.exists().then(|| text::read_file(path, MAX_FILE_BYTES)).transpose() {
-            Ok(text) => text.unwrap_or_default(),
-            Err(error) => return vec![format!("{error:#}")],
-        };
-        let mut complaints = Vec::new();
-        for (number, line) in (1..).zip(text::lines(&text)) {
-            let line = without_comment(line).trim();
-            if line.is_empty() {
-                continue;
-            }
-            let (key, value) = line.split_once(is_separator).unwrap_or((line, ""));
-            let (key, value) = (key.to_ascii_lowercase(), value.trim_start_matches(is_separator));
-            let file = || Some(path.with_file_name("").join(value.trim_matches('"')));
-            match key.as_str() {
-                "log" => self.log = file(),
-                "database" => self.database = file(),
-                _ => {
-                    if let Err(error) = self.set(&key, value) {
-                        complaints.push(format!(
-                            "{} line {number}: {key:?} is ignored: {error}",
-                            path.display()
-                        ));
-                    }
-                }
-            }
-        }
-        complaints
-    }
-
     /// Gives a new game the whole match clock, unless the manager has just set it.
     pub fn reset_clock(&mut self) {
         if !self.clock_is_fresh {
@@ -197,21 +152,5 @@ impl Settings {
         let turn = self.turn.or(unlimited.then_some(DEFAULT_TURN));
         let Settings { clock: time_left, nodes, depth, .. } = *self;
         Limits { turn, time_left, nodes, depth, spent, ..Limits::none() }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_comment_may_follow_a_setting() {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, mut settings) = (folder.path().join("cfg"), Settings::default());
-        std::fs::write(&path, "thread_num 4  # all cores\nlevel=3#weak\nlog game #1.log # traffic")
-            .unwrap();
-        assert_eq!(settings.read_file(&path), [""; 0]);
-        assert_eq!((settings.threads, settings.level.to_string()), (4, "3".to_owned()));
-        assert_eq!(settings.log, Some(folder.path().join("game #1.log")));
     }
 }

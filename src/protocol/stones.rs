@@ -19,6 +19,7 @@ impl Stones {
     }
 
     /// Alternating moves, of which the last belongs to `last`.
+    #[cfg(feature = "tools")]
     pub fn alternating(size: Size, moves: &[Point], last: Owner) -> Result<Stones> {
         let other = if last == Owner::Brain { Owner::Opponent } else { Owner::Brain };
         let owners = (0..moves.len()).rev().map(|later| [last, other][later % 2]);
@@ -42,11 +43,13 @@ impl Stones {
     }
 
     /// The same stones, with their owners exchanged if need be, so that the brain is to move.
+    #[cfg(feature = "tools")]
     pub fn for_side_to_move(self) -> Stones {
         if self.answered { self.sides_swapped() } else { self }
     }
 
     /// Yixin-Board lists a position from the side to move, and may then send that side's move.
+    #[cfg(feature = "tools")]
     pub fn for_opponent_to_move(self) -> Stones {
         match self.placed.last() {
             Some((_, Owner::Opponent)) => self.sides_swapped(),
@@ -54,6 +57,7 @@ impl Stones {
         }
     }
 
+    #[cfg(feature = "tools")]
     fn sides_swapped(mut self) -> Stones {
         for (_, owner) in &mut self.placed {
             *owner = match *owner {

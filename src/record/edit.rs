@@ -2,7 +2,9 @@
 
 use std::num::NonZeroU32;
 
-use super::tree::{Mark, Markup, Move, Node, NodeId, Outcome, Record, Rows, Span};
+#[cfg(feature = "session")]
+use super::tree::Rows;
+use super::tree::{Mark, Markup, Move, Node, NodeId, Outcome, Record, Span};
 use crate::error::Result;
 use crate::game::{Cell, Colour, Ending, Game, Rule};
 
@@ -57,6 +59,7 @@ impl Record {
         }
     }
 
+    #[cfg(feature = "session")]
     pub(crate) fn set_win_on_time(&mut self, winner: Colour) {
         self.result = Some(Outcome::Win(winner));
         self.result_words = ["B+T", "W+T"][winner.index()].to_owned();
@@ -151,6 +154,7 @@ impl Record {
     }
 
     /// The cells keep their names.
+    #[cfg(feature = "session")]
     pub(crate) fn set_rows(&mut self, rows: Rows) {
         self.rows = rows;
     }
@@ -169,6 +173,7 @@ impl Record {
     }
 
     /// Makes the main line stop at `node`. What followed it stays, as variations.
+    #[cfg(feature = "session")]
     pub(crate) fn end_main_line_at(&mut self, node: NodeId) {
         let goes_on = self.line_after(node).any(|later| self.move_at(later).is_some());
         let last = if goes_on { self.push(node, None) } else { node };

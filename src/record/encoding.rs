@@ -19,6 +19,7 @@ pub fn encoding_called(label: &str) -> Result<&'static Encoding> {
 }
 
 /// The text, and whether some bytes did not decode.
+#[cfg(feature = "session")]
 pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> (Cow<'a, str>, bool) {
     decode_within(bytes, encoding, usize::MAX).expect("there is no limit")
 }

@@ -9,6 +9,7 @@ mod formats;
 mod merge;
 mod note;
 mod opening;
+#[cfg(feature = "tools")]
 pub mod openings;
 mod options;
 mod read;
@@ -27,11 +28,17 @@ pub use collection::Collection;
 pub use contents::Content;
 pub use encoding::encoding_called;
 pub use format::Format;
+#[cfg(feature = "session")]
 pub use formats::link::fragment as link_fragment;
+#[cfg(feature = "session")]
 pub use formats::psq::PEOPLE as PSQ_PEOPLE;
 pub use note::Note;
 pub use options::ReadOptions;
+#[cfg(feature = "tools")]
 pub use read::MAX_FILE_BYTES;
+#[cfg(feature = "session")]
 pub use replay::Replay;
-pub use tree::{Mark, Move, NodeId, Outcome, Record, Rows, Visit};
+#[cfg(feature = "session")]
+pub use tree::Visit;
+pub use tree::{Mark, Move, NodeId, Outcome, Record, Rows};
 pub use write::Written;

@@ -3,14 +3,23 @@
 use std::collections::HashSet;
 
 use super::note::Note;
-use super::tree::{Move, NodeId, Record, Rows};
+#[cfg(feature = "session")]
+use super::tree::Rows;
+use super::tree::{Move, NodeId, Record};
 use crate::error::{Error, Result};
-use crate::game::{Colour, Ending, Game, Position, Rule, Stone};
+#[cfg(feature = "session")]
+use crate::game::Ending;
+use crate::game::{Colour, Game, Position, Rule, Stone};
 
 /// Piskvork, and the Judge in renju, call a draw when this many cells are empty.
+#[cfg(feature = "session")]
 const EMPTY_AT_DRAW: usize = 25;
 
 /// A line of a record, played out as far as its moves are legal.
+#[cfg_attr(
+    not(feature = "session"),
+    expect(dead_code, reason = "only our own front ends show its notes")
+)]
 pub struct Replay {
     pub game: Game,
     /// Where it stopped.
@@ -22,6 +31,7 @@ pub struct Replay {
     pub notes: Vec<Note>,
 }
 
+#[cfg(feature = "session")]
 impl Replay {
     /// `None` while the game is open; otherwise the winner, if any, and why.
     pub fn outcome(&self) -> Option<(Option<Colour>, String)> {
@@ -53,6 +63,7 @@ impl Record {
 
     /// As `game_at`, but a file's line may go on after its game has ended, and a manager's may end
     /// with an illegal move.
+    #[cfg(feature = "session")]
     pub(crate) fn replay(&self, node: NodeId, rule: Rule) -> Result<Replay> {
         let (mut replay, stop) = self.play_through(node, rule)?;
         let position = replay.game.position();
@@ -87,6 +98,7 @@ impl Record {
 
     /// Where a game is shown if the user names no move: as `end_of_turns`, but a game that is drawn
     /// by two passes is shown at its end.
+    #[cfg(feature = "tools")]
     pub(crate) fn end_of_play(&self) -> (NodeId, Option<Note>) {
         match self.main_line().last() {
             Some(end) if self.ends_in_passes(end) => (end, None),
@@ -103,6 +115,7 @@ impl Record {
     }
 
     /// The last node of the main line before anything but stones in turn, and a note if moves follow.
+    #[cfg(feature = "tools")]
     pub(crate) fn end_of_turns(&self) -> (NodeId, Option<Note>) {
         let (mut last, mut count, mut mover) = (NodeId::ROOT, 0, None);
         for node in self.main_line() {

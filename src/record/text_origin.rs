@@ -1,16 +1,21 @@
 //! Where the text of records came from, which decides the encoding that they are saved in.
 
-use super::encoding::{Decoding, TextOrigin, has_spelt_bytes};
+#[cfg(feature = "session")]
+use super::encoding::has_spelt_bytes;
+use super::encoding::{Decoding, TextOrigin};
 use super::tree::{Mark, Record};
+#[cfg(feature = "session")]
 use crate::error::Result;
 
 impl Record {
     /// A reader calls this after it has added all the text.
+    #[cfg(feature = "session")]
     pub(crate) fn set_text_origin(&mut self, origin: TextOrigin) {
         self.text_origin = origin;
     }
 
     /// Fails if the record has text in an encoding that nobody has named, which a copy would garble.
+    #[cfg(feature = "session")]
     pub(crate) fn ensure_decoded(&self) -> Result<()> {
         match self.text_origin.is_unknown() && self.texts().any(has_spelt_bytes) {
             true => Err(self.text_origin.refusal()),

@@ -29,11 +29,17 @@ mod threads;
 mod variation;
 mod worker;
 
-pub use clock::{Limits, Stopwatch, system_clock};
+#[cfg(feature = "tools")]
+pub use clock::system_clock;
+pub use clock::{Limits, Stopwatch};
 pub use history::History;
 pub use info::{RootMoves, SearchInfo, SearchListener, Until};
-pub use params::{Params, Tunable};
-pub use score::{Score, logistic};
+pub use params::Params;
+#[cfg(feature = "tools")]
+pub use params::Tunable;
+pub use score::Score;
+#[cfg(feature = "tools")]
+pub use score::logistic;
 pub use table::TranspositionTable;
 pub use threads::Job;
 

@@ -39,11 +39,13 @@ pub struct Tunable {
     pub name: &'static str,
     pub range: std::ops::RangeInclusive<i32>,
     /// A change that is large enough to show in games.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tuner reads it"))]
     pub step: i32,
     field: fn(&mut Params) -> &mut i32,
 }
 
 impl Tunable {
+    #[cfg(feature = "tools")]
     pub fn value_in(&self, params: &Params) -> i32 {
         *(self.field)(&mut params.clone())
     }

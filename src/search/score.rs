@@ -59,6 +59,7 @@ impl Score {
     pub(crate) const FIVE: Score = Score(win_in(1));
 
     /// A win for the side to move, with the five so many plies away.
+    #[cfg(feature = "tools")]
     pub(crate) fn win_in(plies: u32) -> Score {
         Score(win_in(plies as i32))
     }
@@ -93,6 +94,7 @@ impl Score {
     }
 
     /// The inverse of `before_move`.
+    #[cfg(feature = "tools")]
     pub(crate) fn after_move(self) -> Score {
         Score(i32::from(self.is_loss()) - i32::from(self.is_win()) - self.0)
     }
@@ -103,6 +105,7 @@ impl Score {
     }
 
     /// The inverse of `logit`. It is never a proven score.
+    #[cfg(feature = "session")]
     pub(crate) fn from_logit(logit: f64, rule: Rule) -> Score {
         Score(((logit * points_per_logit(rule)).round() as i32).clamp(1 - PROVEN, PROVEN - 1))
     }

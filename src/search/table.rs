@@ -115,6 +115,7 @@ impl TranspositionTable {
     }
 
     /// The percentage of entries in use, from a sample.
+    #[cfg(feature = "tools")]
     pub fn fill(&self) -> usize {
         let sample = (0..250).flat_map(|step| &self.bucket(u64::MAX / 250 * step).entries);
         let is_valid =

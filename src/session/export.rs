@@ -26,6 +26,10 @@ pub struct Export {
     /// What the format holds in another way, or not at all.
     pub notes: Vec<String>,
     /// The file holds everything that the session does.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only a served file is saved in place")
+    )]
     pub is_whole: bool,
     /// The edit to make once the file has been written.
     pub saved: Edit,
@@ -103,6 +107,7 @@ impl Session {
     }
 
     /// False if the file that was opened held something that could not be read, and so is in no export.
+    #[cfg(feature = "tools")]
     pub fn was_read_whole(&self) -> bool {
         self.document.collection.is_whole || self.document.database.is_some()
     }

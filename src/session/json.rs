@@ -58,6 +58,10 @@ pub enum Reply {
         saved: Edit,
     },
     /// Someone else has changed the file that was to be replaced.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only the server has a file that can change")
+    )]
     Changed,
     /// The back end no longer has the session, so the page must open it anew.
     Lost,

@@ -174,6 +174,7 @@ impl Session {
     }
 
     /// Whether these are the bytes that the session was opened from, or has written.
+    #[cfg(feature = "tools")]
     pub fn knows_file(&self, bytes: &[u8]) -> bool {
         self.checksums.contains(&crc32fast::hash(bytes))
     }

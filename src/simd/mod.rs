@@ -116,6 +116,7 @@ impl Backend {
         Backend::Scalar
     }
 
+    #[cfg(feature = "session")]
     pub fn name(self) -> &'static str {
         match self {
             #[cfg(not(target_feature = "simd128"))]

@@ -41,6 +41,7 @@ pub trait IntegerKernels: Copy {
 }
 
 /// For training. Products are rounded before they are added, so every processor gives the same bits.
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the trainer has floats"))]
 pub trait FloatKernels: Copy {
     fn sum(self, a: Floats, b: Floats) -> Floats;
 
@@ -60,6 +61,7 @@ pub trait FloatKernels: Copy {
     }
 }
 
+#[cfg(any(feature = "tools", target_arch = "x86_64"))]
 impl Floats {
     #[inline(always)]
     pub fn all(value: f32) -> Floats {

@@ -2,6 +2,7 @@
 
 mod annotate;
 mod explain;
+#[cfg(feature = "session")]
 mod json;
 mod review;
 #[cfg(test)]

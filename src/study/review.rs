@@ -9,7 +9,9 @@ use rayon::prelude::*;
 use super::explain::{Explanation, explain};
 use crate::engine::{Engine, Limits, RootMoves, Score, SearchInfo, Until};
 use crate::error::{Error, Result};
-use crate::game::{Cell, Colour, Ending, Game, Position, Rule, Verdict};
+#[cfg(feature = "session")]
+use crate::game::Rule;
+use crate::game::{Cell, Colour, Ending, Game, Position, Verdict};
 
 /// The drop in win chance that makes a move a mistake, and a blunder.
 const MISTAKE: f64 = 0.1;
@@ -154,6 +156,7 @@ impl Review {
     }
 
     /// The number of the move that cost the most win chance, or of the first such.
+    #[cfg(feature = "session")]
     pub(crate) fn worst(&self, rule: Rule) -> Option<usize> {
         let kept =
             |one: &ReviewedMove| one.score.win_chance(rule) - one.best.score.win_chance(rule);

@@ -8,7 +8,7 @@ use rand::prelude::*;
 use rayon::prelude::*;
 
 use super::selfplay::rng_for;
-use crate::engine::balance::random_opening;
+use crate::engine::random_opening::random_opening;
 use crate::engine::{Engine, Limits};
 use crate::game::{Cell, Colour, Game, Rule, Size, Symmetry};
 use crate::job::progress::progress_bar;

@@ -61,7 +61,8 @@ impl<T: Sample> Dataset<T> {
     ) -> Result<Dataset<T>> {
         let mut loaded = None;
         for path in files {
-            let (settings @ SelfPlaySettings { rule, size, .. }, games) = self_play::read(path)?;
+            let (settings @ SelfPlaySettings { rule, size, .. }, games) =
+                self_play::file::read(path)?;
             let data = loaded.get_or_insert_with(|| {
                 let (held_out, resident, games) = Default::default();
                 Dataset {

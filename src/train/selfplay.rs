@@ -14,7 +14,8 @@ use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Rule, Size};
 use crate::job::progress::progress_bar;
 use crate::job::shard::Shard;
-use crate::self_play::{PlayedGame, SelfPlaySettings, Turn, Writer};
+use crate::self_play::file::Writer;
+use crate::self_play::{PlayedGame, SelfPlaySettings, Turn};
 
 /// Few games are decided after this, and the rest would take a third of all the time.
 const DRAW_AT_STONES: usize = 130;

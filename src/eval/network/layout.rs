@@ -39,6 +39,7 @@ pub const BY_THREAT: WeightTable = BY_CONTEXT.then(2 * RANKS, FEATURES);
 pub const BY_JOINT: WeightTable = BY_THREAT.then(View::JOINTS, ROW);
 
 /// The vectors of the value and the policy, which are trained together.
+#[cfg(feature = "tools")]
 pub const VECTORS: usize = BY_JOINT.end();
 
 /// The outlook's layer reads the sums over the board, the hidden layer and the context.

@@ -81,6 +81,7 @@ impl SeatedGame {
     }
 
     /// The offers that are waiting for White to keep one.
+    #[cfg(feature = "session")]
     pub(crate) fn open_offers(&self) -> Vec<Cell> {
         if self.step() == Step::Play { Vec::new() } else { self.offers() }
     }

@@ -6,6 +6,7 @@ use crate::game::cell::format_cells;
 
 impl SeatedGame {
     /// Such as `take White, and play h8`. `ending` is `s` for the third person.
+    #[cfg(feature = "session")]
     pub(crate) fn in_words(&self, choices: &[Choice], ending: &str) -> String {
         let held = self.acting_colour();
         let phrase = |alike: &[Choice]| {

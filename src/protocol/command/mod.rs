@@ -9,7 +9,9 @@ use anyhow::{Result, anyhow};
 
 use self::input::{Input, MAX_LINE_BYTES, integers, point, split_word, stone};
 pub use self::input::{Owner, Point};
-pub use self::yixin::{AtPosition, WithFile, Yixin};
+pub use self::yixin::Yixin;
+#[cfg(feature = "tools")]
+pub use self::yixin::{AtPosition, WithFile};
 use crate::game::Size;
 use crate::io::text::excerpt;
 
@@ -40,6 +42,7 @@ pub enum Command {
     Invalid(String),
 }
 
+#[cfg(feature = "tools")]
 impl Command {
     pub fn starts_search(&self) -> bool {
         use Yixin::{Balance, Best, Defences, Soosorv, Swap2};

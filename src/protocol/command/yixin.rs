@@ -90,6 +90,7 @@ pub enum Filter {
     DecidedWithin(i32),
 }
 
+#[cfg(feature = "tools")]
 impl Filter {
     pub fn takes(self, known: Appraisal) -> bool {
         let (is_decided, plies) = (known.label.is_win_or_loss(), known.value.plies_to_end());

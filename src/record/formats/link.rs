@@ -6,9 +6,9 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::move_list::{self, Word, words};
 use super::renju_note;
-use crate::game::{
-    Cell, Choice, Colour, Game, Position, Rule, SeatedGame, Size, format_cells, parse_cells,
-};
+use crate::game::{Cell, Game, Position, Rule, SeatedGame, Size, parse_cells};
+#[cfg(feature = "session")]
+use crate::game::{Choice, Colour, format_cells};
 use crate::io::text::excerpt;
 use crate::record::reading::{Reading, filled_lines, on_line};
 use crate::record::tree::{Record, Rows};
@@ -112,6 +112,7 @@ fn read_address(address: &str, reading: &mut Reading) -> Result<()> {
 }
 
 /// The end of an address that opens a game on our board, with its opening rule and what was chosen under it.
+#[cfg(feature = "session")]
 pub fn fragment(seated: &SeatedGame, rows: Rows) -> String {
     let game = seated.game();
     let start = game.start();

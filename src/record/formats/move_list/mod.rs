@@ -10,7 +10,9 @@ use anyhow::{Result, anyhow, ensure};
 
 use self::list::List;
 use self::seats::Tags;
-pub use self::words::{Word, label_warning, words};
+#[cfg(feature = "tools")]
+pub use self::words::label_warning;
+pub use self::words::{Word, words};
 use crate::record::merge;
 use crate::record::note::Note;
 use crate::record::reading::{Reading, filled_lines};

@@ -19,11 +19,13 @@ use crate::record::tree::{NodeId, Record};
 
 impl Record {
     /// The first value of an SGF property that a record has no field for.
+    #[cfg(feature = "session")]
     pub(crate) fn property(&self, node: NodeId, name: &str) -> Option<String> {
         syntax::find_property(self.text_of(self.node(node).properties), name)
     }
 
     /// Whether any node has such a property that is not one of `names`.
+    #[cfg(feature = "session")]
     pub(crate) fn has_property_besides(&self, names: &[&str]) -> bool {
         let values = |node| syntax::values_of(self.text_of(self.node(node).properties));
         self.all_nodes().flat_map(values).any(|value| !names.contains(&&*value.name))
