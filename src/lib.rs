@@ -64,9 +64,6 @@ mod protocol;
 mod job;
 
 #[cfg(feature = "tools")]
-mod terminal;
-
-#[cfg(feature = "tools")]
 mod pages;
 
 #[cfg(feature = "tools")]
@@ -74,6 +71,9 @@ mod tournament;
 
 #[cfg(feature = "tools")]
 mod train;
+
+#[cfg(feature = "tools")]
+mod terminal;
 
 #[cfg(feature = "tools")]
 mod server;

@@ -12,6 +12,7 @@ mod database_proof;
 mod database_run;
 mod force;
 mod play;
+mod review_page;
 mod serve;
 mod solve;
 mod study;

@@ -3,8 +3,8 @@
 use maud::html;
 use serde_json::json;
 
-use super::page;
 use crate::game::Colour;
+use crate::pages::page;
 use crate::study::Review;
 use crate::terminal;
 use crate::terminal::show::Place;

@@ -9,13 +9,13 @@ use anyhow::{Context, Result, ensure};
 use super::convert::{contents, record_output, write_records};
 use super::database_place::print_notes;
 use super::force::Force;
+use super::review_page;
 use super::subject::Subject;
 use crate::database::Key;
 use crate::database::store::Store;
 use crate::engine::{Engine, Limits, RootMoves, cores};
 use crate::game::{Colour, Moves};
 use crate::io::text::printable;
-use crate::pages;
 use crate::terminal::analysis::Analysis;
 use crate::terminal::review;
 use crate::tournament::Time;
@@ -136,7 +136,7 @@ impl ReviewArguments {
         let page = self
             .html
             .as_ref()
-            .map(|path| self.force.page(path, pages::review::is_ours, &input))
+            .map(|path| self.force.page(path, review_page::is_ours, &input))
             .transpose()?;
         let annotated =
             self.out.as_ref().map(|path| record_output(path, self.force, &input)).transpose()?;
@@ -161,7 +161,7 @@ impl ReviewArguments {
         let (review, rule) = (review::run(game, given, limits)?, game.position().rule());
         let mut text = review::text(&review, rule);
         if let Some(page) = &page {
-            page.write(pages::review::page(&review, &place).as_bytes())?;
+            page.write(review_page::page(&review, &place).as_bytes())?;
             text += &format!("\nReview: {}\n", printable(&page.path().to_string_lossy()));
         }
         if let Some(annotated) = &annotated {

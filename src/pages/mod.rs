@@ -1,9 +1,8 @@
-//! The files of `web/`, and the pages that work offline: a tournament's report, and a review.
+//! The files of `web/`, the frame of a page that works offline, and the parts of a report.
 
 pub mod assets;
-mod page;
+pub mod page;
 mod plot;
 pub mod report;
-pub mod review;
 
 pub use plot::{Interval, ValuePath};

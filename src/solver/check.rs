@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::Proof;
 use super::proof::ProofStep;
+use crate::error;
 use crate::game::{Cell, Colour, Game, Position, Size, Stone, Verdict, format_cells};
 
 /// Two bits a cell.
@@ -15,8 +16,8 @@ type Stones = [u64; 2 * Size::MAX_AREA / 64 + 1];
 impl Proof {
     /// Plays the proof against every legal reply, and returns how many replies it ruled out. An
     /// error says after which moves it fails.
-    pub fn check(&self) -> Result<u64, crate::Error> {
-        self.check_from(self.position()?).map_err(|error| crate::Error::Proof(format!("{error:#}")))
+    pub fn check(&self) -> Result<u64, error::Error> {
+        self.check_from(self.position()?).map_err(|cause| error::Error::Proof(format!("{cause:#}")))
     }
 
     pub(super) fn check_from(&self, position: Position) -> Result<u64> {

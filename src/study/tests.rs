@@ -2,9 +2,9 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use super::*;
+use crate::engine::{Engine, Limits};
 use crate::game::{Colour, Game, Rule, Size, format_cells, parse_cells};
 use crate::solver::{Goal, Solution, solve};
-use crate::{Engine, Limits};
 
 fn review(game: &Game, given: usize) -> Review {
     Review::after_opening(game, given, Limits::nodes(1000), &|_, _| ControlFlow::Continue(()))

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use super::selfplay::rng_for;
+use super::seeds::rng_for;
 use crate::engine::random_opening::random_opening;
 use crate::engine::{Engine, Limits};
 use crate::game::{Cell, Colour, Game, Rule, Size, Symmetry};

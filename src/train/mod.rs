@@ -13,6 +13,7 @@ pub mod network;
 pub mod outlook;
 pub mod positions;
 pub mod rounds;
+mod seeds;
 pub mod selfplay;
 pub mod sharpness;
 pub mod table_sample;

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::game_pair::{Allowance, play_match};
 use super::network::{Schedule, Training};
-use super::selfplay::{OPENING_BALANCE, SelfPlay, rng_for};
+use super::seeds::rng_for;
+use super::selfplay::{OPENING_BALANCE, SelfPlay};
 use crate::engine::Engine;
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};

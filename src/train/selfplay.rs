@@ -9,6 +9,7 @@ use rand::prelude::*;
 use rayon::prelude::*;
 
 use super::book::Balance;
+use super::seeds::rng_for;
 use crate::engine::{Engine, Limits, SearchInfo};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Game, Rule, Size};
@@ -73,11 +74,6 @@ impl SelfPlay {
         bar.finish_and_clear();
         Ok(total)
     }
-}
-
-/// The generator of item `number` of a seeded job, whatever order the items are made in.
-pub fn rng_for(seed: u64, number: u64) -> StdRng {
-    StdRng::from_seed(bytemuck::cast([seed.to_le(), number.to_le(), 0, 0]))
 }
 
 pub fn is_open(game: &Game) -> bool {

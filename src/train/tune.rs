@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::book::Balance;
 use super::game_pair::{Allowance, play_pair};
-use super::selfplay::{OPENING_BALANCE, rng_for};
+use super::seeds::rng_for;
+use super::selfplay::OPENING_BALANCE;
 use crate::engine::{Engine, Params, Tunable};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};

@@ -22,7 +22,7 @@ pub use self::sample::NetworkSample;
 use super::adam::{Adam, AdamSettings};
 use super::dataset::{Dataset, Extent};
 use super::loss::Loss;
-use super::selfplay::rng_for;
+use super::seeds::rng_for;
 use crate::board::LineStates;
 use crate::eval::network::Side;
 use crate::eval::network::layout::{
