@@ -128,13 +128,13 @@ fn rounds_keep_only_a_winner_and_resume_to_the_same_weights() {
 
 #[test]
 fn tuning_moves_only_the_tunables_that_it_is_given() {
-    let output = run(Path::new("."), "train tune count_base --pairs 4 --nodes 100").unwrap();
-    assert!(output.starts_with("count_base = ") && output.lines().count() == 1, "{output}");
+    let output = run(Path::new("."), "train tune move_count_base --pairs 4 --nodes 100").unwrap();
+    assert!(output.starts_with("move_count_base = ") && output.lines().count() == 1, "{output}");
     let still = run(
         Path::new("."),
-        "train tune count_base --set count_base=9 --rate 0 --pairs 1 --nodes 100",
+        "train tune move_count_base --set move_count_base=9 --rate 0 --pairs 1 --nodes 100",
     );
-    assert_eq!(still.unwrap(), "count_base = 9  # was 9\n");
+    assert_eq!(still.unwrap(), "move_count_base = 9  # was 9\n");
     assert!(run(Path::new("."), "train tune luck --pairs 1").unwrap_err().contains("\"luck\""));
 }
 
@@ -173,7 +173,7 @@ fn a_match_is_level_between_equals_and_lost_by_worse_weights_or_tunables() {
     assert_eq!(elo(""), 0);
     assert!(elo("--weights rough") < -50);
     assert_eq!(elo("--against rough"), -elo("--weights rough"));
-    assert_ne!(play("--set count_base=0,three_cost=256"), play(""));
+    assert_ne!(play("--set move_count_base=0,three_cost=256"), play(""));
     assert!(play("--set luck=1").unwrap_err().contains("\"luck\""));
     assert!(play("--pairs 17").unwrap_err().contains("only 16 openings"));
 }
@@ -200,7 +200,7 @@ fn a_clock_of_nodes_repeats_its_games_and_punishes_haste() {
 fn deep_labels_rank_weights_as_games_do_and_resume() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &str| run(folder.path(), arguments);
-    let label = |rest: &str| run(&format!("train label --size 11 --nodes 1000 {rest}")).unwrap();
+    let label = |rest: &str| run(&format!("train label --nodes 1000 {rest}")).unwrap();
     label("--positions 20 --out resumed");
     assert_eq!(label("--positions 60 --out resumed"), "resumed holds 60 positions\n");
     label("--positions 60 --out whole");
