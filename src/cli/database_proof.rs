@@ -54,6 +54,7 @@ impl ProveArguments {
         let mut store = Store::open_to_write(&place.file, place.subject.choices.encoding()?)?;
         let game = place.game(&store.database)?;
         game.ensure_open()?;
+        Key::of(game.position())?;
         let mut run = LongRun::start(time.map(|Time(time)| time))?;
         let should_stop = run.stop_rule();
         let workers = Workers::new(game.position(), &should_stop);

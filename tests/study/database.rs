@@ -234,3 +234,25 @@ fn a_database_of_the_first_release_opens_whole_and_its_values_are_upgraded() {
     assert_eq!(folder.json("database query new.db h8")["comment"], "花月\nsecond line");
     folder.fail("database upgrade old.db --out old.db --force", "it is an input too");
 }
+
+#[test]
+fn a_proof_is_found_with_no_flags_and_survives_sgf_but_a_false_label_fails_its_check() {
+    let folder = Folder::new();
+    let proved = folder.json("database prove p.db h8a1i9o15");
+    assert_eq!(json!([proved["result"], proved["open"]]), json!(["black", 0]));
+    folder.text("convert p.db --out p.sgf");
+    folder.text("convert p.sgf --out again.db");
+    let checked = folder.json("database check again.db h8a1i9o15");
+    assert_eq!(json!([checked["proven"], checked["gaps"]]), json!([true, []]));
+
+    // Black's last move is labelled as a win, but leaves White's four alone.
+    folder.write("false.sgf", "(;B[aa];W[hh];B[ca];W[ih];B[oo];W[jh];B[om];W[kh]LB[ao:W];B[ao])");
+    folder.text("convert false.sgf --labels results --out false.db");
+    let check = "database check false.db false.sgf";
+    folder.fail(check, "does not prove a win for Black");
+    let listed = String::from_utf8(folder.command(check).output().unwrap().stdout).unwrap();
+    assert!(listed.contains("it is labelled as won by Black, but White wins"), "{listed}");
+
+    folder.fail("database prove caro.db h8 --rule caro", "not caro");
+    assert!(!folder.0.path().join("caro.db").exists());
+}

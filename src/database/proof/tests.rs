@@ -13,7 +13,7 @@ use crate::game::{Colour, Game, Position, Rule, Size, Verdict};
 
 const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
 /// Black is to move, and wins with a few moves that are too hard for a leaf.
-const WON_OPENING: &str = "h8h9g9j10";
+const WON_OPENING: &str = "h8h9g9g10";
 
 impl AsMut<Database> for Database {
     fn as_mut(&mut self) -> &mut Database {
