@@ -9,7 +9,8 @@ use crate::game::{Cell, Choice, Colour, OpeningRule, Rule, Size};
 
 /// One game with its variations, comments and marks.
 ///
-/// Moves are kept as the file gave them, and are judged only when a [`Game`] is asked for.
+/// Moves are kept as the file gave them, and are judged only when a [`Game`](crate::Game) is
+/// asked for.
 ///
 /// ```
 /// use fivefold::{Colour, Move, Record, Rule, Size};

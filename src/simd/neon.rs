@@ -6,6 +6,7 @@ use bytemuck::cast;
 
 use super::halves::{HalfInts, HalfShorts};
 
+#[cfg(feature = "session")]
 pub const NAME: &str = "neon";
 
 /// For intrinsics that touch no memory.
