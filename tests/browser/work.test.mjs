@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { ROOT, checker, launch, scratch, serve, visit } from "./harness.mjs";
+import { IS_FIREFOX, ROOT, checker, launch, scratch, serve, visit } from "./harness.mjs";
 
 const browser = await launch();
 after(() => browser.close());
@@ -11,7 +11,12 @@ const check = checker(test, browser);
 
 check("a double click deletes one move, which comes back later beside newer work", async (person, page) => {
   await person.paste("h8 i9 g7");
-  await page.locator("#remove").dblclick({ delay: 60 });
+  const remove = page.locator("#remove");
+  if (IS_FIREFOX) {
+    // Firefox's driver counts each of two clicks as a first one.
+    await remove.click();
+    await remove.evaluate((button) => button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 })));
+  } else await remove.dblclick({ delay: 60 });
   await person.sees("#notice", "Deleted 3. g7.");
   await person.click("a1");
   await person.stones(3);
