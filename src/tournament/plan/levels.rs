@@ -8,7 +8,7 @@ use super::terms::Conditions;
 use crate::engine::Level;
 
 /// For levels 1 to 9. Level 10 has none, because its strength depends on the time and the machine.
-const RATINGS: [f64; 9] = [215.0, 622.0, 1002.0, 1185.0, 1500.0, 1872.0, 2242.0, 2593.0, 2829.0];
+const RATINGS: [f64; 9] = [256.0, 682.0, 1039.0, 1212.0, 1500.0, 1845.0, 2218.0, 2534.0, 2799.0];
 /// With less time than this for each of its nodes, a level may be cut short on a slow machine.
 const TIME_FOR_A_NODE: Duration = Duration::from_micros(4);
 /// A match clock must hold the time for so many moves.
