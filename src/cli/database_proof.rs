@@ -10,8 +10,8 @@ use super::database_place::Place;
 use super::database_run::LongRun;
 use crate::database::proof::{Gap, Progress, Prover, Stage, Workers, check, labelled_winner};
 use crate::database::store::{self, Store};
-use crate::database::{Key, MAX_BYTES};
-use crate::game::{Cell, Colour, format_cells};
+use crate::database::{Key, MAX_BYTES, name_of_line};
+use crate::game::{Colour, format_cells};
 use crate::job::progress::note;
 use crate::job::shard::Shard;
 use crate::tournament::Time;
@@ -44,10 +44,6 @@ fn name(colour: Colour) -> String {
     colour.to_string().to_lowercase()
 }
 
-fn spelt(line: &[Cell]) -> String {
-    if line.is_empty() { "the empty board".to_owned() } else { format_cells(line, "") }
-}
-
 impl ProveArguments {
     pub fn run(self) -> Result<()> {
         let ProveArguments { place, attacker, time, shard } = self;
@@ -65,7 +61,10 @@ impl ProveArguments {
         let outcome = prover.run(&mut store, &mut |store, progress| {
             run.show(false, || match progress() {
                 Progress { stage: Stage::Searching, open, line } => {
-                    format!("Proving a win for {attacker}: {open} open, now {}", spelt(&line))
+                    format!(
+                        "Proving a win for {attacker}: {open} open, now {}",
+                        name_of_line(&line)
+                    )
                 }
                 _ => "Checking the proof".to_owned(),
             });
@@ -87,7 +86,7 @@ impl ProveArguments {
             ),
             Stage::Searching => format!(
                 "No result yet for {attacker}. Open positions: {open}, first of all {}. The same command goes on.",
-                spelt(&line)
+                name_of_line(&line)
             ),
             Stage::Checking => {
                 "The proof is found, but not yet checked. The same command goes on.".to_owned()
@@ -135,7 +134,7 @@ impl CheckArguments {
             writeln!(out, "{report}")?;
         } else {
             for Gap { line, why } in &audit.gaps {
-                writeln!(out, "{}: {why}", spelt(line))?;
+                writeln!(out, "{}: {why}", name_of_line(line))?;
             }
             if audit.is_proven {
                 writeln!(

@@ -82,6 +82,8 @@ pub use self::key::rule_number;
 pub use self::label::Label;
 #[cfg(feature = "session")]
 pub use self::note::Note;
+#[cfg(feature = "tools")]
+pub use self::note::name_of_line;
 #[cfg(feature = "session")]
 pub use self::positions::{Child, Database};
 pub use self::value::Value;

@@ -107,13 +107,13 @@ impl Places {
     }
 }
 
-fn place(moves: &[Cell]) -> String {
+pub fn name_of_line(moves: &[Cell]) -> String {
     if moves.is_empty() { "the empty board".to_owned() } else { format_cells(moves, "") }
 }
 
 impl fmt::Display for Places {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut names = Vec::from_iter(self.named.iter().map(|moves| place(moves)));
+        let mut names = Vec::from_iter(self.named.iter().map(|moves| name_of_line(moves)));
         names.extend((self.count > names.len()).then(|| "...".to_owned()));
         write!(f, "{} ({})", counted(self.count, "position"), names.join(", "))
     }
@@ -137,7 +137,7 @@ impl fmt::Display for Contradiction {
             false => format!("gives {:.0}% for {leader}", 100.0 * chance),
         };
         let fate = if self.is_replaced { "is replaced" } else { "stays" };
-        let place = place(&self.moves);
+        let place = name_of_line(&self.moves);
         write!(f, "{place} is labelled {claim}, but a search {finding}; the label {fate}")
     }
 }
