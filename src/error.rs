@@ -1,6 +1,6 @@
 //! Everything that the library can refuse.
 
-use crate::game::{Cell, Ending, Size};
+use crate::terms::{Cell, Ending, Rule, Size};
 
 /// Why the library refused. The message names the cause, and is fit to show to a person.
 ///
@@ -24,7 +24,7 @@ pub enum Error {
         found: String,
     },
     /// No rule has this name or number.
-    #[error("unknown rule {0:?}: use one of {known}", known = crate::game::Rule::list())]
+    #[error("unknown rule {0:?}: use one of {known}", known = Rule::list())]
     UnknownRule(String),
     /// A side of the board is too short or too long.
     #[error(

@@ -17,6 +17,8 @@
 //! | Find the best moves, with progress and a stop flag | [`Engine`], [`Limits`], [`SearchListener`] |
 //! | Prove a win, and check the proof | [`solve`], [`Proof`] |
 //! | Find the mistakes of a game | [`Review`] |
+//! | See what was played in a position, and with what results | [`Explorer`] |
+//! | Make puzzles of those mistakes, and judge the answers | [`Puzzle`] |
 //! | Read and write game records | [`Collection`], [`Record`] |
 //! | Make a Gomocup brain of your own function | [`run_brain`] |
 //!
@@ -27,6 +29,8 @@
 #![warn(missing_docs, unnameable_types)]
 
 // Each module uses only those above it. Blank lines keep rustfmt from sorting them.
+mod terms;
+
 mod error;
 mod game;
 
@@ -101,4 +105,8 @@ pub use record::{
 pub use search::{Limits, RootMoves, Score, SearchInfo, SearchListener};
 pub use self_play::{SelfPlay, SelfPlayPosition};
 pub use solver::{Goal, Proof, Solution, solve};
-pub use study::{Cause, Explanation, Fault, Review, ReviewedMove};
+pub use study::{
+    Cause, Continuation, Departure, Departures, Explanation, Exploration, Explorer, Fault,
+    GameFilter, GameId, Hint, Judgement, ListedGame, MistakeKind, Puzzle, Refutation, Repertoire,
+    Review, ReviewedMove, Tally, Task,
+};

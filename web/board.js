@@ -5,9 +5,9 @@ import { element, shape } from "./dom.js";
 /** The width of the border that holds the coordinates, in cells. */
 const MARGIN = 1.05;
 const INK = "#4d3a17";
-const LABEL_FILL = "#ead09a";
+const [LABEL_FILL, COUNT_FILL] = ["#ead09a", "#c4e6c0"];
 const ALERT = "#c21807";
-const BADGE_FILLS = { best: "#0b5cad", good: "#ffffff", offer: "#5b2a86" };
+const BADGE_FILLS = { best: "#0b5cad", good: "#ffffff", offer: "#5b2a86", won: "#1b6e34", lost: "#9c1c0e" };
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 let boards = 0;
@@ -66,7 +66,8 @@ export class Board {
     /** @type {string | null} */
     this.pointed = null;
     this.wood = shape("g");
-    this.pieces = shape("g");
+    this.pieces = shape("g", { class: "pieces" });
+    this.expected = shape("g", { class: "expected" });
     this.pointer = shape("g", { class: "pointer" });
     const font = { "font-family": "system-ui, sans-serif", "font-weight": 600 };
     this.picture = shape(
@@ -75,6 +76,7 @@ export class Board {
       this.shading(),
       this.wood,
       this.pieces,
+      this.expected,
       this.pointer,
     );
     this.grid = element("div", {
@@ -188,13 +190,30 @@ export class Board {
     this.drawPointer();
   }
 
+  /**
+   * Whether the scene invites a stone there.
+   * @param {string} cell
+   */
+  isOpen(cell) {
+    const { stones, forbidden = [], allowed } = this.scene;
+    return ![...stones, ...forbidden].some((other) => other.cell === cell) && (allowed?.includes(cell) ?? true);
+  }
+
+  /**
+   * Draws the stone that follows the pointer as if it had been played, and returns a function that removes it.
+   * @param {string} cell
+   */
+  expect(cell) {
+    const colour = this.scene.aim;
+    if (colour && this.isOpen(cell)) this.expected.replaceChildren(this.stone({ cell, colour }));
+    return () => this.expected.replaceChildren();
+  }
+
   drawPointer() {
     const { pointed, scene } = this;
     const foul = scene.forbidden?.find(({ cell }) => cell === pointed);
-    const isOpen =
-      pointed && !scene.stones.some(({ cell }) => cell === pointed) && (scene.allowed?.includes(pointed) ?? true);
     if (foul) return this.pointer.replaceChildren(...foul.lines.map((line) => this.thread(line)));
-    if (!isOpen || !scene.aim) return this.pointer.replaceChildren();
+    if (!pointed || !this.isOpen(pointed) || !scene.aim) return this.pointer.replaceChildren();
     this.pointer.replaceChildren(
       this.circle(pointed, 0.46, { fill: `url(#${this.name}-${scene.aim})`, opacity: 0.45 }),
     );
@@ -267,9 +286,10 @@ export class Board {
 
   /**
    * @param {Badge} badge
-   * @param {string} [label] The cell's own label, which the badge must not hide.
+   * @param {Badge} [own] The cell's own label, which the badge must not hide.
    */
-  badge({ cell, kind, text }, label) {
+  badge({ cell, kind, text }, own) {
+    const [label, labelFill] = [own?.text, own?.isCount ? COUNT_FILL : LABEL_FILL];
     const [place, [short, size]] = [this.place(cell), fitted(text)];
     if (kind === "excluded")
       return shape(
@@ -288,7 +308,7 @@ export class Board {
       return shape(
         "g",
         {},
-        this.circle(cell, 0.38, { fill: LABEL_FILL }),
+        this.circle(cell, own?.isCount ? 0.45 : 0.38, { fill: labelFill }),
         lettering(place, short, size, { fill: "#083d73", class: "label" }),
       );
     const paint = {
@@ -310,7 +330,7 @@ export class Board {
           height: 0.9,
           rx: 0.14,
           ...paint,
-          fill: LABEL_FILL,
+          fill: labelFill,
           stroke: BADGE_FILLS.best,
         }),
       label && lettering([x, y - 0.16], ...fitted(label), { fill: "#083d73", class: "label" }),
@@ -335,6 +355,7 @@ export class Board {
     const tint = (/** @type {string} */ cell) => this.circle(cell, 0.3, { fill: BADGE_FILLS.best, opacity: 0.22 });
     const ring = (/** @type {string} */ cell) =>
       this.circle(cell, 0.5, { fill: "none", stroke: ALERT, "stroke-width": 0.1, class: "ring" });
+    if (stones.length !== old.stones.length) this.expected.replaceChildren();
     this.pieces.replaceChildren(
       ...(allowed ?? []).map(tint),
       ...(five.length ? [this.thread(five)] : []),
@@ -342,7 +363,7 @@ export class Board {
       ...foulLines.map((line) => this.thread(line)),
       ...[...five, ...ringed].map(ring),
       ...forbidden.map(({ cell }) => this.cross(cell, ALERT)),
-      ...shown.map((badge) => this.badge(badge, labels.get(badge.cell)?.text)),
+      ...shown.map((badge) => this.badge(badge, labels.get(badge.cell))),
     );
     this.drawPointer();
     this.describe([...new Set([...labels.values(), ...shown])]);

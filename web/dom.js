@@ -139,6 +139,14 @@ export function capital(text) {
   return /^(fivefold|[a-z]\d|\S+\.\w)/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /** @param {number} chance */
 export function percent(chance) {
   return `${Math.round(100 * chance)}%`;

@@ -2,6 +2,8 @@
 import { cellNames } from "./board.js";
 import { capital, element, percent, scrollWithin } from "./dom.js";
 
+const BY_SCORE = "A move marked as a mistake or a blunder is the engine's opinion. No forced win was found.";
+
 /** @param {Review} review */
 export function reviewPoints({ moves }) {
   return moves.map(({ colour, win_chance, verdict }) => ({
@@ -22,8 +24,8 @@ export function mistakeList({ moves, worst }, { show, line, retry }) {
     /** @type {number} */ index,
   ) => {
     const number = index + 1;
-    const better = cellNames(best);
     if (!verdict || !why) return [];
+    const better = cellNames(best);
     return element(
       "li",
       { class: "mistake", "data-move": number },
@@ -50,6 +52,9 @@ export function mistakeList({ moves, worst }, { show, line, retry }) {
   return [
     element("p", {}, "The worst move was ", link, "."),
     element("ol", { class: "mistakes" }, ...moves.flatMap(card)),
+    ...(moves.some(({ kind }) => kind === "mistake" || kind === "blunder")
+      ? [element("p", { class: "note" }, BY_SCORE)]
+      : []),
   ];
 }
 

@@ -1,29 +1,10 @@
-// Joins a review's list of mistakes to its board.
-import { byId, percent, refill } from "./dom.js";
-import { mistakeList, reviewPoints } from "./mistakes.js";
+// The page of one review.
+import { byId } from "./dom.js";
 import { Replay } from "./replay.js";
+import { showReview } from "./review-board.js";
 
-/** @type {Review & {board: {width: number, height: number, flipped: boolean, five: string[]}}} */
+/** @type {import("./review-board.js").BoardReview} */
 const review = JSON.parse(byId("data").textContent ?? "");
-const { five, ...size } = review.board;
-const replay = new Replay(size);
-const moves = reviewPoints(review).map((point, index) => ({
-  ...point,
-  name: review.moves[index].move,
-  columns: [percent((point.lead + 1) / 2)],
-}));
-replay.load({ moves, five, link: "" }, "");
-
-/** @type {Replay["show"]} */
-const reveal = (count, line) => {
-  replay.show(count, line);
-  replay.reveal();
-};
-refill(
-  byId("mistakes"),
-  ...mistakeList(review, {
-    show: reveal,
-    line: (number, cells, ringed, shown) => reveal(number - 1, { cells, ringed, shown }),
-  }),
-);
-Replay.onLink((number) => replay.show(number("move") ?? moves.length));
+const replay = new Replay(review.board);
+showReview(replay, review, "", "");
+Replay.onLink((number) => replay.show(number("move") ?? review.moves.length));

@@ -26,11 +26,16 @@ interface Scene {
 
 interface Badge {
   cell: string;
-  kind: "best" | "good" | "label" | "next" | "offer" | "excluded";
+  kind: "best" | "good" | "label" | "next" | "offer" | "excluded" | "won" | "lost";
   text: string;
   /** For a screen reader. */
   spoken: string;
+  /** A label that is a number of games has a colour of its own. */
+  isCount?: boolean;
 }
+
+/** How some games came out. Those with no known result count only in `games`. */
+type Tally = Record<"games" | "black" | "white" | "draws", number>;
 
 interface ReviewedMove {
   colour: Colour;
@@ -39,6 +44,8 @@ interface ReviewedMove {
   best: string;
   best_win_chance: number;
   verdict: string | null;
+  /** A review that an earlier version stored has none. */
+  kind?: string | null;
   why: { sentence: string; stones: string[]; line: string[] } | null;
 }
 
@@ -85,6 +92,8 @@ interface Tab {
   update(view: Rust.View, hasMoved: boolean): void;
   leave?(): void;
   point(cell: string): void;
+  /** A click that closes a line is also a move. */
+  playsThroughLines?: boolean;
   /** True if it takes the step itself, so that the game stays where it is. */
   step?(by: number): boolean;
   /** What it adds to the board. */

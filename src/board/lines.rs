@@ -115,7 +115,7 @@ impl<R: Rules> Lines<R> {
     }
 
     /// The empty cells of this line, up to the first enemy stone or edge on each side.
-    pub(super) fn gaps(&self, cross: &Cross, direction: usize) -> Span {
+    pub fn gaps(&self, cross: &Cross, direction: usize) -> Span {
         Line::from_code(cross.codes[direction].into()).gaps().collect()
     }
 }

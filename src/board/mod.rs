@@ -24,6 +24,8 @@ pub(crate) use rules::with_rules;
 pub use rules::{Caro, Freestyle, Renju, Rules, Standard};
 pub use shape::{FoulRisk, Shape, Threat, foul_risk};
 pub use square::{DIRECTIONS, PAD, SQUARES, STEPS, STRIDE, Square, SquareSet, set_bits};
+#[cfg(feature = "tools")]
+pub use state::position_hash;
 pub use state::{Board, MAX_PLY, MoveShapes, hash_key, stone_key};
 pub use states::{LineState, LineStates, StateLookup, View};
 pub use table::filled;

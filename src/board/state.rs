@@ -89,6 +89,13 @@ pub fn stone_key(square: Square, stone: Stone) -> u64 {
     hash_key(kind * SQUARES + square.index())
 }
 
+/// The hash that a board has in this position.
+pub fn position_hash(position: &Position) -> u64 {
+    let turn = if position.to_move == Colour::White { WHITE_TO_MOVE } else { 0 };
+    let add = |hash, &(cell, stone)| hash ^ stone_key(Square::from_cell(cell), stone);
+    position.stones().iter().fold(turn, add)
+}
+
 impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
     pub fn new(position: &Position, tables: &'a TallyTables, simd: S) -> Board<'a, R, S> {
         let mut board = Board {
@@ -101,13 +108,12 @@ impl<'a, R: Rules, S: Simd> Board<'a, R, S> {
             playable: position.size().cells().map(Square::from_cell).collect(),
             empty: position.empty_cells().map(Square::from_cell).collect(),
             to_move: position.to_move,
-            hash: if position.to_move == Colour::White { WHITE_TO_MOVE } else { 0 },
+            hash: position_hash(position),
             ply: 0,
             moves: [Square::NONE; MAX_PLY + 2],
             saved: Vec::with_capacity(MAX_PLY),
         };
-        for &(cell, stone) in position.stones() {
-            board.hash ^= stone_key(Square::from_cell(cell), stone);
+        for &(cell, _) in position.stones() {
             board.moves[0] = board.moves[1];
             board.moves[1] = Square::from_cell(cell);
         }

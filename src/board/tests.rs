@@ -3,7 +3,7 @@
 use rand::prelude::*;
 
 use super::*;
-use crate::game::samples::{after, cell, cells_judged, crowd, set_up};
+use crate::game::samples::{cell, cells_judged, crowd, set_up};
 use crate::game::{Cell, Colour, Position, Rule, Verdict};
 use crate::simd::{Backend, Scalar, Simd, with_simd};
 
@@ -50,7 +50,7 @@ fn make_and_undo_match_a_board_built_from_scratch() {
                 match board.near_stones().iter().choose(&mut rng) {
                     Some(square) if line.len() == 1 || rng.random_bool(0.7) => {
                         board.make(square);
-                        line.push(after(line.last().unwrap(), square.cell()));
+                        line.push(line.last().unwrap().after(square.cell()));
                     }
                     _ => {
                         board.undo();
@@ -102,7 +102,7 @@ fn a_forbidden_cell_stays_so_after_any_black_stone_outside_its_pardons() {
             let cross = lines.cross(square, Colour::Black);
             let Some(legalising_cells) = lines.legalising_cells(square, &cross) else { continue };
             for other in position.empty_cells().filter(|&other| other != foul) {
-                if after(&position, other).verdict(foul, Colour::Black) != Verdict::Forbidden {
+                if position.after(other).verdict(foul, Colour::Black) != Verdict::Forbidden {
                     assert!(
                         legalising_cells.contains(Square::from_cell(other)),
                         "{other} {position:?}"

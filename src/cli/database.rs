@@ -26,7 +26,7 @@ pub enum Command {
     Grow(GrowArguments),
     /// Prove that one side wins against every defence; the same command again goes on
     Prove(ProveArguments),
-    /// Check that a labelled result holds against every defence
+    /// Check that a labelled result holds against every defence, in a .db, .lib or SGF file
     Check(CheckArguments),
     /// Put the values that fivefold 0.1.0 wrote onto Rapfi's scale, in a new file
     Upgrade(UpgradeArguments),
@@ -114,10 +114,10 @@ impl UpgradeArguments {
         let (records, out) =
             (counted(upgraded.len(), "record"), printable(&self.out.to_string_lossy()));
         writeln!(stdout(), "Wrote {records} to {out}, and changed {changed} of them.")?;
-        // The format has no place for a mark that Rapfi would keep.
+        // Rapfi does not keep the mark by which a second upgrade is refused.
         Ok(writeln!(
             stdout(),
-            "Do not upgrade {out} again: that would shrink its values a second time."
+            "A second upgrade of {out} is refused, unless another program has saved it since."
         )?)
     }
 }

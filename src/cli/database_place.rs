@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::subject::Subject;
-use crate::database::{Database, Note};
-use crate::game::Game;
+use crate::database::{Database, Labels, MAX_BYTES, Note, store};
+use crate::game::{Game, Rule, Size};
 use crate::job::progress::note;
 use crate::terminal::database::Query;
 use crate::terminal::open::flag;
@@ -31,6 +31,21 @@ pub fn print_notes(notes: impl IntoIterator<Item = Note>) {
 }
 
 impl Place {
+    /// A library or an SGF file is read as `convert --labels results` would write it.
+    pub fn read_any_format(&self) -> Result<Database> {
+        let choices = &self.subject.choices;
+        if Database::is_named(&self.file)
+            || store::holds_database(&self.file)
+            || !self.file.is_file()
+        {
+            return store::read(&self.file, choices.encoding()?, MAX_BYTES);
+        }
+        let (trees, mut database) =
+            (choices.open(self.file.as_os_str(), Size::DEFAULT)?, Database::new());
+        print_notes(database.absorb_trees(&trees.records, Rule::default(), Labels::Results)?);
+        Ok(database)
+    }
+
     pub fn game(&self, database: &Database) -> Result<Game> {
         print_notes(database.undecoded_note());
         let (rule, size) = database.usual_board(self.subject.choices.board_filter());

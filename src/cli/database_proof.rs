@@ -9,9 +9,10 @@ use serde_json::json;
 use super::database_place::Place;
 use super::database_run::LongRun;
 use crate::database::proof::{Gap, Progress, Prover, Stage, Workers, check, labelled_winner};
-use crate::database::store::{self, Store};
-use crate::database::{Key, MAX_BYTES, name_of_line};
-use crate::game::{Colour, format_cells};
+use crate::database::store::Store;
+use crate::database::{Key, name_of_line};
+use crate::game::{Colour, Position, format_cells};
+use crate::io::text::counted;
 use crate::job::progress::note;
 use crate::job::shard::Shard;
 use crate::tournament::Time;
@@ -44,6 +45,10 @@ fn name(colour: Colour) -> String {
     colour.to_string().to_lowercase()
 }
 
+fn verdict(winner: Colour, position: &Position) -> String {
+    format!("{winner} wins against every defence in {} {}", position.rule(), position.size())
+}
+
 impl ProveArguments {
     pub fn run(self) -> Result<()> {
         let ProveArguments { place, attacker, time, shard } = self;
@@ -54,12 +59,21 @@ impl ProveArguments {
         let mut run = LongRun::start(time.map(|Time(time)| time))?;
         let should_stop = run.stop_rule();
         let workers = Workers::new(game.position(), &should_stop);
-        let attacker = attacker.unwrap_or_else(|| workers.leader(game.position()));
+        let leader =
+            labelled_winner(&store.database, game.position()).filter(|_| attacker.is_some());
+        let leader = leader.unwrap_or_else(|| workers.leader(game.position()));
+        let attacker = attacker.unwrap_or(leader);
+        if attacker != leader {
+            note(&format!(
+                "note: {leader} seems to have the better of this position, so a win for {attacker} is unlikely"
+            ));
+        }
 
         let prover =
             Prover { game: &game, attacker, owns: &|item| shard.owns(item), workers: &workers };
-        let outcome = prover.run(&mut store, &mut |store, progress| {
-            run.show(false, || match progress() {
+        let outcome = prover.run(&mut store, &mut |store, stage, progress| {
+            let is_last = stage == Stage::Checking;
+            run.show(is_last, || match progress() {
                 Progress { stage: Stage::Searching, open, line } => {
                     format!(
                         "Proving a win for {attacker}: {open} open, now {}",
@@ -68,7 +82,7 @@ impl ProveArguments {
                 }
                 _ => "Checking the proof".to_owned(),
             });
-            run.save(false, store)
+            run.save(is_last, store)
         });
         run.save(true, &mut store)?;
         drop(run);
@@ -76,13 +90,13 @@ impl ProveArguments {
         let (Progress { stage, open, line }, records) = (outcome?, store.database.len());
         if place.subject.json {
             let result = if stage == Stage::Proven { name(attacker) } else { "unknown".to_owned() };
-            let report =
-                json!({"result": result, "for": name(attacker), "records": records, "open": open});
+            let report = json!({"result": result, "for": name(attacker), "records": records, "open": open, "share_done": stage == Stage::ShareDone});
             return Ok(writeln!(stdout(), "{report}")?);
         }
-        let verdict = match stage {
+        let summary = match stage {
             Stage::Proven => format!(
-                "{attacker} wins against every defence, and the proof has passed its check."
+                "{}, and the proof has passed its check.",
+                verdict(attacker, game.position())
             ),
             Stage::Searching => format!(
                 "No result yet for {attacker}. Open positions: {open}, first of all {}. The same command goes on.",
@@ -97,14 +111,14 @@ impl ProveArguments {
                     .to_owned()
             }
         };
-        Ok(writeln!(stdout(), "{verdict}\nThe file has {records} records.")?)
+        Ok(writeln!(stdout(), "{summary}\nThe file has {records} records.")?)
     }
 }
 
 impl CheckArguments {
     pub fn run(self) -> Result<()> {
         let CheckArguments { place, winner } = self;
-        let database = store::read(&place.file, place.subject.choices.encoding()?, MAX_BYTES)?;
+        let database = place.read_any_format()?;
         let game = place.game(&database)?;
         game.ensure_open()?;
         Key::of(game.position())?;
@@ -113,7 +127,11 @@ impl CheckArguments {
         let workers = Workers::new(root, &should_stop);
         let winner = winner.or_else(|| labelled_winner(&database, root)).unwrap_or_else(|| {
             let leader = workers.leader(root);
-            note(&format!("note: no winner is labelled here, so this checks {leader}, who leads"));
+            note(&format!(
+                "note: the file labels no winner here in {} {}, so this checks {leader}, who leads",
+                root.rule(),
+                root.size()
+            ));
             leader
         });
 
@@ -121,7 +139,9 @@ impl CheckArguments {
         let audit = check(&database, root, winner, &workers, &|| {
             let (run, moves) = &mut *shown.lock().expect("showing progress does not panic");
             *moves += 1;
-            run.show(false, || format!("Checking a win for {winner}: {moves} moves examined"));
+            run.show(false, || {
+                format!("Checking a win for {winner}: {} examined", counted(*moves, "move"))
+            });
         })?;
         drop(shown);
         let audit = audit.context("the check was stopped before its end")?;
@@ -137,16 +157,17 @@ impl CheckArguments {
                 writeln!(out, "{}: {why}", name_of_line(line))?;
             }
             if audit.is_proven {
-                writeln!(
-                    out,
-                    "{winner} wins against every defence. Stored moves examined: {}.",
-                    audit.moves
-                )?;
+                let source = match audit.moves {
+                    0 => "The check proved that by itself, with no move from the file".to_owned(),
+                    moves => format!("The check followed {} of the file", counted(moves, "move")),
+                };
+                writeln!(out, "{}. {source}.", verdict(winner, root))?;
             }
         }
         ensure!(
             audit.is_proven,
-            "the file does not prove a win for {winner}; `database prove` works on the gaps"
+            "the file does not prove a win for {winner} in {}; `database prove` works on the gaps",
+            root.rule()
         );
         Ok(())
     }

@@ -33,6 +33,9 @@ impl LongRun {
         let display = ProgressBar::new_spinner()
             .with_style(ProgressStyle::with_template("{spinner} {elapsed}  {wide_msg}")?)
             .with_finish(ProgressFinish::AndClear);
+        if !display.is_hidden() {
+            display.enable_steady_tick(REDRAW_INTERVAL);
+        }
         let (next_save, next_line) = (Duration::ZERO, Duration::ZERO);
         Ok(LongRun { display, started: Instant::now(), time, next_save, next_line })
     }

@@ -10,8 +10,15 @@ mod database;
 mod database_place;
 mod database_proof;
 mod database_run;
+mod explore;
 mod force;
+mod games;
+mod limits;
 mod play;
+mod puzzles;
+mod review_all;
+mod review_all_page;
+mod review_journal;
 mod review_page;
 mod serve;
 mod solve;
@@ -55,8 +62,12 @@ enum Tool {
     /// Show the best moves of a position
     #[command(alias = "analyse")]
     Analyze(study::AnalyzeArguments),
-    /// Find a game's mistakes and missed wins, and write them as a page
+    /// Find the mistakes and missed wins of a game, or of many, and write them as a page
     Review(study::ReviewArguments),
+    /// See what was played in a position in your games or other people's, and with what results
+    Explore(explore::Arguments),
+    /// Make puzzles of the wins that were missed in some games
+    Puzzles(puzzles::Arguments),
     /// Prove a win by fours or by threats, or check such a proof
     Solve(solve::Arguments),
     /// Write games in another format, or merge several files into one
@@ -107,6 +118,8 @@ pub fn tools_main() -> ExitCode {
         Tool::Show(subject) => study::show(&subject),
         Tool::Analyze(arguments) => arguments.run(),
         Tool::Review(arguments) => on_every_core(|| arguments.run()),
+        Tool::Explore(arguments) => arguments.run(),
+        Tool::Puzzles(arguments) => on_every_core(|| arguments.run()),
         Tool::Solve(arguments) => on_every_core(|| arguments.run()),
         Tool::Convert(arguments) => arguments.run(),
         Tool::Database(command) => on_every_core(|| command.run()),

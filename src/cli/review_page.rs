@@ -1,7 +1,7 @@
 //! A review as one page that works offline.
 
-use maud::html;
-use serde_json::json;
+use maud::{Markup, html};
+use serde_json::{Value, json};
 
 use crate::game::Colour;
 use crate::pages::page;
@@ -24,12 +24,21 @@ pub fn page(review: &Review, place: &Place) -> String {
         h1 { (title) }
         p { (rule) " " (size) ", " (review.moves.len()) " moves. " (outcome) "." }
         @for note in collection.typed_notes.iter().chain(&replay.notes) { p.note { "Note: " (note.worded(terminal::open::flag)) "." } }
+        (board_and_mistakes(terminal::review::given_note(review.given)))
+    };
+    let mut data = review.json(rule);
+    data["board"] = json!({ "width": size.width(), "height": size.height(), "flipped": flipped, "five": replay.game.five() });
+    whole_page(&title, &body, &data, include_str!("../../web/review.js"))
+}
+
+pub fn board_and_mistakes(given_note: Option<String>) -> Markup {
+    html! {
         div.beside #review {
             (page::replay_board())
             div {
                 section #faults {
                     h2 { "Mistakes and missed wins" }
-                    @if let Some(note) = terminal::review::given_note(review) { p.note { (note) } }
+                    p.note #given { (given_note.unwrap_or_default()) }
                     div #mistakes {}
                 }
                 (page::move_list(
@@ -38,13 +47,14 @@ pub fn page(review: &Review, place: &Place) -> String {
                 ))
             }
         }
-    };
-    let mut data = review.json(rule);
-    data["board"] = json!({ "width": size.width(), "height": size.height(), "flipped": flipped, "five": replay.game.five() });
-    let data = page::script_safe(&data);
-    page::open(&title, &body)
+    }
+}
+
+pub fn whole_page(title: &str, body: &Markup, data: &Value, script: &str) -> String {
+    let data = page::script_safe(data);
+    page::open(title, body)
         + &format!(r#"<script type="application/json" id="data">{data}</script>"#)
-        + &page::close(include_str!("../../web/review.js"))
+        + &page::close(script)
 }
 
 /// Whether a file that begins with `head` is a review that we wrote.

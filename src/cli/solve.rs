@@ -12,6 +12,7 @@ use super::subject::Subject;
 use crate::game::format_cells;
 use crate::io::text;
 use crate::job::progress::note;
+use crate::record::{Collection, Format};
 use crate::solver::{Goal, Proof, Solution, solve};
 use crate::tournament::Time;
 
@@ -27,7 +28,7 @@ pub struct Arguments {
     /// Look only for a win by fours
     #[arg(long)]
     vcf: bool,
-    /// Write the whole tree of a win to this file
+    /// Write the whole tree of a win to this file: as JSON for --check, or as SGF if the name ends in .sgf
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
     #[command(flatten)]
@@ -35,6 +36,10 @@ pub struct Arguments {
     /// Instead of solving, verify a proof against every legal reply; a GAME must be the proof's own
     #[arg(long, value_name = "FILE", conflicts_with = "proof")]
     check: Option<PathBuf>,
+}
+
+fn is_sgf(path: &Path) -> bool {
+    Format::for_writing(path) == Some(Format::Sgf)
 }
 
 impl Arguments {
@@ -68,6 +73,16 @@ impl Arguments {
             }
         };
         match (&output, &solution) {
+            (Some(output), Solution::Win { proof, line }) if is_sgf(output.path()) => {
+                let (mut record, is_whole) = proof.record(line)?;
+                record.set_rows(place.record().rows());
+                output.write(&Collection::new(vec![record]).write(Format::Sgf, None)?.bytes)?;
+                if !is_whole {
+                    note(
+                        "note: the tree is too large for SGF, so some defences are left out; a JSON proof has them all",
+                    );
+                }
+            }
             (Some(output), Solution::Win { proof, .. }) => {
                 output.write(proof.to_json().as_bytes())?
             }
@@ -86,6 +101,7 @@ impl Arguments {
     }
 
     fn check(&self, path: &Path) -> Result<()> {
+        ensure!(!is_sgf(path), "--check takes a proof in JSON; one in SGF is only for reading");
         let proof = Proof::from_json(&text::read_file(path, MAX_PROOF_BYTES)?)
             .with_context(|| format!("{} is not a proof that can be read", path.display()))?;
         let position = proof.position()?;

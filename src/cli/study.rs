@@ -9,11 +9,14 @@ use anyhow::{Context, Result, ensure};
 use super::convert::{contents, record_output, write_records};
 use super::database_place::print_notes;
 use super::force::Force;
-use super::review_page;
+use super::games::{Games, Selection};
+use super::limits::limits;
+use super::review_journal::{Effort, JournalFlag};
 use super::subject::Subject;
+use super::{review_all, review_page};
 use crate::database::Key;
 use crate::database::store::Store;
-use crate::engine::{Engine, Limits, RootMoves, cores};
+use crate::engine::{Engine, RootMoves, cores};
 use crate::game::{Colour, Moves};
 use crate::io::text::printable;
 use crate::terminal::analysis::Analysis;
@@ -24,13 +27,6 @@ pub fn show(subject: &Subject) -> Result<()> {
     let place = subject.open()?;
     let text = if subject.json { format!("{}\n", place.json()) } else { place.text() };
     Ok(stdout().write_all(text.as_bytes())?)
-}
-
-/// If neither a time nor a node limit is given, the time is `usual`.
-fn limits(time: Option<Time>, nodes: Option<u64>, usual: Duration) -> Limits {
-    let limits = nodes.map_or_else(Limits::none, Limits::nodes);
-    let time = time.map(|time| time.0).or(nodes.is_none().then_some(usual));
-    time.map_or(limits, |time| limits.with_time(time))
 }
 
 #[derive(clap::Args)]
@@ -111,6 +107,9 @@ impl AnalyzeArguments {
 pub struct ReviewArguments {
     #[command(flatten)]
     subject: Subject,
+    /// Review every game of these files and folders, and sum up each player; the same command again resumes
+    #[arg(long, conflicts_with_all = ["number", "count", "line", "out", "black", "white", "to_move"])]
+    all: bool,
     /// The page to write
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -122,17 +121,47 @@ pub struct ReviewArguments {
     /// Do not judge the first N moves [default: those that the record marks as a book's or an opening rule's]
     #[arg(long, value_name = "N")]
     opening: Option<usize>,
-    /// For each position; those around a mistake get four times more [default: 500ms]
+    /// For each position; those around a mistake get four times more [default: 500ms; with --all, 30000 nodes]
     #[arg(long, value_name = "T")]
     time: Option<Time>,
     /// A node limit for each position, which makes the review repeatable
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
+    #[command(flatten, next_help_heading = "With --all")]
+    selection: Selection,
+    #[command(flatten)]
+    journal: JournalFlag,
 }
 
 impl ReviewArguments {
     pub fn run(self) -> Result<()> {
+        if self.all {
+            let Subject { game, choices, json, flip, .. } = &self.subject;
+            let games = Games::to_review(game, choices, &self.selection)?;
+            let page = self
+                .html
+                .as_ref()
+                .map(|path| self.force.page(path, review_page::is_ours, &games.files));
+            let effort = Effort { time: self.time, nodes: self.nodes, opening: self.opening };
+            return review_all::run(
+                &games,
+                effort,
+                &self.journal,
+                page.transpose()?,
+                (*json, *flip),
+            );
+        }
+        ensure!(
+            self.selection == Selection::default() && !self.journal.is_given(),
+            "--player, --colour, --since, --until and --journal need --all"
+        );
+
         let input = [self.subject.input()];
+        ensure!(
+            !input[0].is_dir(),
+            "{} is a folder; --all reviews every game in it",
+            input[0].display()
+        );
         let page = self
             .html
             .as_ref()

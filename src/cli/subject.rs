@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::game::{Colour, Moves, Rule, Size};
 use crate::job::progress::note;
 use crate::record::{Collection, Move, NodeId, Record};
+use crate::study::Puzzle;
 use crate::terminal::open::{Choices, tell};
 use crate::terminal::show::Place;
 
@@ -15,7 +16,7 @@ use crate::terminal::show::Place;
 pub struct Subject {
     /// Moves such as h8i9g7 or as you pasted them, a link, a file of any format, or - for stdin
     #[arg(value_name = "GAME", conflicts_with_all = ["black", "white", "to_move"])]
-    game: Vec<OsString>,
+    pub game: Vec<OsString>,
     #[command(flatten)]
     pub choices: Choices,
     /// Take the game as it stood after this many moves
@@ -35,7 +36,7 @@ pub struct Subject {
     to_move: Option<Colour>,
     /// Draw row 1 at the bottom, as renju books do
     #[arg(long)]
-    flip: bool,
+    pub flip: bool,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -105,14 +106,20 @@ impl Subject {
         Ok(place)
     }
 
-    /// As `open`, if a move can still be made there.
+    /// As `open`, if a move can still be made there. A puzzle is taken before its answer.
     pub fn open_unfinished(&self) -> Result<Place> {
         self.open_unfinished_under(Rule::default(), Size::DEFAULT)
     }
 
     /// The same, with the rule and the board of a game that states none.
     pub fn open_unfinished_under(&self, rule: Rule, size: Size) -> Result<Place> {
-        let place = self.open_under(rule, size)?;
+        let mut place = self.open_under(rule, size)?;
+        if self.line.is_none()
+            && self.count.is_none()
+            && Puzzle::answered_by(place.record()).is_some()
+        {
+            place.replay = place.record().replay(after_moves(place.record(), 0)?, rule)?;
+        }
         let replay = &place.replay;
         if let Some(ending) = replay.game.ending() {
             let advice = if replay.count == 0 { "" } else { "; --move N picks an earlier point" };

@@ -14,16 +14,21 @@ use crate::game::Game;
 use crate::job::progress::note;
 use crate::record::openings;
 use crate::tournament::Estimate;
-use crate::train::game_pair::play_match;
+use crate::train::game_pair::{level_opening, play_match};
+
+const USUAL_PAIRS: u64 = 1000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     board: BoardArguments,
-    /// The book. Each opening is played once with each colour
+    /// The book. Each opening is played once with each colour [default: random, level openings]
     #[arg(long, value_name = "FILE")]
-    openings: PathBuf,
-    /// Play only the first so many openings
+    openings: Option<PathBuf>,
+    /// Picks the random openings
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "openings")]
+    seed: u64,
+    /// How many openings to play [default: the whole book, or 1000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pairs: Option<u64>,
     #[command(flatten)]
@@ -47,19 +52,28 @@ impl Arguments {
         };
         let evaluators = [evaluator(self.weights.as_deref())?, evaluator(self.against.as_deref())?];
         let params = params_with(self.set.iter().map(String::as_str))?;
-        let (book, warning) = openings::read(&self.openings, rule, size)?;
-        warning.iter().for_each(|warning| note(&format!("note: {warning}")));
-        let pairs = self.pairs.unwrap_or(book.len() as u64);
-        // An opening played again would give the same games, and a false certainty.
-        ensure!(pairs <= book.len() as u64, "the book has only {} openings", book.len());
+        let mut book = None;
+        if let Some(path) = &self.openings {
+            let (openings, warning) = openings::read(path, rule, size)?;
+            warning.iter().for_each(|warning| note(&format!("note: {warning}")));
+            // An opening played again would give the same games, and a false certainty.
+            let enough = self.pairs.is_none_or(|pairs| pairs <= openings.len() as u64);
+            ensure!(enough, "the book has only {} openings", openings.len());
+            book = Some(openings);
+        }
+        let pairs =
+            self.pairs.unwrap_or(book.as_ref().map_or(USUAL_PAIRS, |book| book.len() as u64));
 
         let engines = || {
             let mut engines = evaluators.each_ref().map(Engine::with_evaluator);
             engines[0].set_params(params.clone());
             engines
         };
-        let opening = |_: &mut Engine, pair| {
-            Game::from_opening(rule, size, &book[pair as usize]).expect("the book was checked")
+        let opening = |judge: &mut Engine, pair| match &book {
+            Some(book) => {
+                Game::from_opening(rule, size, &book[pair as usize]).expect("the book was checked")
+            }
+            None => level_opening(judge, self.seed, pair, rule, size),
         };
         let results = play_match(engines, opening, pairs, self.allowance.allowance());
         let estimate = Estimate::of(&results).context("a match needs a pair of games")?;

@@ -5,11 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 
 use super::boards::BoardFilter;
-use super::entry::Entry;
+use super::entry::{Entry, FIELD_BYTES};
 use super::file::Packed;
 use super::key::{Key, board_of};
 use super::note::Note;
 use super::positions::{CHARSET_KEY, Database};
+
+/// The record that names the encoding has no use for its value, so that says whether the file was upgraded.
+const MARK_BYTE: usize = 1;
+const UPGRADED: u8 = 1;
 
 impl Database {
     /// A copy in the same encoding. `rewrite` takes each key and entry, and gives the new entry or `None`.
@@ -62,8 +66,16 @@ impl Database {
     /// For a file whose values version 0.1.0 wrote: they go onto Rapfi's scale, and capital labels into
     /// lower case. Returns how many records changed, too.
     pub fn upgraded_from_0_1_0(&self) -> Result<(Database, usize)> {
+        let header = self.records().find(|&(key, _)| key == CHARSET_KEY);
+        let mut header = header.map_or_else(Vec::new, |(_, entry)| entry.to_vec());
+        header.resize(header.len().max(FIELD_BYTES), 0);
+        ensure!(
+            header[MARK_BYTE] != UPGRADED,
+            "it is upgraded already, and its values would shrink a second time"
+        );
+        header[MARK_BYTE] = UPGRADED;
         let mut changed = 0;
-        let upgraded = self.rewritten(|key, old| {
+        let mut upgraded = self.rewritten(|key, old| {
             let mut new = old.to_vec();
             if let Some((rule, _)) = board_of(key) {
                 let known = Entry::from_bytes(old).appraisal;
@@ -76,6 +88,7 @@ impl Database {
             changed += usize::from(new != old);
             Some(new)
         })?;
+        upgraded.changes.insert(Key(CHARSET_KEY.to_vec()), Some(header));
         Ok((upgraded, changed))
     }
 }

@@ -10,12 +10,6 @@ use super::positions::Database;
 use crate::engine::{Score, SearchInfo};
 use crate::game::{Cell, Game, Position};
 
-fn after(position: &Position, cell: Cell) -> Result<Position> {
-    let mut after = position.clone();
-    after.play(cell)?;
-    Ok(after)
-}
-
 /// A note, if `score` speaks against the label that `position` has.
 fn check(position: &Position, known: Appraisal, score: Score) -> Option<Contradiction> {
     let (rule, label) = (position.rule, known.label);
@@ -41,7 +35,7 @@ impl Database {
     fn contradicted_win(&self, position: &Position, score: Score) -> Option<Contradiction> {
         children(position).find_map(|(cell, child)| {
             let known = self.appraisal(&child.key).filter(|known| known.label == Label::Won)?;
-            check(&after(position, cell).ok()?, known, score.after_move())
+            check(&position.after(cell), known, score.after_move())
         })
     }
 
@@ -52,7 +46,7 @@ impl Database {
         cell: Cell,
         score: Score,
     ) -> Option<Note> {
-        let after = after(position, cell).ok()?;
+        let after = position.after(cell);
         let known = self.appraisal(&Key::of(&after).ok()?)?;
         check(&after, known, score.after_move()).map(Note::Contradicted)
     }
@@ -61,7 +55,7 @@ impl Database {
     pub fn stored_contradictions(&self, position: &Position) -> Vec<Note> {
         let mut keys = std::collections::BTreeSet::new();
         let distinct = children(position).filter(|(_, child)| keys.insert(child.key.clone()));
-        let later = distinct.filter_map(|(cell, _)| after(position, cell).ok());
+        let later = distinct.map(|(cell, _)| position.after(cell));
         let note = |position: Position| {
             let known = self.appraisal(&Key::of(&position).ok()?)?;
             check(&position, known, known.score(position.rule)?).map(Note::Contradicted)
@@ -108,7 +102,7 @@ impl Database {
     ) -> Result<Vec<Contradiction>> {
         let mut found = Vec::new();
         for line in lines.iter().filter(|line| line.depth > 0) {
-            let (after, score) = (after(position, line.pv[0])?, line.score.after_move());
+            let (after, score) = (position.after(line.pv[0]), line.score.after_move());
             found.extend(self.learn(&after, score, line.depth - 1, Appraisal::merged)?);
         }
         Ok(found)

@@ -262,7 +262,7 @@ impl Engine {
         self.lines_at_level(position, limits, root_moves, listener)
     }
 
-    fn evaluator(&mut self, position: &Position) -> Arc<Evaluator> {
+    pub(crate) fn evaluator(&mut self, position: &Position) -> Arc<Evaluator> {
         let file = Embedded::serving(position.rule, position.size());
         let embedded = || Evaluator::new(file.weights()).into();
         let given = self.given[position.rule as usize].as_ref();

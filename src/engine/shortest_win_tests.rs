@@ -3,7 +3,7 @@
 use rand::prelude::*;
 
 use super::{Engine, Limits, RootMoves, Score, SearchInfo};
-use crate::game::samples::{after, cells_judged, crowd};
+use crate::game::samples::{cells_judged, crowd};
 use crate::game::{Cell, Game, Position, Rule, Verdict};
 
 /// Whether the side to move makes five within `plies`, which is odd.
@@ -17,13 +17,13 @@ fn move_wins(position: &Position, cell: Cell, plies: u32) -> bool {
         Verdict::Forbidden => false,
         Verdict::Ordinary if plies == 1 => false,
         Verdict::Ordinary => {
-            let next = after(position, cell);
+            let next = position.after(cell);
             let replies = |verdict| cells_judged(&next, next.to_move, verdict);
             !next.is_full()
                 && replies(Verdict::Five).is_empty()
                 && replies(Verdict::Ordinary)
                     .iter()
-                    .all(|&reply| wins(&after(&next, reply), plies - 2))
+                    .all(|&reply| wins(&next.after(reply), plies - 2))
         }
     }
 }
@@ -32,7 +32,7 @@ fn move_wins(position: &Position, cell: Cell, plies: u32) -> bool {
 fn length(position: &Position, cell: Cell, most: u32) -> Option<u32> {
     (1..=most).find(|&plies| match plies % 2 {
         1 => move_wins(position, cell, plies),
-        _ => wins(&after(position, cell), plies - 1),
+        _ => wins(&position.after(cell), plies - 1),
     })
 }
 
@@ -58,7 +58,7 @@ fn proven_lines_are_the_best_that_minimax_finds() {
             let Some(best) = lines.first() else { continue };
             // Lost positions are rare among random ones, but one follows each win.
             if best.score.plies_to_end() == Some(MOST_PLIES) {
-                pending.push(after(&position, best.pv[0]));
+                pending.push(position.after(best.pv[0]));
             }
             let allowed =
                 |&cell: &Cell| position.verdict(cell, position.to_move) != Verdict::Forbidden;

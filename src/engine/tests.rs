@@ -3,7 +3,7 @@
 use rand::prelude::*;
 
 use super::*;
-use crate::game::samples::{after, cell, cells_judged, crowd, played};
+use crate::game::samples::{cell, cells_judged, crowd, played};
 use crate::game::{Colour, Game, Size, Verdict, parse_cells};
 
 fn think(engine: &mut Engine, position: &Position, nodes: u64) -> SearchInfo {
@@ -13,7 +13,7 @@ fn think(engine: &mut Engine, position: &Position, nodes: u64) -> SearchInfo {
 /// Whether the engine, as the side to move, makes five within `plies` against every reply.
 fn delivers(engine: &mut Engine, position: &Position, plies: i32) -> bool {
     let attack = think(engine, position, 20_000).pv[0];
-    let next = after(position, attack);
+    let next = position.after(attack);
     match position.verdict(attack, position.to_move) {
         Verdict::Five => true,
         Verdict::Forbidden => false,
@@ -21,7 +21,7 @@ fn delivers(engine: &mut Engine, position: &Position, plies: i32) -> bool {
             plies >= 3
                 && cells_judged(&next, next.to_move, Verdict::Five).is_empty()
                 && cells_judged(&next, next.to_move, Verdict::Ordinary).into_iter().all(|reply| {
-                    let last = after(&next, reply);
+                    let last = next.after(reply);
                     !last.is_full() && delivers(engine, &last, plies - 2)
                 })
         }
@@ -153,7 +153,7 @@ fn a_lost_side_resists_longest() {
 #[cfg(feature = "tools")]
 fn the_signature_is_the_pinned_one_on_both_paths() {
     /// Of `fivefold bench --nodes 5000`.
-    const SIGNATURE: u32 = 1_055_312_862;
+    const SIGNATURE: u32 = 3_880_746_881;
     let [scalar, fastest] = [Backend::Scalar, Backend::fastest()]
         .map(|backend| bench::run(backend, 1, Limits::nodes(5000)));
     // A change that is meant to alter the search puts its new signature here.

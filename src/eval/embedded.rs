@@ -39,6 +39,7 @@ impl Embedded {
     }
 }
 
+#[cfg(any(feature = "tools", test))]
 impl Weights {
     pub fn embedded(rule: Rule, size: Size) -> Weights {
         Embedded::serving(rule, size).weights()

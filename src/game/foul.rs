@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::cell::{Cell, format_cells};
+use crate::game::notation::format_cells;
+use crate::terms::Cell;
 
 /// What a forbidden move makes. It prints as, say, `a double three, along g8-h8-i8 and h7-h8-h9`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,9 +1,7 @@
 //! Stones on a board, with no claim that legal play led to them.
 
-use super::cell::{Cell, Size};
-use super::colour::Colour;
-use super::rule::Rule;
 use crate::error::{Error, Result};
+use crate::terms::{Cell, Colour, Rule, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stone {
@@ -116,7 +114,6 @@ impl Position {
     }
 
     /// The position after a move on `cell`, which must be empty.
-    #[cfg(feature = "tools")]
     pub(crate) fn after(&self, cell: Cell) -> Position {
         let mut next = self.clone();
         next.play(cell).expect("the cell is empty");
@@ -124,7 +121,6 @@ impl Position {
     }
 
     /// The same stones, with the other side to move.
-    #[cfg(feature = "tools")]
     pub(crate) fn after_pass(&self) -> Position {
         Position { to_move: !self.to_move, ..self.clone() }
     }

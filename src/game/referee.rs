@@ -1,10 +1,8 @@
 //! Judges one move, written to read like the rule book.
 
-use super::cell::Cell;
-use super::colour::Colour;
 use super::foul::{Foul, FoulKind};
 use super::position::{Position, Stone};
-use super::rule::Rule;
+use crate::terms::{Cell, Colour, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {

@@ -41,12 +41,6 @@ pub fn crowd(rng: &mut StdRng, rule: Rule, max_side: i64) -> Position {
     position
 }
 
-pub fn after(position: &Position, cell: Cell) -> Position {
-    let mut next = position.clone();
-    next.play(cell).unwrap();
-    next
-}
-
 pub fn cells_judged(position: &Position, colour: Colour, verdict: Verdict) -> Vec<Cell> {
     position.empty_cells().filter(|&cell| position.verdict(cell, colour) == verdict).collect()
 }
@@ -63,11 +57,11 @@ pub fn wins_by_fours(position: &Position, plies: i32) -> bool {
     }
     plies >= 3
         && cells_judged(position, attacker, Verdict::Ordinary).into_iter().any(|four| {
-            let next = after(position, four);
+            let next = position.after(four);
             can_make_five(&next, attacker)
                 && !can_make_five(&next, !attacker)
                 && cells_judged(&next, !attacker, Verdict::Ordinary)
                     .into_iter()
-                    .all(|reply| wins_by_fours(&after(&next, reply), plies - 2))
+                    .all(|reply| wins_by_fours(&next.after(reply), plies - 2))
         })
 }

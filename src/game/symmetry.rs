@@ -1,7 +1,7 @@
 //! Reflections and rotations, and the moves that they make alike.
 
-use super::cell::{Cell, Size};
 use super::position::Position;
+use crate::terms::{Cell, Size};
 
 const FLIPS_X: u8 = 1;
 const FLIPS_Y: u8 = 2;
@@ -13,11 +13,10 @@ const TRANSPOSES: u8 = 4;
 pub struct Symmetry(u8);
 
 impl Symmetry {
-    #[cfg(feature = "session")]
     pub const IDENTITY: Symmetry = Symmetry(0);
 
     /// Those that map the board onto itself, with the identity first.
-    pub fn of(size: Size) -> impl Iterator<Item = Symmetry> {
+    pub fn of(size: Size) -> impl Iterator<Item = Symmetry> + Clone {
         (0..if size.width() == size.height() { 8 } else { TRANSPOSES }).map(Symmetry)
     }
 
@@ -29,7 +28,6 @@ impl Symmetry {
     }
 
     /// The image of `cell`. `self` must be a symmetry of a board of this size.
-    #[cfg(feature = "session")]
     pub fn apply(self, Cell { x, y }: Cell, size: Size) -> Cell {
         let x = if self.0 & FLIPS_X == 0 { x } else { size.width() as u8 - 1 - x };
         let y = if self.0 & FLIPS_Y == 0 { y } else { size.height() as u8 - 1 - y };

@@ -2,9 +2,7 @@
 
 use std::num::NonZeroU32;
 
-#[cfg(feature = "session")]
-use super::tree::Rows;
-use super::tree::{Mark, Markup, Move, Node, NodeId, Outcome, Record, Span};
+use super::tree::{Mark, Markup, Move, Node, NodeId, Outcome, Record, Rows, Span};
 use crate::error::Result;
 use crate::game::{Cell, Colour, Ending, Game, Rule};
 
@@ -154,7 +152,6 @@ impl Record {
     }
 
     /// The cells keep their names.
-    #[cfg(feature = "session")]
     pub(crate) fn set_rows(&mut self, rows: Rows) {
         self.rows = rows;
     }

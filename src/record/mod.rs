@@ -38,7 +38,5 @@ pub use options::ReadOptions;
 pub use read::MAX_FILE_BYTES;
 #[cfg(feature = "session")]
 pub use replay::Replay;
-#[cfg(feature = "session")]
-pub use tree::Visit;
-pub use tree::{Mark, Move, NodeId, Outcome, Record, Rows};
+pub use tree::{Mark, Move, NodeId, Outcome, Record, Rows, Visit};
 pub use write::Written;

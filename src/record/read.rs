@@ -13,7 +13,7 @@ use super::format::Format;
 use super::formats::{bdt, contest, link, move_list, pos, psq, rec, renlib, rif, sav, sgf};
 use super::note::Note;
 use super::options::ReadOptions;
-use super::reading::{Damage, PastLimit, Reading, filled_lines};
+use super::reading::{Damage, PastLimit, Reading, Sink, filled_lines};
 use super::tree::Record;
 use crate::error::{Error, Result, Setting, start_of};
 
@@ -30,11 +30,24 @@ impl Collection {
     /// A damaged game or variation is no error if something else can be read: it is left out, and a
     /// note counts what is.
     pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Collection> {
-        let read = || match bytes.starts_with(GZIP) {
-            true => read(&gunzip(bytes)?, &options.name.with_extension(""), options),
-            false => read(bytes, &options.name, options),
-        };
-        read().map_err(Error::of_record)
+        unpack_and_read(bytes, options, None).map_err(Error::of_record)
+    }
+
+    /// As `read`, but each game goes to `sink` in its turn, and the collection has only the notes
+    /// and the games' numbers. After an error, the games that `sink` got must not be used.
+    pub(crate) fn read_into(bytes: &[u8], options: &ReadOptions, sink: Sink) -> Result<Collection> {
+        unpack_and_read(bytes, options, Some(sink)).map_err(Error::of_record)
+    }
+}
+
+fn unpack_and_read(
+    bytes: &[u8],
+    options: &ReadOptions,
+    sink: Option<Sink>,
+) -> anyhow::Result<Collection> {
+    match bytes.starts_with(GZIP) {
+        true => read(&gunzip(bytes)?, &options.name.with_extension(""), options, sink),
+        false => read(bytes, &options.name, options, sink),
     }
 }
 
@@ -45,7 +58,12 @@ fn gunzip(bytes: &[u8]) -> anyhow::Result<Vec<u8>> {
     Ok(unpacked)
 }
 
-fn read(bytes: &[u8], name: &Path, options: &ReadOptions) -> anyhow::Result<Collection> {
+fn read(
+    bytes: &[u8],
+    name: &Path,
+    options: &ReadOptions,
+    sink: Option<Sink>,
+) -> anyhow::Result<Collection> {
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, PastLimit(MAX_FILE_BYTES as usize, "bytes"));
     let is_named_as_database = name.extension().is_some_and(|it| it.eq_ignore_ascii_case("db"));
     ensure!(
@@ -80,6 +98,13 @@ fn read(bytes: &[u8], name: &Path, options: &ReadOptions) -> anyhow::Result<Coll
         );
         bail!(Error::NeedsSetting { cause, setting: Setting::Encoding });
     }
+    let mut sink = sink.map(|sink| {
+        move |mut record: Record| {
+            options.decide_rule(&mut record, format.implied_rule());
+            sink(record)
+        }
+    });
+    reading.sink = sink.as_mut().map(|sink| sink as Sink);
     let outcome = match format {
         Format::RenLib => renlib::read(bytes, &mut reading),
         Format::Pos => pos::read(bytes, &mut reading),
@@ -125,7 +150,10 @@ fn collect(
     format: Format,
     origin: TextOrigin,
 ) -> anyhow::Result<Collection> {
-    let Reading { options, mut records, notes, damage, has_loss, has_undecoded, .. } = reading;
+    let games = reading.games();
+    let Reading {
+        options, mut records, sink, taken, notes, damage, has_loss, has_undecoded, ..
+    } = reading;
     let Damage { games: gaps, variations, first } = damage;
     let undecoded = has_undecoded.then(|| Note::Undecoded(origin.encoding.name()));
     let is_past_limit = outcome.as_ref().is_err_and(|error| error.is::<PastLimit>());
@@ -133,7 +161,7 @@ fn collect(
     let may_need_size = |error: &anyhow::Error| {
         format == Format::MoveList && options.size.is_none() && is_off_board(error)
     };
-    if records.is_empty() || is_past_limit {
+    if games == 0 || is_past_limit {
         let damage = first.filter(|_| !is_past_limit).map(|(error, _)| error);
         let error = damage.or(outcome.err()).unwrap_or_else(|| anyhow!("it holds no game"));
         return Err(match undecoded {
@@ -148,21 +176,24 @@ fn collect(
         });
     }
     if let Some((error, _)) = first.as_ref().filter(|(error, _)| may_need_size(error))
-        && gaps.len() > records.len()
+        && gaps.len() > games
     {
         let cause =
             format!("most of its games do not fit the board, and it states none: {error:#}");
         bail!(Error::NeedsSetting { cause, setting: Setting::Size });
     }
-    let is_one_game = records.len() + gaps.len() == 1;
+    let is_one_game = games + gaps.len() == 1;
     let damaged = first.map(|(error, game)| {
         let game = if is_one_game { String::new() } else { format!("game {game}: ") };
         Note::Damaged { games: gaps.len(), variations, first: format!("{game}{error:#}") }
     });
     let stopped = outcome.err().map(|error| {
-        let moves = records.iter().map(Record::move_count).sum();
+        let moves = taken.1 + records.iter().map(Record::move_count).sum::<usize>();
         Note::Stopped { cause: format!("{error:#}"), moves }
     });
+    if let Some(sink) = sink {
+        records.drain(..).for_each(sink);
+    }
     for record in &mut records {
         // A snapshot has said for itself where its text came from.
         if record.text_origin == TextOrigin::OWN {

@@ -32,10 +32,19 @@ pub struct Damage {
     pub first: Option<(anyhow::Error, usize)>,
 }
 
+/// Takes each game of a file that is too large to keep as records.
+pub type Sink<'a> = &'a mut dyn FnMut(Record);
+
 pub struct Reading<'a> {
     pub options: &'a ReadOptions,
     pub encoding: &'static Encoding,
+    /// The games that no sink has taken.
     pub records: Vec<Record>,
+    pub sink: Option<Sink<'a>>,
+    /// The reader may still change `records`, so the sink must wait for them.
+    pub is_holding: bool,
+    /// How many games the sink has taken, and how many moves they have.
+    pub taken: (usize, usize),
     pub notes: Vec<Note>,
     pub damage: Damage,
     /// Something other than `damage` has been left out.
@@ -53,6 +62,9 @@ impl<'a> Reading<'a> {
             options,
             encoding,
             records: Vec::new(),
+            sink: None,
+            is_holding: false,
+            taken: (0, 0),
             notes: Vec::new(),
             damage: Damage::default(),
             has_loss: false,
@@ -96,9 +108,23 @@ impl<'a> Reading<'a> {
     }
 
     pub fn add(&mut self, mut record: Record) -> Result<()> {
-        record.shrink_to_fit();
-        self.records.push(record);
+        match self.sink.as_mut().filter(|_| !self.is_holding) {
+            Some(sink) => {
+                self.taken.0 += 1;
+                self.taken.1 += record.nodes.iter().filter(|node| node.played.is_some()).count();
+                sink(record);
+            }
+            None => {
+                record.shrink_to_fit();
+                self.records.push(record);
+            }
+        }
         self.check_games()
+    }
+
+    /// How many games have been read, without the damaged ones.
+    pub fn games(&self) -> usize {
+        self.taken.0 + self.records.len()
     }
 
     /// Adds a game, or counts it as damaged. `place` says where it is in the file, and is only asked
@@ -112,7 +138,7 @@ impl<'a> Reading<'a> {
             Ok(record) => self.add(record),
             Err(error) => {
                 self.keep_first_damage(error, place)?;
-                self.damage.games.push(self.records.len());
+                self.damage.games.push(self.games());
                 self.check_games()
             }
         }
@@ -139,13 +165,13 @@ impl<'a> Reading<'a> {
         }
         if self.damage.first.is_none() {
             let error = place().into_iter().fold(error, anyhow::Error::context);
-            self.damage.first = Some((error, self.records.len() + 1));
+            self.damage.first = Some((error, self.games() + 1));
         }
         Ok(())
     }
 
     fn check_games(&self) -> Result<()> {
-        let games = self.records.len() + self.damage.games.len();
+        let games = self.games() + self.damage.games.len();
         anyhow::ensure!(games <= MAX_GAMES, PastLimit(MAX_GAMES, "games"));
         Ok(())
     }

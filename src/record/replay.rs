@@ -89,6 +89,17 @@ impl Record {
         Ok(replay)
     }
 
+    /// The main line as far as it can be reviewed, and how many of its moves were given. It fails if
+    /// the line has a move onto a stone, unless a match manager ended the game for that.
+    pub(crate) fn game_to_review(&self, rule: Rule) -> Result<(Game, usize)> {
+        match self.play_through(self.end_of_turns().0, rule)? {
+            (replay, Some(error @ Error::Occupied(_))) if !self.is_refereed => {
+                Err(error.at_move(replay.count + 1))
+            }
+            (replay, _) => Ok((replay.game, self.given_stones(replay.node))),
+        }
+    }
+
     /// The move onto a stone by which a manager's game was lost.
     pub(super) fn illegal_move(&self) -> Option<NodeId> {
         let end = self.is_refereed.then(|| self.main_line().last())??;
@@ -115,7 +126,6 @@ impl Record {
     }
 
     /// The last node of the main line before anything but stones in turn, and a note if moves follow.
-    #[cfg(feature = "tools")]
     pub(crate) fn end_of_turns(&self) -> (NodeId, Option<Note>) {
         let (mut last, mut count, mut mover) = (NodeId::ROOT, 0, None);
         for node in self.main_line() {

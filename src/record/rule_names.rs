@@ -5,10 +5,10 @@ use crate::game::{OpeningRule, Rule};
 /// Words that name a rule wherever they stand. In Chinese, renju is "with fouls" and freestyle "without".
 const RULES: [(&str, Rule); 10] = [
     ("renju", Rule::Renju),
-    ("tarannikov", Rule::Renju),
-    ("sakata", Rule::Renju),
     ("freestyle", Rule::Freestyle),
     ("standard", Rule::Standard),
+    ("tarannikov", Rule::Renju),
+    ("sakata", Rule::Renju),
     ("无禁", Rule::Freestyle),
     ("無禁", Rule::Freestyle),
     ("有禁", Rule::Renju),
@@ -16,12 +16,18 @@ const RULES: [(&str, Rule); 10] = [
     ("連珠", Rule::Renju),
 ];
 
+/// So many of the first name no opening rule.
+const PLAIN_RULES: usize = 3;
+
 fn words(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// A rule by our names and numbers, by a word in its name, or by the opening rule that it names.
 pub fn rule_called(name: &str) -> Option<Rule> {
+    if let Ok(rule) = name.parse() {
+        return Some(rule);
+    }
     let lower = name.to_lowercase();
     // KataGomo runs its settings together, as in `basicruleRENJUvcnruleNOVC`.
     let basic_rule = lower.split_once("basicrule").and_then(|(_, rest)| words(rest).next());
@@ -34,11 +40,17 @@ pub fn rule_called(name: &str) -> Option<Rule> {
     let by_word = RULES.into_iter().find(is_named).map(|(_, rule)| rule);
     // "Standard RIF" is renju, while "freestyle swap2" is freestyle.
     let renju = of_opening.filter(|&rule| rule == Rule::Renju);
-    name.parse().ok().or(renju).or(by_word).or(of_opening)
+    renju.or(by_word).or(of_opening)
 }
 
 /// The opening rule that a name such as `Soosyrv-8`, `Taraguchi10` or `Gomoku, Swap2` holds.
 pub fn opening_rule_called(name: &str) -> Option<OpeningRule> {
+    // A collection asks this for each game, and nearly all have a number or a plain rule's name.
+    if !name.contains(char::is_alphabetic)
+        || RULES[..PLAIN_RULES].iter().any(|rule| rule.0.eq_ignore_ascii_case(name))
+    {
+        return None;
+    }
     let by_word = |word: &str| {
         let without_number = word.trim_end_matches(|c: char| c.is_ascii_digit());
         word.parse().or_else(|_| without_number.parse()).ok()

@@ -290,13 +290,18 @@ impl Record {
         self.all_nodes().filter(|&node| self.move_at(node).is_some()).count()
     }
 
+    /// Whether a match manager wrote it, so that an illegal move is how the game was lost.
+    pub(crate) fn is_refereed(&self) -> bool {
+        self.is_refereed
+    }
+
     /// The side that `node` says is to move, as SGF's `PL` does.
     pub(crate) fn stated_turn(&self, node: NodeId) -> Option<Colour> {
         self.markup.get(&node)?.to_move
     }
 
     /// The stones that `node` sets up as moves, in turn from `first` for as long as both sides have some.
-    pub(super) fn set_up_as_moves(&self, node: NodeId, first: Colour) -> Vec<Move> {
+    pub(crate) fn set_up_as_moves(&self, node: NodeId, first: Colour) -> Vec<Move> {
         let mut moves = Vec::new();
         for (turn, colour) in [first, !first].into_iter().enumerate() {
             let own = self.set_up(node).iter().filter(|stone| stone.1 == Some(colour));

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::pace::Pace;
 use super::params::WHOLE;
+use super::quiet_attack::swing_of;
 use super::score::{INFINITE, is_loss, is_proven, is_win, plies_to_end, win_in};
 use super::shorten::Shortener;
 use super::worker::Worker;
@@ -190,7 +191,8 @@ fn aspire(root: &mut dyn RootSearch) {
     let worker = root.worker();
     let (guess, depth) = (worker.best.score.0, worker.iteration as i32 * PLY);
     let is_steady = depth >= ASPIRATION_DEPTH && !is_loss(guess);
-    let mut width = if is_steady { worker.job.params.aspiration } else { FULL_WINDOW };
+    let swing = if worker.job.root_moves.seeks_cheap_proof { swing_of(guess) } else { 0 };
+    let mut width = if is_steady { worker.job.params.aspiration + swing } else { FULL_WINDOW };
     if is_win(guess) {
         // The win in hand stays unless a quicker one turns up.
         root.search_root(guess, INFINITE, depth);

@@ -11,7 +11,7 @@ use super::searcher::Searcher;
 use super::stack::{Frame, StaticValue};
 use crate::board::{Rules, Threats};
 use crate::eval::features::threat_key;
-use crate::eval::network::{MAX_RESIDUAL, Outlook};
+use crate::eval::network::MAX_RESIDUAL;
 use crate::simd::Simd;
 
 /// However wrong the outlook, no static value may look like a proof.
@@ -26,29 +26,22 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let Frame { residual, outlook, .. } = self.worker.stack[self.board.ply()];
         let (raw, params) = (tables + residual, &self.params);
         let life = outlook.life.saturating_sub(self.worker.stack[0].outlook.life);
-        let adjusted = scaled(self.blended(raw, outlook), life, params.life_share)
+        let adjusted = scaled(self.blended(raw), life, params.life_share)
             .clamp(-MAX_VALUE, MAX_VALUE)
-            + params.downside_bonus * i32::from(outlook.downside) / Outlook::BIT
             + self.history.corrections.get(params, self.correction_keys());
         self.worker.stack[self.board.ply()].value = Some(StaticValue { raw, adjusted });
         adjusted
     }
 
-    /// A value swings with whose turn it is, so it is blended with that of the ply before. Part of its
-    /// change since our last move is added again, since such a trend tends to go on.
+    /// A value swings with whose turn it is, so it is blended with that of the ply before. After our four
+    /// that ply has none, and part of the four's gain is added again, since such a trend tends to go on.
     #[inline(always)]
-    fn blended(&self, raw: i32, outlook: Outlook) -> i32 {
-        let params = &self.params;
-        let trend = self.value_before(2).map_or(0, |earlier| raw - earlier.raw);
-        let Some(Frame { value: Some(parent), outlook: before, .. }) =
-            self.worker.stack.before(self.board.ply(), 1)
-        else {
-            return raw + trend * params.momentum_after_four / WHOLE;
-        };
-        let growth = outlook.risks() - before.risks();
-        let share =
-            (params.value_blend + params.blend_risk * growth / Outlook::BIT).clamp(0, WHOLE);
-        raw + ((-parent.raw - raw) * share + trend * params.momentum) / WHOLE
+    fn blended(&self, raw: i32) -> i32 {
+        match (self.value_before(1), self.value_before(2)) {
+            (Some(parent), _) => raw + (-parent.raw - raw) * self.params.value_blend / WHOLE,
+            (None, Some(own)) => raw + (raw - own.raw) * self.params.momentum_after_four / WHOLE,
+            (None, None) => raw,
+        }
     }
 
     /// Stores in the frame what the network adds to the `tables`' value, and its outlook. That changes

@@ -56,7 +56,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         tt_move: Square,
         entry: Option<Entry>,
     ) -> i32 {
-        let NodeRequest { mut alpha, beta, mut depth, cut_node, excluded } = request;
+        let NodeRequest { mut alpha, beta, mut depth, excluded, .. } = request;
         let (ply, colour) = (self.board.ply(), self.board.to_move());
         let (on_pv, at_root) = (beta - alpha > 1, ply == 0);
         let static_value = self.value_before(0).map_or(value, |own| own.adjusted);
@@ -72,8 +72,6 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
         let mut picker = self.move_picker(tt_move, excluded);
         let was_pv = !on_pv && entry.is_some_and(|entry| entry.was_pv);
-        let tt_move_attacks = self.board.empty().contains(tt_move)
-            && self.board.shape(tt_move, colour).at_least(Threat::Three);
         let (mut best, mut best_move) = (-INFINITE, Square::NONE);
         let (mut failures, mut tried) = ([Square::NONE; FAILURES_NOTED], 0);
 
@@ -84,14 +82,12 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 depth,
                 at_root,
                 on_pv,
-                cut_node,
                 improving,
                 threat_state: picker.threat_state,
                 deficit: alpha - value,
                 sharpness,
                 tried,
                 was_pv,
-                tt_move_attacks,
             };
             let may_skip = !at_root && !is_loss(best);
             if may_skip && context.is_late_move_pruned(&self.params, pick) {
@@ -180,14 +176,14 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let mut score = alpha + 1;
         let mut re_search_depth = depths.full;
         if depths.reduced.max(1) < depths.full {
-            score = self.reply(alpha, alpha + 1, depths.reduced.max(1), true);
+            score = self.reply(alpha, alpha + 1, depths.reduced.max(1));
             re_search_depth = context.re_search_depth(&self.params, depths.full, score - alpha);
         }
         if score > alpha && !leads_pv {
-            score = self.reply(alpha, alpha + 1, re_search_depth, !context.cut_node);
+            score = self.reply(alpha, alpha + 1, re_search_depth);
         }
         if leads_pv || alpha < score && score < beta {
-            score = self.reply(alpha, beta, depths.full, false);
+            score = self.reply(alpha, beta, depths.full);
         }
         self.board.undo();
         score
@@ -223,7 +219,6 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     fn sharpness(&self, tt_revision: i32) -> Sharpness {
         let (ply, stack) = (self.board.ply(), &self.worker.stack);
         let signals = DepthSignals {
-            root_life: stack[0].outlook.life,
             tt_revision,
             distance: ply as i32 * WHOLE / (self.worker.iteration as i32 + 1),
         };
@@ -238,15 +233,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         tt_move: Square,
         entry: Option<Entry>,
     ) -> Singularity {
-        let NodeRequest { alpha, beta, depth, cut_node, .. } = *request;
+        let NodeRequest { alpha, beta, depth, .. } = *request;
         let Some(entry) = entry.filter(|entry| self.may_be_singular(entry, tt_move, depth)) else {
             return Singularity::Extension(0);
         };
         let bar = entry.score - self.params.singular_per_ply * depth / PLY;
-        let others = self.search(NodeRequest {
-            excluded: tt_move,
-            ..NodeRequest::new(bar - 1, bar, depth / 2, cut_node)
-        });
+        let others = self
+            .search(NodeRequest { excluded: tt_move, ..NodeRequest::new(bar - 1, bar, depth / 2) });
         if self.worker.stopped {
             Singularity::Stopped
         } else if others < bar {

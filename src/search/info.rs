@@ -99,6 +99,8 @@ pub struct RootMoves {
     /// Of moves that are alike in this way, report only the best.
     pub(crate) likeness: Option<Likeness>,
     pub(crate) shortens_wins: bool,
+    /// Prefer threats to quiet moves, as `quiet_attack` describes.
+    pub(crate) seeks_cheap_proof: bool,
 }
 
 impl RootMoves {
@@ -108,6 +110,7 @@ impl RootMoves {
         banned: Vec::new(),
         likeness: None,
         shortens_wins: false,
+        seeks_cheap_proof: false,
     };
 
     /// So many of the best moves, and at least one, each with its line.

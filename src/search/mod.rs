@@ -18,6 +18,7 @@ mod node;
 mod pace;
 mod params;
 mod picker;
+mod quiet_attack;
 mod risk;
 mod score;
 mod searcher;

@@ -12,22 +12,22 @@ use crate::tactics::{Effort, answers_to_four, evident_win};
 
 /// From this depth, a node with no move from the table is reduced.
 const INTERNAL_ITERATIVE_DEPTH: i32 = 4 * PLY;
-const FAIL_HIGH_DEPTH: i32 = 2 * PLY;
 
-/// What a node is asked: its window, its depth, and how it is expected to go.
+/// What a node is asked: its window and its depth.
 #[derive(Clone, Copy)]
 pub struct NodeRequest {
     pub alpha: i32,
     pub beta: i32,
     pub depth: i32,
-    pub cut_node: bool,
     /// Left out, to see how the other moves do without it.
     pub excluded: Square,
+    /// The window already allows for the quiet move that led here. See `quiet_attack`.
+    pub follows_quiet_attack: bool,
 }
 
 impl NodeRequest {
-    pub fn new(alpha: i32, beta: i32, depth: i32, cut_node: bool) -> NodeRequest {
-        NodeRequest { alpha, beta, depth, cut_node, excluded: Square::NONE }
+    pub fn new(alpha: i32, beta: i32, depth: i32) -> NodeRequest {
+        NodeRequest { alpha, beta, depth, excluded: Square::NONE, follows_quiet_attack: false }
     }
 }
 
@@ -41,8 +41,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
     /// The score of the move just made, for the side that made it.
     #[inline(always)]
-    pub fn reply(&mut self, alpha: i32, beta: i32, depth: i32, cut_node: bool) -> i32 {
-        -self.search(NodeRequest::new(-beta, -alpha, depth, cut_node))
+    pub fn reply(&mut self, alpha: i32, beta: i32, depth: i32) -> i32 {
+        -self.search(NodeRequest::new(-beta, -alpha, depth))
     }
 
     /// Settles the node if the threats, the table or the static value can.
@@ -79,6 +79,12 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             return alpha;
         }
 
+        if self.defends_against_proof()
+            && let Some(score) = self.answer_quiet_attack(request, enemy)
+        {
+            return score;
+        }
+
         let (depth_left, depth) = (depth, depth.max(1));
         let uses_table = request.excluded == Square::NONE;
         let entry = if uses_table { self.table.probe(self.board.hash(), ply) } else { None };
@@ -110,11 +116,8 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
         // Reverse futility pruning.
         let params = &self.params;
-        let safe_lead = params.reverse_futility_margin
-            + params.reverse_futility_per_ply * depth / PLY
-            + params.reverse_futility_curve * (depth / 8).pow(2) / (8 * PLY)
-            - params.reverse_futility_improving * i32::from(self.is_improving(value))
-            + params.reverse_futility_four_three * i32::from(enemy.has(Threat::FourThree));
+        let safe_lead =
+            params.reverse_futility_margin + params.reverse_futility_per_ply * depth / PLY;
         let safe_lead = scaled(safe_lead.max(0), downside, params.reverse_futility_risk)
             + params.reverse_futility_open_three * i32::from(enemy.has(Threat::OpenFour));
         if !on_pv && !is_proven(beta) && value - safe_lead >= beta {
@@ -129,10 +132,6 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let mut tt_move = entry.map_or(Square::NONE, |entry| entry.best);
         if tt_move == Square::NONE && depth >= INTERNAL_ITERATIVE_DEPTH {
             request.depth -= params.internal_iterative_reduction;
-        }
-        let clear_lead = scaled(params.fail_high_margin, downside, params.reverse_futility_risk);
-        if !on_pv && value - beta >= clear_lead && depth > FAIL_HIGH_DEPTH {
-            request.depth = (request.depth - params.fail_high_reduction).max(1);
         }
         // A node that is in the table has had its fours searched, though perhaps not this hard.
         if (entry.is_none() || on_pv || is_win(alpha))
@@ -155,13 +154,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         if depth > 0 || enemy.has(Threat::OpenFour) {
             return depth <= -PLY;
         }
-        let (risk, extension) = match is_ahead {
-            true => (outlook.downside, self.params.downside_extension),
-            false => (outlook.upside, self.params.upside_extension),
-        };
-        depth
-            + extension * (i32::from(risk) - self.params.extension_threshold).max(0) / Outlook::BIT
-            <= 0
+        let risk = if is_ahead { outlook.downside } else { outlook.upside };
+        let excess = (i32::from(risk) - self.params.extension_threshold).max(0);
+        depth + self.params.leaf_extension * excess / Outlook::BIT <= 0
             || self.board.ply() > 3 * self.worker.iteration as usize
     }
 
@@ -201,7 +196,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             }
             self.table.prefetch(self.board.hash_after(square));
             self.make(square);
-            let score = self.reply(request.alpha, request.beta, request.depth, !request.cut_node);
+            let score = self.reply(request.alpha, request.beta, request.depth);
             self.board.undo();
             best = best.max(score);
             self.worker.stack.extend_variation(ply, square);

@@ -88,13 +88,8 @@ tunables! {
     network_gap = 469 in 0..=4000, step 64;
     /// The share of a static value that comes from the ply before. It damps the swing from turn to turn.
     value_blend = 32 in 0..=128, step 25;
-    /// That share grows by this much where the predicted error is twice that of the ply before.
-    blend_risk = 22 in -64..=128, step 20;
-    /// This share of the value's change since our last move is added again: usually, and after our four.
-    momentum = 9 in -64..=128, step 16;
+    /// After our four, this share of the value's change since our last move is added again.
     momentum_after_four = 36 in -64..=192, step 30;
-    /// The points that a doubling of the downside adds to a static value.
-    downside_bonus = 12 in -100..=100, step 10;
     /// How far a static value shrinks as a draw becomes likelier than at the root.
     life_share = 107 in -256..=512, step 70;
     /// The weights of the three correction histories. They are keyed by the cells of the last two
@@ -105,18 +100,10 @@ tunables! {
 
     /// Reverse futility pruning: a node this far above beta, plus so much a ply, is not searched.
     reverse_futility_margin = 42 in -200..=400, step 45;
-    reverse_futility_per_ply = 60 in 10..=400, step 25;
-    /// The lead must be this much more if the opponent could make a four and a three at once.
-    reverse_futility_four_three = 14 in 0..=800, step 70;
-    /// It grows with the square of depth too, and may be less if our value has risen.
-    reverse_futility_curve = 6 in -40..=100, step 12;
-    reverse_futility_improving = 7 in -200..=200, step 40;
+    reverse_futility_per_ply = 66 in 10..=400, step 25;
     reverse_futility_risk = 168 in 0..=300, step 35;
     /// Beyond that, it must be this much more if the opponent has an open three.
     reverse_futility_open_three = 168 in 0..=3000, step 70;
-    /// A node that is still this far above beta is reduced.
-    fail_high_margin = 214 in -100..=800, step 50;
-    fail_high_reduction = 31 in 0..=400, step 50;
     /// Razoring: a node this far below alpha, plus so much a ply, only looks for a win by fours.
     razor_margin = 57 in 0..=800, step 70;
     razor_per_ply = 145 in 10..=800, step 45;
@@ -124,25 +111,21 @@ tunables! {
     /// Futility pruning: a move that makes no threat is skipped this far below alpha, plus so much a ply.
     futility_margin = 132 in -200..=800, step 50;
     futility_per_ply = 48 in 10..=800, step 35;
-    futility_risk = 41 in 0..=300, step 45;
 
     /// Below this depth a node tries a shortlist, drawn from the cells with an open two or better.
     shortlist_depth = 584 in 0..=2560, step 225;
     /// Late move pruning: a node tries this many moves, plus so many a ply, counted in quarters.
     move_count_base = 6 in 0..=100, step 7;
     move_count_per_ply = 11 in 1..=60, step 3;
-    /// More on the principal variation.
-    move_count_on_pv = 8 in 0..=60, step 5;
-    /// A move more surprising than this, plus so much a ply, is skipped.
+    /// A move more surprising than this, plus so much a ply and more on the principal variation, is skipped.
     surprise_base = 342 in 0..=1200, step 70;
     surprise_per_ply = 99 in 0..=300, step 20;
     surprise_on_pv = 109 in 0..=600, step 70;
 
-    /// The depth that a move costs, where a quiet one costs a ply. A four's cost covers its forced
+    /// The depth that a move costs, where a quiet one or a three costs a ply. A four's cost covers its forced
     /// answer. A lone four has no support on another line.
     four_cost = 17 in 0..=320, step 30;
     lone_four_cost = 148 in 8..=320, step 35;
-    three_cost = 126 in 8..=256, step 30;
     /// More for a move that takes away a three or four before it is made.
     denial_cost = 47 in 0..=128, step 25;
     /// What the answer to an open three, or to a threatened win by fours, costs.
@@ -150,29 +133,24 @@ tunables! {
     vcf_defence_cost = 152 in 0..=192, step 35;
     /// How strongly costs shrink where the predicted error is large. At 128, twice the downside, or
     /// twice the upside, halves every cost.
-    downside_discount = 32 in -128..=128, step 18;
-    upside_discount = 45 in -128..=128, step 18;
-    /// The same for a position that is less likely to be drawn than the root.
-    life_discount = 29 in -128..=128, step 30;
+    risk_discount = 42 in -128..=128, step 18;
     /// Costs also shrink where the table has shown the static value to be wrong. At 128, they halve
-    /// for each 100 points that the table's score is above it, or below it.
-    rise_discount = 32 in -128..=192, step 35;
-    fall_discount = 57 in -128..=192, step 35;
+    /// for each 100 points between the two.
+    revision_discount = 45 in -128..=192, step 35;
     /// Costs grow with the distance from the root. At 128, they have doubled at the ply that has
     /// the iteration's number, and doubled again at twice that ply.
     distance_cost = 69 in -128..=192, step 25;
 
     /// A leaf that may well cross the window is searched further. It gets this much depth for each
     /// doubling of its predicted error beyond `extension_threshold`, which is in 32nds of a doubling.
-    downside_extension = 104 in 0..=400, step 40;
-    upside_extension = 75 in 0..=400, step 40;
+    leaf_extension = 90 in 0..=400, step 40;
     extension_threshold = 16 in -96..=96, step 12;
 
     /// Late move reductions grow with the logarithm of the depth times that of the move's number.
     late_move_reduction = 31 in 0..=128, step 10;
     /// Reduction for each bit of surprise, beyond a free allowance.
     surprise_reduction = 128 in 0..=200, step 15;
-    surprise_allowance = 261 in 0..=500, step 50;
+    surprise_allowance = 252 in 0..=500, step 50;
     /// `surprise_reduction` is less by this for each doubling of depth beyond three plies.
     deep_surprise_offset = 18 in -60..=60, step 7;
     /// Moves are reduced more when our value has fallen since our last move, and for each 256 points
@@ -180,16 +158,11 @@ tunables! {
     not_improving_reduction = 155 in -100..=400, step 50;
     deficit_reduction = 85 in 0..=400, step 50;
     deficit_risk = 94 in -100..=300, step 50;
-    /// Each `_offset` is taken off a reduction. These are for each doubling of the downside and upside.
-    downside_reduction_offset = 17 in -200..=200, step 40;
-    upside_reduction_offset = 22 in -200..=200, step 40;
-    cut_node_reduction = 13 in 0..=400, step 50;
+    /// Each `_offset` is taken off a reduction.
     pv_reduction_offset = 177 in 0..=400, step 50;
     root_reduction_offset = 164 in 0..=400, step 70;
     /// Less at a node that was once on the principal variation.
     former_pv_reduction_offset = 85 in -200..=400, step 70;
-    /// More for a quiet move where the table's move makes a threat.
-    quiet_reduction = 21 in -200..=400, step 60;
     /// The moves after one that raised alpha lose this much depth.
     raised_alpha_reduction = 88 in 0..=256, step 60;
     /// If a reduced move beats alpha, it is searched again with this much more depth for each 64
@@ -212,17 +185,14 @@ tunables! {
     double_extension_margin = 122 in 0..=800, step 50;
     double_extension = 58 in 0..=256, step 50;
 
-    /// What the two histories, the killer, the opponent's killer and the counter move add to a move's score.
+    /// What the two histories and the counter move add to a move's score.
     history_weight = 122 in 0..=400, step 35;
     shape_history_weight = 203 in 0..=600, step 55;
-    killer_bonus = 19 in 0..=400, step 45;
-    enemy_killer_bonus = -114 in -400..=400, step 50;
     counter_bonus = 126 in 0..=400, step 45;
     /// When a node fails low, the history of each of its moves loses this share of a cut-off's bonus.
     fail_low_malus = 51 in 0..=128, step 20;
-    /// What a cell gains for being in the refutation of an earlier move: as the opponent's first
-    /// move, as their second, or as any other. All the moves that are left lose the malus.
-    refuter_first_bonus = 43 in 0..=600, step 55;
+    /// What a cell gains for being in the refutation of an earlier move: as the opponent's second
+    /// move, or as any other. All the moves that are left lose the malus.
     refuter_second_bonus = 170 in 0..=600, step 55;
     refutation_bonus = 53 in 0..=600, step 35;
     refutation_malus = 27 in 0..=200, step 22;

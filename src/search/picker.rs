@@ -5,6 +5,7 @@
 use super::eval_cache::CachedEval;
 use super::history::MoveResult;
 use super::move_list::{Pick, square_of};
+use super::quiet_attack::LIKELY_WIN;
 use super::score::loss_in;
 use super::searcher::Searcher;
 use super::stack::Frame;
@@ -91,6 +92,10 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                         Stage::Shortlist
                     }
                     Stage::TtMove => Stage::Likely,
+                    _ if self.defends_against_proof() && !picker.threat_state.is_threatened() => {
+                        picker.unpicked_score = -LIKELY_WIN;
+                        return None;
+                    }
                     Stage::Shortlist if all_lose => Stage::Likely,
                     Stage::Likely if all_lose => Stage::Remaining,
                     _ => return None,
@@ -225,18 +230,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         );
     }
 
-    /// Adds the history, killer and counter move bonuses, after which the list is ready.
+    /// Adds the bonuses of the histories and the counter move, after which the list is ready.
     #[inline(always)]
     fn weigh_moves(&mut self) {
         let (board, colour, params) = (&self.board, self.board.to_move(), &self.params);
         let counter = *self.history.counter(colour, board.last_move());
-        let enemy_killer = self.worker.stack[board.ply() + 1].killer;
-        let Frame { moves, killer, .. } = &mut self.worker.stack[board.ply()];
-        moves.favour([
-            (*killer, params.killer_bonus),
-            (enemy_killer, params.enemy_killer_bonus),
-            (counter, params.counter_bonus),
-        ]);
+        let moves = &mut self.worker.stack[board.ply()].moves;
+        moves.favour([(counter, params.counter_bonus)]);
         let (shapes, history) = (board.move_shapes(), &*self.history);
         moves.weigh(
             #[inline(always)]
@@ -257,7 +257,6 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
     #[inline(always)]
     pub fn note_cut_off(&mut self, square: Square, depth: i32) {
-        self.worker.stack[self.board.ply()].killer = square;
         *self.history.counter(self.board.to_move(), self.board.last_move()) = square;
         self.record_history(&[square], depth, MoveResult::CutOff);
     }

@@ -38,45 +38,33 @@ pub struct Sharpness {
     pub upside: i8,
     /// What a move's cost is multiplied by, in 128ths.
     pub cost: i32,
-    /// Taken off each reduction.
-    pub reduction_offset: i32,
 }
 
 /// What says how much depth a node deserves, apart from its outlook.
 pub struct DepthSignals {
-    pub root_life: i8,
     /// The table's score less the static value.
     pub tt_revision: i32,
     /// The node's ply, in 128ths of the iteration's number.
     pub distance: i32,
 }
 
-/// The greatest revision that counts, the usual one in each direction, and the unit of their tunables.
+/// The greatest revision that counts, the usual one, and the unit of its tunable.
 const MOST_REVISION: i32 = 300;
-const USUAL_REVISION: i32 = 15;
+const USUAL_REVISION: i32 = 30;
 const REVISION_UNIT: i32 = 100;
 
 impl Sharpness {
     #[inline(always)]
     pub fn new(params: &Params, outlook: Outlook, signals: DepthSignals) -> Sharpness {
-        let DepthSignals { root_life, tt_revision: revision, distance } = signals;
-        let unusual = |revision: i32| revision.clamp(0, MOST_REVISION) - USUAL_REVISION;
+        let DepthSignals { tt_revision, distance } = signals;
         let by_revision =
-            params.rise_discount * unusual(revision) + params.fall_discount * unusual(-revision);
+            params.revision_discount * (tt_revision.abs().min(MOST_REVISION) - USUAL_REVISION);
         let by_distance = params.distance_cost * (distance.min(2 * WHOLE) - WHOLE);
-        let (downside, upside) = (i32::from(outlook.downside), i32::from(outlook.upside));
-        let exponent = params.downside_discount * downside
-            + params.upside_discount * upside
-            + params.life_discount * i32::from(outlook.life.saturating_sub(root_life))
+        let exponent = params.risk_discount
+            * (i32::from(outlook.downside) + i32::from(outlook.upside))
             + by_revision * Outlook::BIT / REVISION_UNIT
             - by_distance * Outlook::BIT / WHOLE;
-        Sharpness {
-            upside: outlook.upside,
-            cost: doubled(WHOLE, -exponent),
-            reduction_offset: (params.downside_reduction_offset * downside
-                + params.upside_reduction_offset * upside)
-                / Outlook::BIT,
-        }
+        Sharpness { upside: outlook.upside, cost: doubled(WHOLE, -exponent) }
     }
 }
 

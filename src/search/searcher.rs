@@ -21,6 +21,7 @@ pub struct Searcher<'a, R, S> {
     pub network: Option<Accumulator<'a, R, S>>,
     pub history: &'a mut History,
     pub vcf: Vcf,
+    pub seeks_cheap_proof: bool,
 }
 
 impl<'a, R: Rules, S: Simd + 'a> Searcher<'a, R, S> {
@@ -42,6 +43,7 @@ impl<'a, R: Rules, S: Simd + 'a> Searcher<'a, R, S> {
             network: network.map(|network| Accumulator::new(network, job.position, simd)),
             history,
             vcf: Vcf::new(),
+            seeks_cheap_proof: job.root_moves.seeks_cheap_proof,
         })
     }
 }
@@ -92,6 +94,6 @@ impl<'a, R: Rules, S: Simd> RootSearch<'a> for Searcher<'a, R, S> {
     }
 
     fn search_root(&mut self, alpha: i32, beta: i32, depth: i32) -> i32 {
-        self.search(NodeRequest::new(alpha, beta, depth, false))
+        self.search(NodeRequest::new(alpha, beta, depth))
     }
 }

@@ -19,7 +19,6 @@ pub struct MoveContext {
     pub depth: i32,
     pub at_root: bool,
     pub on_pv: bool,
-    pub cut_node: bool,
     /// Our static value has risen since our last move.
     pub improving: bool,
     pub threat_state: ThreatState,
@@ -30,8 +29,6 @@ pub struct MoveContext {
     pub tried: usize,
     /// The node is not on the principal variation, but once was.
     pub was_pv: bool,
-    /// The table's move makes a three or more.
-    pub tt_move_attacks: bool,
 }
 
 /// To beat alpha by more points than this earns a move no more depth.
@@ -59,7 +56,6 @@ impl MoveContext {
             _ if shape.at_least(Threat::Four) => params.lone_four_cost,
             ThreatState::OpenThree => params.three_defence_cost,
             ThreatState::Vcf => params.vcf_defence_cost,
-            _ if shape.at_least(Threat::Three) => params.three_cost,
             ThreatState::Safe | ThreatState::DoubleThree => PLY,
         };
         let forestalls =
@@ -81,15 +77,11 @@ impl MoveContext {
             + params.surprise_reduction * (pick.surprise - params.surprise_allowance) / BIT
             + params.deficit_reduction * deficit.clamp(LEAST_DEFICIT, MOST_DEFICIT) / DEFICIT_UNIT
             + params.not_improving_reduction * i32::from(!self.improving)
-            + params.cut_node_reduction * i32::from(self.cut_node)
             + params.delay_reduction * i32::from(is_four && self.threat_state.is_threatened())
-            + params.quiet_reduction
-                * i32::from(self.tt_move_attacks && !shape.at_least(Threat::Three))
             - params.deep_surprise_offset
                 * (pick.surprise - params.surprise_allowance)
                 * (log2((self.depth / PLY + 1) as u32) - 2 * BIT)
                 / (BIT * BIT)
-            - self.sharpness.reduction_offset
             - params.former_pv_reduction_offset * i32::from(self.was_pv)
             - params.pv_reduction_offset * i32::from(self.on_pv)
             - params.root_reduction_offset * i32::from(self.at_root)
@@ -100,13 +92,11 @@ impl MoveContext {
     /// Whether this move and all after it are too unlikely for the depth.
     #[inline(always)]
     pub fn is_late_move_pruned(&self, params: &Params, pick: Pick) -> bool {
-        let limit = |base: i32, per_ply: i32, on_pv: i32| {
-            base + per_ply * self.depth / PLY + on_pv * i32::from(self.on_pv)
-        };
-        QUARTERS * self.tried as i32
-            >= limit(params.move_count_base, params.move_count_per_ply, params.move_count_on_pv)
-            || pick.surprise
-                > limit(params.surprise_base, params.surprise_per_ply, params.surprise_on_pv)
+        let most_moves = params.move_count_base + params.move_count_per_ply * self.depth / PLY;
+        let most_surprise = params.surprise_base
+            + params.surprise_per_ply * self.depth / PLY
+            + params.surprise_on_pv * i32::from(self.on_pv);
+        QUARTERS * self.tried as i32 >= most_moves || pick.surprise > most_surprise
     }
 
     #[inline(always)]
@@ -115,6 +105,6 @@ impl MoveContext {
         depths.reduced < -params.skip_depth
             || !shape.at_least(Threat::Three)
                 && !self.threat_state.is_threatened()
-                && scaled(margin, self.sharpness.upside, params.futility_risk) <= self.deficit
+                && margin <= self.deficit
     }
 }

@@ -20,7 +20,6 @@ pub struct StaticValue {
 #[derive(Clone)]
 pub struct Frame {
     pub moves: MoveList,
-    pub killer: Square,
     /// The move that is being searched.
     pub played: MoveKey,
     pub variation: Variation,
@@ -43,7 +42,6 @@ impl Stack {
     pub fn new() -> Stack {
         Stack(filled(Frame {
             moves: MoveList::new(),
-            killer: Square::NONE,
             played: MoveKey::default(),
             variation: Variation::EMPTY,
             value: None,

@@ -26,9 +26,8 @@ impl Variation {
     /// move earns most, since their first can usually be replaced by another.
     #[inline(always)]
     pub fn bonuses(self, params: &Params) -> [(Square, i32); NOTED] {
-        let Params { refuter_first_bonus, refuter_second_bonus, refutation_bonus, .. } = *params;
-        let mut bonuses = [(Square::NONE, refutation_bonus); NOTED];
-        (bonuses[0].1, bonuses[2].1) = (refuter_first_bonus, refuter_second_bonus);
+        let mut bonuses = [(Square::NONE, params.refutation_bonus); NOTED];
+        bonuses[2].1 = params.refuter_second_bonus;
         for (ply, (square, _)) in (0..).zip(&mut bonuses) {
             *square = Square::from_index(((self.0 >> (ply * u16::BITS)) as u16).into());
         }

@@ -17,13 +17,13 @@ use self::page::Pages;
 pub use self::subject::Subject;
 use crate::job::progress::note;
 use crate::pages::assets;
-use crate::session::Reply;
+use crate::session::{MAX_FILE_BYTES, Reply};
 
 /// A browser keeps a page's games under its address, so that should stay the same.
 const USUAL_PORT: u16 = 5505;
 const MAX_CONNECTIONS: usize = 256;
-/// A file comes as Base64, so this is enough for one of 128 MB.
-const MAX_FILE_REQUEST_BYTES: u64 = 180 << 20;
+/// A file comes as Base64, and its steps come with it.
+const MAX_FILE_REQUEST_BYTES: u64 = (MAX_FILE_BYTES * 4 / 3).next_multiple_of(20 << 20);
 const MAX_REQUEST_BYTES: u64 = 1 << 20;
 const JSON: &str = "application/json";
 const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";

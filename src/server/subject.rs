@@ -13,10 +13,8 @@ use crate::database::Database;
 use crate::io::output::{Output, Replace};
 use crate::io::text;
 use crate::record::Format;
-use crate::session::{Extent, JsonSession, Reply, setting_name};
+use crate::session::{Extent, JsonSession, MAX_FILE_BYTES, Reply, setting_name};
 use crate::tournament::Viewer;
-
-const MAX_FILE_BYTES: u64 = 128 << 20;
 
 pub enum Subject {
     Nothing,

@@ -101,6 +101,12 @@ impl Session {
                     .edit_set_up(at, *edit)?
                     .map(|root| Done { shown: [from, root], words }));
             }
+            Edit::Train(edit) => self.train(at.game, edit)?,
+            Edit::AddPuzzles(sgf) => {
+                let from = self.document.nearest(at).0;
+                let words = "adding the puzzles".to_owned();
+                return Ok(self.add_puzzles(sgf)?.map(|root| Done { shown: [from, root], words }));
+            }
             Edit::Restore => {
                 let from = self.document.nearest(at).0;
                 let (node, words) = self.document.restore(at)?;

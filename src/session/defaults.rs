@@ -6,12 +6,26 @@ use super::request::NewGame;
 use crate::engine::Level;
 use crate::game::{OpeningRule, Rule, Size, TimeControl};
 
+/// The largest file that the board opens.
+pub const MAX_FILE_BYTES: u64 = 128 << 20;
+/// An instant reply would be seen before the move that it answers.
+pub const LEAST_MOVE_MILLIS: u64 = 250;
 pub const HINT_MILLIS: u64 = 1000;
 pub const REVIEW_MILLIS_A_MOVE: u64 = 200;
 pub const SOLVE_MILLIS: u64 = 30_000;
 /// The engine agrees to a draw unless a search of so many nodes gives it a better chance than this.
 pub const DRAW_NODES: u64 = 20_000;
 pub const DRAW_CHANCE: f64 = 0.55;
+/// The time for each position of a game that is searched for puzzles, and the most games at one go.
+pub const PUZZLE_MILLIS_A_MOVE: u64 = 50;
+pub const MOST_SEARCHED_GAMES: usize = 1000;
+/// A failed puzzle comes back after so many others, and again this long after it was solved.
+pub const PUZZLES_BEFORE_RETURN: usize = 3;
+pub const RETURN_MILLIS: u64 = 20 * 3_600_000;
+/// How many games, departures from a library, and players' names the explorer lists.
+pub const LISTED_GAMES: usize = 15;
+pub const LISTED_DEPARTURES: usize = 20;
+pub const LISTED_PLAYERS: usize = 2000;
 
 /// Each name holds from its level up.
 const LEVEL_NAMES: [(f64, &str); 6] = [
@@ -65,8 +79,13 @@ pub struct Menu {
     clocks: Vec<TimeControl>,
     /// The least and the most cells along a side.
     sides: [usize; 2],
-    analysis_lines: usize,
-    analysis_millis: u64,
+    /// At first: whether the engine is on in analysis, its number of lines, and its time.
+    analysis: (bool, usize, u64),
+    line_counts: [usize; 4],
+    analysis_millis: [u64; 3],
+    max_file_bytes: u64,
+    /// Of the games that hold no unsaved work, a browser keeps only so many.
+    most_saved_games: usize,
 }
 
 pub fn menu() -> Menu {
@@ -83,8 +102,11 @@ pub fn menu() -> Menu {
         levels: Level::all().map(named).collect(),
         clocks: CLOCKS.map(clock).to_vec(),
         sides: [Size::MIN_SIDE, Size::MAX_SIDE],
-        analysis_lines: 3,
-        analysis_millis: 30_000,
+        analysis: (true, 3, 30_000),
+        line_counts: [1, 3, 5, 10],
+        analysis_millis: [5000, 30_000, 300_000],
+        max_file_bytes: MAX_FILE_BYTES,
+        most_saved_games: 30,
     }
 }
 

@@ -7,13 +7,19 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
+use super::archive::{Archive, Exploring, Holdings};
 use super::defaults::{Menu, menu};
 use super::export::Extent;
-use super::request::{Cursor, Edit, EditStep, Look, Source};
+use super::puzzle_jobs::sgf_of;
+use super::request::{Cursor, Edit, EditStep, File, Look, Mode, Source};
 use super::state::Session;
-use super::thinker::{Report, Thinker};
+use super::thinker::{Job, Report, Thinker};
 use super::view::View;
+use super::view::explorer::{self, ExplorerView};
+use super::view::mistakes;
 use crate::error::{Setting, worded};
+use crate::game::Rule;
+use crate::study::Puzzle;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -21,7 +27,26 @@ use crate::error::{Setting, worded};
 pub(super) enum Request {
     Menu,
     View(Box<Update>),
-    Export { extension: String, encoding: Option<String> },
+    Export {
+        extension: String,
+        encoding: Option<String>,
+    },
+    /// Our own set of puzzles for a rule.
+    Puzzles {
+        rule: Rule,
+    },
+    /// The jobs that search a player's games for puzzles. An empty name stands for everyone.
+    PuzzleJobs {
+        player: String,
+    },
+    /// These become the explorer's games, in place of any others.
+    Explore {
+        files: Vec<File>,
+    },
+    /// One of the games that the explorer's last view listed.
+    ListedGame {
+        index: usize,
+    },
 }
 
 /// Brings the session up to date with the steps that the page has stored.
@@ -39,6 +64,10 @@ pub(super) struct Update {
     /// The index in `steps` of an edit that the cursor should follow.
     follow: Option<usize>,
     look: Option<Look>,
+    exploring: Option<Exploring>,
+    /// In milliseconds since 1970.
+    #[serde(default)]
+    now: u64,
 }
 
 #[derive(Serialize)]
@@ -46,10 +75,20 @@ pub(super) struct Update {
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum Reply {
     Menu(Menu),
-    /// Each refusal has the index of its step.
+    /// Each refusal has the index of its step. The explorer's view needs its games, and the Analyse tab.
     View {
         view: Box<View>,
         refusals: Vec<(usize, String)>,
+        explorer: Option<Box<ExplorerView>>,
+    },
+    Holdings(Holdings),
+    Jobs {
+        jobs: Vec<Job>,
+    },
+    /// Something for the page to open, and where in it to look.
+    Source {
+        source: Source,
+        look: Look,
     },
     /// `saved` is the edit to make once the file has been written. A file that the server has written has no `base64`.
     File {
@@ -90,11 +129,14 @@ pub fn setting_name(setting: Setting) -> &'static str {
 
 /// What one page has open.
 #[derive(Default)]
-pub struct JsonSession(Option<Session>);
+pub struct JsonSession {
+    session: Option<Session>,
+    archive: Option<Archive>,
+}
 
 impl JsonSession {
     pub(crate) fn session(&mut self) -> Option<&mut Session> {
-        self.0.as_mut()
+        self.session.as_mut()
     }
 
     /// Takes a request and gives its reply, both as JSON.
@@ -107,6 +149,28 @@ impl JsonSession {
         match request {
             Request::Menu => Ok(Reply::Menu(menu())),
             Request::View(update) => self.update(*update),
+            Request::Puzzles { rule } => {
+                let name =
+                    if rule == Rule::Renju { "Renju puzzles.sgf" } else { "Gomoku puzzles.sgf" };
+                let file = File::of_text(name, &sgf_of(&Puzzle::shipped(rule)));
+                Ok(Reply::Source { source: Source::File(file), look: Look::Mode(Mode::Train) })
+            }
+            Request::PuzzleJobs { player } => Ok(match self.session() {
+                Some(session) => Reply::Jobs { jobs: mistakes::jobs(session, &player) },
+                None => Reply::Lost,
+            }),
+            Request::Explore { files } => {
+                let (archive, holdings) = Archive::read(&files, setting_name)?;
+                self.archive = Some(archive);
+                Ok(Reply::Holdings(holdings))
+            }
+            Request::ListedGame { index } => match &self.archive {
+                Some(archive) => {
+                    let (source, look) = archive.listed_game(index)?;
+                    Ok(Reply::Source { source, look })
+                }
+                None => Ok(Reply::Lost),
+            },
             Request::Export { extension, encoding } => {
                 let Some(session) = self.session() else { return Ok(Reply::Lost) };
                 let name = Path::new("game").with_extension(extension);
@@ -123,12 +187,14 @@ impl JsonSession {
 
     fn update(
         &mut self,
-        Update { source, known, steps, cursor, follow, look }: Update,
+        Update { source, known, steps, cursor, follow, look, exploring, now }: Update,
     ) -> Result<Reply> {
         if let Some(source) = source {
-            self.0 = Some(Session::open(source)?);
+            self.session = Some(Session::open(source)?);
+            self.archive.iter_mut().for_each(Archive::forget_library);
         }
-        let Some(session) = self.session().filter(|session| session.steps.len() == known) else {
+        let Some(session) = self.session.as_mut().filter(|session| session.steps.len() == known)
+        else {
             return Ok(Reply::Lost);
         };
         let (mut bookmark, mut refusals) =
@@ -149,6 +215,7 @@ impl JsonSession {
             }
         }
         session.resume(bookmark);
+        session.now = now;
         // Steps that are only replayed have been told of before.
         if known == 0 && follow.is_none() {
             session.clear_messages();
@@ -156,7 +223,11 @@ impl JsonSession {
         if let Some(look) = look {
             session.look(look)?;
         }
-        Ok(Reply::View { view: session.view(setting_name)?.into(), refusals })
+        let view = Box::new(session.view(setting_name)?);
+        let asked =
+            exploring.filter(|_| view.cursor.mode == Mode::Analyse).zip(self.archive.as_mut());
+        let explorer = asked.map(|(asked, archive)| explorer::view(session, archive, &asked));
+        Ok(Reply::View { view, refusals, explorer: explorer.transpose()?.map(Box::new) })
     }
 }
 

@@ -8,6 +8,7 @@
 //! of `Job` if it needs the engine, and a file in `view/` for what it shows.
 
 mod apply;
+mod archive;
 #[cfg(feature = "tools")]
 mod background;
 mod cursor;
@@ -20,12 +21,15 @@ mod json;
 mod open;
 mod places;
 mod play;
+mod puzzle_jobs;
 mod request;
+mod schedule;
 mod set_up;
 mod state;
 #[cfg(test)]
 mod tests;
 mod thinker;
+mod training;
 mod turn;
 mod version_1;
 mod view;
@@ -33,6 +37,7 @@ mod view;
 #[cfg(feature = "tools")]
 pub(crate) use self::{
     background::Background,
+    defaults::MAX_FILE_BYTES,
     export::Extent,
     json::{Reply, setting_name},
     request::{Edit, EditStep, NewGame},

@@ -37,12 +37,16 @@ impl Session {
         Ok(session)
     }
 
-    /// Opens the games to play on at the end of one. The rule of `settings` is for a record that states none.
+    /// Opens the games to play on at the end of one, or at the start of a puzzle.
+    /// The rule of `settings` is for a record that states none.
     #[cfg(feature = "tools")]
     pub fn of_games(mut games: Collection, index: usize, settings: &NewGame) -> Result<Session> {
         let record = &mut games.records[index];
         if record.rule().is_none() {
             record.set_rule(Some(settings.rule));
+        }
+        if let Some(puzzle) = crate::study::Puzzle::answered_by(record) {
+            *record = crate::study::Puzzle { answer: Vec::new(), ..puzzle }.record();
         }
         let mut session = Session::of_document(Document::new(games, None)?, settings);
         let end = session.document.main_line_end(index);
@@ -53,6 +57,14 @@ impl Session {
         session.cursor.mode = Mode::Play;
         session.start_at(end.with(replay.node))?;
         Ok(session)
+    }
+
+    /// The person takes this side, and the engine the other.
+    #[cfg(feature = "tools")]
+    pub fn take_side(&mut self, colour: crate::game::Colour) -> Result<()> {
+        let engines = self.document.turn(self.play.live)?.seat_of(!colour);
+        self.play.seats.engine = self.play.seats.engine.map(|_| engines);
+        Ok(())
     }
 
     /// A single game is shown at its end, and a tree at its root.
@@ -91,17 +103,22 @@ fn read(file: &File, bytes: &[u8]) -> Result<Document> {
             MAX_BYTES,
         )?);
     }
-    // Moves that were played on the usual board fit a larger one, but may not fit a smaller one.
-    let size = file.size.filter(|size| size.width().min(size.height()) > Size::DEFAULT.width());
-    let mut options =
-        ReadOptions::new().with_name(name).with_default_rule(file.rule.unwrap_or_default());
-    if let Some(size) = size {
-        options = options.with_size(size);
+    Document::new(Collection::read(bytes, &file.read_options()?)?, None)
+}
+
+impl File {
+    pub(super) fn of_text(name: &str, text: &str) -> File {
+        File { name: name.to_owned(), base64: STANDARD.encode(text), ..File::default() }
     }
-    if let Some(label) = encoding {
-        options = options.with_encoding(label)?;
+
+    pub(super) fn read_options(&self) -> Result<ReadOptions> {
+        // Moves that were played on the usual board fit a larger one, but may not fit a smaller one.
+        let size = self.size.filter(|size| size.width().min(size.height()) > Size::DEFAULT.width());
+        let options = ReadOptions::new().with_name(Path::new(&self.name));
+        let options = options.with_default_rule(self.rule.unwrap_or_default());
+        let options = size.into_iter().fold(options, ReadOptions::with_size);
+        Ok(self.encoding.iter().try_fold(options, |options, label| options.with_encoding(label))?)
     }
-    Document::new(Collection::read(bytes, &options)?, None)
 }
 
 fn with_a_game_for_each_board(database: Database) -> Result<Document> {

@@ -10,7 +10,7 @@ use crate::game::{Cell, Choice, Colour, OpeningRule, Rule, Size, TimeControl};
 crate::game::serde_text::serde_as_text!(Choice, Level, OpeningRule);
 
 /// What a session begins with.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
@@ -40,7 +40,7 @@ pub struct NewGame {
     pub clock: Option<TimeControl>,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct File {
     /// It is empty for pasted text.
@@ -88,6 +88,10 @@ pub enum Edit {
     Restore,
     Rule(Rule),
     SetUp(SetUpEdit),
+    /// Its place is the start of the puzzle's game.
+    Train(TrainEdit),
+    /// SGF of more puzzles, of which the new ones become games of the session.
+    AddPuzzles(String),
 
     /// In play: places, offers or keeps a stone, whichever is due.
     Point(Cell),
@@ -152,6 +156,52 @@ pub enum SetUpEdit {
     Finish,
 }
 
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum TrainEdit {
+    /// `now` is in milliseconds since 1970.
+    Begin {
+        now: u64,
+    },
+    Try(Cell),
+    /// Gives away a little more each time.
+    Hint,
+    /// The verdict on the last move of `line`, which holds all the moves since the puzzle's start.
+    Judged {
+        line: Vec<Cell>,
+        verdict: Verdict,
+    },
+    /// The help that was found after `line`.
+    Hinted {
+        line: Vec<Cell>,
+        help: Option<Help>,
+    },
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Solved,
+    /// The puzzle goes on with this reply.
+    Right(Cell),
+    /// The opponent wins by this line.
+    Loses(Vec<Cell>),
+    /// No win by threats is left after this line.
+    NoWinLeft(Vec<Cell>),
+    Unknown,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Help {
+    pub is_by_fours: bool,
+    /// The stones that the right move works with, or against.
+    pub stones: Vec<Cell>,
+    pub line: Vec<Cell>,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -162,6 +212,8 @@ pub enum Mode {
     Analyse,
     Review,
     Solve,
+    /// The board shows the attempt at a puzzle, and not the record.
+    Train,
 }
 
 /// What is shown: the node `depth` steps along the line that leads to `end`.
@@ -176,7 +228,7 @@ pub struct Cursor {
 }
 
 /// A move of the cursor. It changes nothing that is saved, and each tab of a browser makes its own.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Look {

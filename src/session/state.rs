@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 
 use super::document::{Document, Node, Patch};
-use super::request::{Cursor, EditStep, NewGame, Place, Source};
+use super::request::{Cursor, EditStep, Help, NewGame, Place, Source, Verdict};
+use super::schedule::Schedule;
 use crate::engine::Level;
-use crate::game::{Cell, Colour, GameClock, Rule, Size};
+use crate::game::{Cell, Colour, Game, GameClock, Rule, Size};
+use crate::study::Puzzle;
 
 pub struct Session {
     pub(super) document: Document,
@@ -36,6 +38,10 @@ pub struct Session {
 
     pub(super) play: Play,
     pub(super) set_up: Option<SetUp>,
+    pub(super) attempt: Option<Attempt>,
+    pub(super) schedule: Schedule,
+    /// The front end's time, in milliseconds since 1970. It decides only which puzzle is due.
+    pub(super) now: u64,
     pub(super) reviews: Vec<StoredReview>,
     /// For each comment that was typed: the number of the last run of keystrokes, and any text that another
     /// tab had put there, which each keystroke of the run must keep.
@@ -115,6 +121,28 @@ pub enum ChangeKind {
     Other,
 }
 
+/// The latest attempt at a puzzle.
+pub struct Attempt {
+    /// The index of the puzzle's game.
+    pub index: usize,
+    pub puzzle: Puzzle,
+    /// In milliseconds since 1970.
+    pub begun: u64,
+    pub is_repeated: bool,
+    /// The right moves so far, with their replies.
+    pub game: Game,
+    /// A move that awaits its verdict.
+    pub tried: Option<Cell>,
+    /// The last move, if it was not accepted.
+    pub rejected: Option<(Cell, Verdict)>,
+    /// How often a hint has been asked for in this position, and the outcome of the search for one.
+    pub hints: usize,
+    pub help: Option<Option<Help>>,
+    /// There was a wrong move or a hint.
+    pub is_flawed: bool,
+    pub is_solved: bool,
+}
+
 /// Stones that are being set up.
 pub struct SetUp {
     pub from: Place,
@@ -168,6 +196,9 @@ impl Session {
                 main_line_seats: None,
             },
             set_up: None,
+            attempt: None,
+            schedule: Schedule::default(),
+            now: 0,
             reviews: Vec::new(),
             typists: HashMap::new(),
         }

@@ -7,7 +7,10 @@ use anyhow::Result;
 use rand::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::defaults::{DRAW_CHANCE, DRAW_NODES, HINT_MILLIS, REVIEW_MILLIS_A_MOVE, SOLVE_MILLIS};
+use super::defaults::{
+    DRAW_CHANCE, DRAW_NODES, HINT_MILLIS, PUZZLE_MILLIS_A_MOVE, REVIEW_MILLIS_A_MOVE, SOLVE_MILLIS,
+};
+use super::puzzle_jobs::{self, Mistakes};
 use super::request::{Edit, Place};
 use crate::engine::{Engine, Level, Limits, RootMoves, SearchInfo, SearchListener, bench};
 use crate::game::{Cell, Position, Rule, SeatedGame};
@@ -54,6 +57,19 @@ pub enum Job {
         game: String,
         defences: Vec<Cell>,
     },
+    FindPuzzles {
+        game: String,
+        which: Mistakes,
+    },
+    /// `puzzle` is SGF, and `line` holds the moves since its start. The last of them is judged.
+    Judge {
+        puzzle: String,
+        line: Vec<Cell>,
+    },
+    PuzzleHint {
+        puzzle: String,
+        line: Vec<Cell>,
+    },
     Bench {
         nodes: u64,
     },
@@ -89,6 +105,10 @@ pub enum Found {
         tries: Vec<Cell>,
         five: Vec<Cell>,
         ending: Option<String>,
+    },
+    Puzzles {
+        sgf: String,
+        count: usize,
     },
     NoWin,
     Unknown,
@@ -211,7 +231,16 @@ impl Thinker {
             | Job::Hint { game }
             | Job::Analyze { game, .. }
             | Job::Review { game, .. }
-            | Job::Solve { game, .. } => game_of(game)?,
+            | Job::Solve { game, .. }
+            | Job::FindPuzzles { game, .. } => game_of(game)?,
+            Job::Judge { puzzle, line } => {
+                let edit = Edit::Train(puzzle_jobs::judge(puzzle, line.clone(), should_stop)?);
+                return Ok(Found::Edit { edit });
+            }
+            Job::PuzzleHint { puzzle, line } => {
+                let edit = Edit::Train(puzzle_jobs::hint(puzzle, line.clone(), should_stop)?);
+                return Ok(Found::Edit { edit });
+            }
             Job::Bench { nodes } => {
                 let backend = Backend::fastest();
                 let bench::Bench { signature, nodes_per_second, .. } =
@@ -278,7 +307,14 @@ impl Thinker {
                 Found::Edit { edit: Edit::Reviewed(review.json(position.rule)) }
             }
             Job::Solve { game, defences } => self.solve(game, position, &defences, should_stop)?,
-            Job::Bench { .. } => unreachable!("it has no game"),
+            Job::FindPuzzles { which, .. } => {
+                let limits = within(PUZZLE_MILLIS_A_MOVE);
+                let puzzles = puzzle_jobs::find(seated.game(), &which, limits, should_stop)?;
+                Found::Puzzles { sgf: puzzle_jobs::sgf_of(&puzzles), count: puzzles.len() }
+            }
+            Job::Judge { .. } | Job::PuzzleHint { .. } | Job::Bench { .. } => {
+                unreachable!("they have no game")
+            }
         })
     }
 

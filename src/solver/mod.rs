@@ -7,23 +7,17 @@ mod check;
 mod explore;
 mod guide;
 #[cfg(feature = "tools")]
-mod hints;
-#[cfg(feature = "tools")]
-mod leaf_prover;
+pub mod leaf;
 mod plan;
 mod proof;
-#[cfg(feature = "tools")]
-mod replay;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "tools")]
+mod tree;
 mod until_won;
 mod vcf;
 mod vct;
 
-use std::sync::Arc;
-
-#[cfg(feature = "tools")]
-pub use leaf_prover::{Defences, LeafProver, ShouldStop};
 pub use proof::Proof;
 
 use self::guide::Guide;
@@ -32,7 +26,6 @@ use self::vct::VctSearch;
 use crate::board::{Board, with_rules};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::eval::{Evaluator, Weights};
 use crate::game::{Cell, Game, Position};
 use crate::simd::Scalar;
 
@@ -83,8 +76,18 @@ pub enum Solution {
 /// # Ok::<(), fivefold::Error>(())
 /// ```
 pub fn solve(position: &Position, goal: Goal, should_stop: &dyn Fn() -> bool) -> Result<Solution> {
+    solve_with(&mut Engine::new(), position, goal, should_stop)
+}
+
+/// As `solve`, with the weights of `engine`, which saves loading them for each position.
+pub fn solve_with(
+    engine: &mut Engine,
+    position: &Position,
+    goal: Goal,
+    should_stop: &dyn Fn() -> bool,
+) -> Result<Solution> {
     Game::set_up(position.clone()).ensure_open()?;
-    let evaluator = Arc::new(Evaluator::new(Weights::embedded(position.rule, position.size())));
+    let evaluator = engine.evaluator(position);
     let found = with_rules!(position.rule, R => {
         let mut board = Board::<R, _>::new(position, evaluator.tallies(), Scalar);
         let mut fours = VcfSearch::new(position.to_move, should_stop);

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rand::prelude::*;
 
 use super::*;
-use crate::game::samples::{after, cell, cells_judged, played, set_up, wins_by_fours};
+use crate::game::samples::{cell, cells_judged, played, set_up, wins_by_fours};
 use crate::game::{Colour, Rule, Size, Stone, Verdict};
 
 fn solve_fully(position: &Position, goal: Goal) -> Option<(Vec<Cell>, Proof)> {
@@ -64,7 +64,7 @@ fn wins_by_threats(position: &Position, known: &mut HashMap<[u128; 2], bool>) ->
     }
     let wins = wins_by_fours(position, 99)
         || cells_judged(position, attacker, Verdict::Ordinary).into_iter().any(|attack| {
-            let next = after(position, attack);
+            let next = position.after(attack);
             let mut passed = next.clone();
             passed.to_move = attacker;
             !next.is_full()
@@ -72,7 +72,7 @@ fn wins_by_threats(position: &Position, known: &mut HashMap<[u128; 2], bool>) ->
                 && (has_four(position, !attacker) || wins_by_fours(&passed, 99))
                 && cells_judged(&next, !attacker, Verdict::Ordinary)
                     .into_iter()
-                    .all(|reply| wins_by_threats(&after(&next, reply), known))
+                    .all(|reply| wins_by_threats(&next.after(reply), known))
         });
     known.insert(key, wins);
     wins
@@ -83,11 +83,11 @@ fn assert_sound(position: &Position, (line, proof): &(Vec<Cell>, Proof)) {
     let (&last, before) = line.split_last().unwrap();
     let end = before.iter().fold(position.clone(), |position, &cell| {
         assert_eq!(position.verdict(cell, position.to_move), Verdict::Ordinary);
-        after(&position, cell)
+        position.after(cell)
     });
     assert_eq!(end.to_move, position.to_move);
     if end.verdict(last, end.to_move) != Verdict::Five {
-        let end = after(&end, last);
+        let end = end.after(last);
         let [block] = cells_judged(&end, Colour::White, Verdict::Five)[..] else {
             panic!("{position:?}")
         };
@@ -169,14 +169,14 @@ fn the_checker_skips_only_replies_that_lose_at_once() {
                 let (attacker, defender) = (position.to_move, !position.to_move);
                 let moves = cells_judged(&position, attacker, Verdict::Ordinary);
                 for &attack in &moves {
-                    let next = after(&position, attack);
+                    let next = position.after(attack);
                     let Ok(mut found) = walk.clone().attack(attack) else {
                         assert!(next.is_full() || has_four(&next, defender), "{next:?}");
                         refused += 1;
                         continue;
                     };
                     let mut expected = cells_judged(&next, defender, Verdict::Ordinary);
-                    expected.retain(|&reply| !has_four(&after(&next, reply), attacker));
+                    expected.retain(|&reply| !has_four(&next.after(reply), attacker));
                     found.sort();
                     expected.sort();
                     assert!(!has_four(&next, defender) && found == expected, "{next:?}");

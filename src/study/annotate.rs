@@ -1,5 +1,6 @@
 //! Writes a review into the record of its game.
 
+use super::explain::Cause;
 use super::review::{Review, ReviewedMove};
 use crate::error::{Error, Result};
 use crate::game::Rule;
@@ -29,7 +30,8 @@ impl Review {
                 "fivefold: {fault}. {colour}'s chance goes from {before:.0}% to {after:.0}%"
             );
             record.add_comment(node, &format!("{verdict}; {better} is better."));
-            record.add_comment(node, explanation.as_ref().map_or("", |why| &why.sentence));
+            let proven = explanation.as_ref().filter(|why| why.cause != Cause::Score);
+            record.add_comment(node, proven.map_or("", |why| &why.sentence));
 
             let mut place = record.parent(node).unwrap_or(record.root());
             for (&cell, mover) in best.pv.iter().zip([*colour, !*colour].into_iter().cycle()) {

@@ -1,14 +1,12 @@
 //! Says in a sentence why a move is a mistake. Wherever it can, the sentence rests on the referee or
 //! on the solver's proof, and not on the search's score.
 
-use std::cell::Cell as Counter;
-
+use super::prover::Prover;
 use crate::engine::{Score, SearchInfo};
 use crate::game::{Cell, Colour, Game, Position, format_cells};
-use crate::solver::{Goal, Solution, solve};
+use crate::solver::{Goal, Solution};
 
-/// The solver is stopped once it has checked its stop flag this many times. Unlike a time limit, that
-/// allows the same work on every machine.
+/// The work that the solver may spend on one question.
 const MAX_STOP_CHECKS: u32 = 4000;
 
 /// Why a move of a [`Review`](crate::Review) has a fault.
@@ -54,6 +52,7 @@ fn explanation(cause: Cause, sentence: String, stones: Vec<Cell>, line: Vec<Cell
 /// Explains the move `played` in the position `before`, where `best` was the best line. After the move,
 /// the mover's score is `score`, and the opponent's best line is `reply`.
 pub fn explain(
+    prover: &mut Prover,
     before: &Position,
     played: Cell,
     best: &SearchInfo,
@@ -79,12 +78,12 @@ pub fn explain(
         return explanation(Cause::IgnoredFour, sentence, stones, vec![played, five]);
     }
     if score.is_loss()
-        && let Some(allowed) = allowed_win(before, after, played)
+        && let Some(allowed) = allowed_win(prover, before, after, played)
     {
         return allowed;
     }
     if best.score.is_win() {
-        let Some((goal, line)) = win(before) else {
+        let Some((goal, line)) = win(prover, before) else {
             let sentence =
                 format!("The search proves that {colour} had a forced win, from {better}.");
             return explanation(Cause::Search, sentence, Vec::new(), best.pv.clone());
@@ -98,16 +97,18 @@ pub fn explain(
             format!("The search proves that {enemy} now has a forced win; {better} was better.");
         return explanation(Cause::Search, sentence, Vec::new(), line);
     }
-    let sentence = format!(
-        "No forced win was found here: only the engine's score says that {better} is better."
-    );
+    let sentence = format!("The better line is {}.", format_cells(&best.pv, " "));
     explanation(Cause::Score, sentence, Vec::new(), line)
 }
 
-fn allowed_win(before: &Position, after: &Position, played: Cell) -> Option<Explanation> {
-    let (enemy, mut passed) = (after.to_move, before.clone());
-    passed.to_move = enemy;
-    let (goal, line) = win(after)?;
+fn allowed_win(
+    prover: &mut Prover,
+    before: &Position,
+    after: &Position,
+    played: Cell,
+) -> Option<Explanation> {
+    let enemy = after.to_move;
+    let (goal, line) = win(prover, after)?;
     let (how, whole_line) = (win_in_words(after, goal, &line), [&[played], &line[..]].concat());
     if let (&[four, _, _], Some(stones)) = (&line[..], open_three(after, line[0])) {
         let three = format_cells(&stones, "-");
@@ -116,7 +117,7 @@ fn allowed_win(before: &Position, after: &Position, played: Cell) -> Option<Expl
         );
         return Some(explanation(Cause::IgnoredThree, sentence, stones, whole_line));
     }
-    let sentence = match goal == Goal::Vcf && proven(&passed, goal).is_some() {
+    let sentence = match goal == Goal::Vcf && proven(prover, &before.after_pass(), goal).is_some() {
         true => format!("It does not stop {enemy}'s threat to win {how}."),
         false => format!("It lets {enemy} win {how}."),
     };
@@ -138,16 +139,17 @@ fn open_three(position: &Position, cell: Cell) -> Option<Vec<Cell>> {
         .then(|| four.into_iter().filter(|&stone| stone != cell).collect())
 }
 
-fn proven(position: &Position, goal: Goal) -> Option<Vec<Cell>> {
-    let asked = Counter::new(0);
-    match solve(position, goal, &|| asked.replace(asked.get() + 1) > MAX_STOP_CHECKS) {
-        Ok(Solution::Win { line, .. }) => Some(line),
+fn proven(prover: &mut Prover, position: &Position, goal: Goal) -> Option<Vec<Cell>> {
+    match prover.solve(position, goal, MAX_STOP_CHECKS) {
+        Solution::Win { line, .. } => Some(line),
         _ => None,
     }
 }
 
-fn win(position: &Position) -> Option<(Goal, Vec<Cell>)> {
-    [Goal::Vcf, Goal::Vct].into_iter().find_map(|goal| Some((goal, proven(position, goal)?)))
+fn win(prover: &mut Prover, position: &Position) -> Option<(Goal, Vec<Cell>)> {
+    [Goal::Vcf, Goal::Vct]
+        .into_iter()
+        .find_map(|goal| Some((goal, proven(prover, position, goal)?)))
 }
 
 /// Such as `by fours: h8 h9 i8`, with the foul that the line forces if it has no five.

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::explain::{Explanation, explain};
+use super::prover::Provers;
 use crate::engine::{Engine, Limits, RootMoves, Score, SearchInfo, Until};
 use crate::error::{Error, Result};
 #[cfg(feature = "session")]
@@ -119,6 +120,17 @@ impl Review {
         progress: &(dyn Fn(usize, usize) -> ControlFlow<()> + Sync),
         should_stop: &(dyn Fn() -> bool + Sync),
     ) -> Result<Review> {
+        Review::by(&Provers::new(should_stop), game, given, limits, progress)
+    }
+
+    pub(crate) fn by(
+        provers: &Provers,
+        game: &Game,
+        given: usize,
+        limits: Limits,
+        progress: &(dyn Fn(usize, usize) -> ControlFlow<()> + Sync),
+    ) -> Result<Review> {
+        let should_stop = provers.should_stop;
         let (moves, positions) = (game.moves(), open_positions(game));
         let (done, mut planned) = (AtomicUsize::new(0), 0);
         let mut search_all = |requests: &[SearchRequest], effort: u32| -> Result<Vec<SearchInfo>> {
@@ -128,12 +140,20 @@ impl Review {
                 nodes: limits.nodes.map(|nodes| nodes.saturating_mul(effort.into())),
                 ..limits
             };
-            let search = |engine: &mut Engine, &(place, banned): &SearchRequest| {
-                let best = best_line(engine, &positions[place], limits, banned, Until(should_stop));
+            let search = |&(place, banned): &SearchRequest| {
+                let best = provers.lend(|prover| {
+                    best_line(
+                        &mut prover.engine,
+                        &positions[place],
+                        limits,
+                        banned,
+                        Until(should_stop),
+                    )
+                });
                 let goes_on = progress(done.fetch_add(1, Relaxed) + 1, planned).is_continue();
                 (goes_on && !should_stop()).then_some(best).ok_or(Error::Stopped)
             };
-            requests.par_iter().map_init(Engine::new, search).collect()
+            requests.par_iter().map(search).collect()
         };
         let mut lines =
             search_all(&Vec::from_iter((0..positions.len()).map(|place| (place, None))), 1)?;
@@ -144,8 +164,9 @@ impl Review {
             let mut requests = re_searches(&reviewed, &lines);
             requests.retain(|&request| request.0 >= given && taken.insert(request));
             if requests.is_empty() {
-                explain_faults(&positions, &mut reviewed, &lines);
-                return Ok(Review { given: given.min(reviewed.len()), moves: reviewed });
+                explain_faults(&positions, &mut reviewed, &lines, provers);
+                let review = Review { given: given.min(reviewed.len()), moves: reviewed };
+                return (!should_stop()).then_some(review).ok_or(Error::Stopped);
             }
             for (line, &(place, _)) in
                 search_all(&requests, RE_SEARCH_FACTOR)?.into_iter().zip(&requests)
@@ -171,11 +192,20 @@ impl Review {
     }
 }
 
-fn explain_faults(positions: &[Position], reviewed: &mut [ReviewedMove], lines: &[SearchInfo]) {
+fn explain_faults(
+    positions: &[Position],
+    reviewed: &mut [ReviewedMove],
+    lines: &[SearchInfo],
+    provers: &Provers,
+) {
     let why = |(place, one): (usize, &ReviewedMove)| {
         let reply = reviewed.get(place + 1).map(|next| &next.best).or(lines.get(place + 1));
         let reply = reply.map_or(&[][..], |reply| &reply.pv);
-        one.fault.map(|_| explain(&positions[place], one.played, &one.best, one.score, reply))
+        one.fault.map(|_| {
+            provers.lend(|prover| {
+                explain(prover, &positions[place], one.played, &one.best, one.score, reply)
+            })
+        })
     };
     let explanations: Vec<_> = reviewed.par_iter().enumerate().map(why).collect();
     reviewed.iter_mut().zip(explanations).for_each(|(one, why)| one.explanation = why);

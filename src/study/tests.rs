@@ -12,10 +12,10 @@ fn review(game: &Game, given: usize) -> Review {
 }
 
 /// Of the last move.
-fn sentence(rule: Rule, moves: &str) -> String {
+fn kind_and_sentence(rule: Rule, moves: &str) -> String {
     let game = Game::from_moves(rule, Size::DEFAULT, &parse_cells(moves).unwrap()).unwrap();
     let last = review(&game, game.len() - 1).moves.pop().unwrap();
-    last.explanation.map_or_else(String::new, |why| why.sentence)
+    format!("{}: {}", last.kind().unwrap().name(), last.explanation.unwrap().sentence)
 }
 
 #[test]
@@ -24,20 +24,24 @@ fn each_kind_of_mistake_has_its_sentence() {
         (
             Rule::Renju,
             "g8a1i8a3h7a5h9a7h8",
-            "h8 is forbidden: it makes a double three, along g8-h8-i8",
+            "forbidden: h8 is forbidden: it makes a double three, along g8-h8-i8",
         ),
-        (Rule::Freestyle, "h8g8i8a1j8c1k8e1o15", "Black could have made five at l8."),
+        (Rule::Freestyle, "h8g8i8a1j8c1k8e1o15", "missed_five: Black could have made five at l8."),
         (
             Rule::Freestyle,
             "h8g8i8h9j8i10k8a1",
-            "It ignores Black's four, h8-i8-j8-k8, which makes five at l8.",
+            "ignored_four: It ignores Black's four, h8-i8-j8-k8, which makes five at l8.",
         ),
-        (Rule::Freestyle, "h8h9i8i9j8a1", "It ignores Black's open three, h8-i8-j8: "),
-        (Rule::Freestyle, "g8a1h8c1i8e1o15", "Black had a win by fours: "),
+        (
+            Rule::Freestyle,
+            "h8h9i8i9j8a1",
+            "ignored_three: It ignores Black's open three, h8-i8-j8: ",
+        ),
+        (Rule::Freestyle, "g8a1h8c1i8e1o15", "missed_win: Black had a win by fours: "),
         (Rule::Freestyle, "c4e5d7f3o15", ""),
     ] {
-        let said = sentence(rule, moves);
-        assert!(said.starts_with(start) && !said.is_empty(), "{moves}: {said}");
+        let said = kind_and_sentence(rule, moves);
+        assert!(said.starts_with(start), "{moves}: {said}");
     }
 }
 
@@ -95,9 +99,7 @@ fn the_referee_bears_out_every_sentence() {
                     holds(&after, goal, &end, !own) && names(&line[1..], " ")
                 }
                 Cause::Search => reviewed.score.is_loss() || reviewed.best.score.is_win(),
-                Cause::Score => {
-                    !reviewed.score.is_proven() && sentence.contains("only the engine's score")
-                }
+                Cause::Score => !reviewed.score.is_proven() && names(&reviewed.best.pv, " "),
             };
             assert!(is_true, "{rule} {}: {sentence}", format_cells(&moves[..number], ""));
             seen.insert(std::mem::discriminant(&cause));

@@ -4,7 +4,7 @@ use rand::prelude::*;
 
 use super::*;
 use crate::board::{Board, Renju, Square, TallyTables, with_rules};
-use crate::game::samples::{after, cell, cells_judged, crowd, played, wins_by_fours};
+use crate::game::samples::{cell, cells_judged, crowd, played, wins_by_fours};
 use crate::game::{Colour, Position, Rule, Verdict};
 use crate::simd::Scalar;
 
@@ -35,7 +35,7 @@ fn the_answers_to_a_four_are_exactly_the_moves_that_stop_it() {
         let enemy = !position.to_move;
         has_four(position, enemy) && {
             let expected =
-                position.empty_cells().filter(|&cell| !has_four(&after(position, cell), enemy));
+                position.empty_cells().filter(|&cell| !has_four(&position.after(cell), enemy));
             assert_eq!(
                 answers_to_four(board),
                 expected.map(Square::from_cell).collect(),
@@ -82,7 +82,7 @@ fn every_move_left_out_of_the_defences_loses() {
                 for cell in cells_judged(position, position.to_move, Verdict::Ordinary) {
                     let kept = found.squares.contains(Square::from_cell(cell));
                     assert!(
-                        kept || wins_by_fours(&after(position, cell), found.plies - 1),
+                        kept || wins_by_fours(&position.after(cell), found.plies - 1),
                         "{cell} {position:?}"
                     );
                 }
@@ -99,10 +99,10 @@ fn two_threes_win_when_the_opponent_has_no_four_to_make() {
         evident_win(board.threats(colour), board.threats(!colour)) == Some(5) && {
             let wins = |next: Position| {
                 let replies = cells_judged(&next, !colour, Verdict::Ordinary);
-                replies.into_iter().all(|reply| wins_by_fours(&after(&next, reply), 3))
+                replies.into_iter().all(|reply| wins_by_fours(&next.after(reply), 3))
             };
             let moves = cells_judged(position, colour, Verdict::Ordinary);
-            assert!(moves.into_iter().any(|cell| wins(after(position, cell))), "{position:?}");
+            assert!(moves.into_iter().any(|cell| wins(position.after(cell))), "{position:?}");
             true
         }
     });

@@ -58,6 +58,9 @@ pub struct Vcf {
     zone: SquareSet,
     /// The win rests on whether a three is real, which a stone far outside the zone can change.
     fragile: bool,
+    /// While this is set, it gathers the zones of the threats that are found, widened so that each
+    /// still works after two defending moves of which one is outside this set.
+    pub wide_zone: Option<SquareSet>,
 }
 
 impl Vcf {
@@ -70,6 +73,7 @@ impl Vcf {
             wants_zone: false,
             zone: SquareSet::default(),
             fragile: false,
+            wide_zone: None,
         }
     }
 
@@ -96,6 +100,20 @@ impl Vcf {
         )
     }
 
+    /// The plies of a win as `find_win` finds it, and its zone unless a far stone might spoil it.
+    #[cfg(feature = "tools")]
+    pub fn find_win_with_zone<R: Rules>(
+        &mut self,
+        board: &mut Board<R, impl Simd>,
+        effort: Effort,
+    ) -> Option<(i32, Option<SquareSet>)> {
+        (self.wants_zone, self.zone, self.fragile) = (true, SquareSet::default(), false);
+        let plies = (0..self.prepare(board, board.to_move(), effort)).find_map(|first| {
+            self.attack(&mut board.lines, self.agenda.squares[first], i32::MAX)
+        })?;
+        Some((plies, (!self.fragile).then_some(self.zone)))
+    }
+
     /// Calls `found` with each win that the opponent would have if the side to move passed.
     #[inline(always)]
     pub fn find_threats<R: Rules>(
@@ -109,6 +127,9 @@ impl Vcf {
             (self.zone, self.fragile) = (SquareSet::default(), false);
             let win = self.attack(&mut board.lines, self.agenda.squares[first], max_plies);
             if let Some(plies) = win.filter(|_| !self.fragile) {
+                if let Some(wide_zone) = &mut self.wide_zone {
+                    *wide_zone = *wide_zone | self.zone;
+                }
                 found(VcfThreat { plies, zone: self.zone });
             }
         }
@@ -240,6 +261,9 @@ impl Vcf {
             for direction in 0..DIRECTIONS {
                 self.zone.extend(block.along(direction, lines.four_cells(&cross, direction)));
             }
+            if let Some(wide_zone) = &mut self.wide_zone {
+                add_lines_of_twos(wide_zone, lines, block, &cross);
+            }
         }
         Some(plies)
     }
@@ -266,6 +290,19 @@ impl Vcf {
                 self.agenda.push(square);
             }
         }
+    }
+}
+
+/// Two stones placed beforehand may turn a block into a four on any line where it makes a two.
+#[cold]
+fn add_lines_of_twos(
+    zone: &mut SquareSet,
+    lines: &Lines<impl Rules>,
+    block: Square,
+    cross: &Cross,
+) {
+    for direction in (0..DIRECTIONS).filter(|&line| cross.classes[line] >= Class::ClosedTwo) {
+        zone.extend(block.along(direction, lines.gaps(cross, direction)));
     }
 }
 

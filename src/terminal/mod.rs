@@ -3,8 +3,10 @@
 pub mod analysis;
 pub mod board;
 pub mod database;
+pub mod explorer;
 pub mod open;
 pub mod play;
+pub mod players;
 pub mod review;
 pub mod show;
 

@@ -99,7 +99,7 @@ impl Choices {
     }
 
     /// These options leave out the encoding, since that does not apply to moves in an argument.
-    fn read_options(&self, usual_size: Size) -> ReadOptions {
+    pub fn read_options(&self, usual_size: Size) -> ReadOptions {
         let is_bottom =
             self.sgf_rows.as_ref().is_some_and(|edge| edge.eq_ignore_ascii_case("bottom"));
         let options =

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::game::{Game, Rule, format_cells};
 use crate::job::progress::progress_bar;
 use crate::job::table::TextTable;
-use crate::study::{Review, ReviewedMove};
+use crate::study::{Cause, Review, ReviewedMove};
 
 pub fn run(game: &Game, given: usize, limits: Limits) -> Result<Review, Error> {
     let bar = progress_bar(0, game.moves().len() as u64);
@@ -21,13 +21,12 @@ pub fn run(game: &Game, given: usize, limits: Limits) -> Result<Review, Error> {
     review
 }
 
-pub fn given_note(review: &Review) -> Option<String> {
-    (review.given > 0)
-        .then(|| format!("The opening, up to move {}, was given and is not judged.", review.given))
+pub fn given_note(given: usize) -> Option<String> {
+    (given > 0).then(|| format!("The opening, up to move {given}, was given and is not judged."))
 }
 
 pub fn text(review: &Review, rule: Rule) -> String {
-    let given = given_note(review).map_or_else(String::new, |note| note + "\n");
+    let given = given_note(review.given).map_or_else(String::new, |note| note + "\n");
     if review.faults().next().is_none() {
         return given + "The engine found no mistakes.\n";
     }
@@ -43,11 +42,22 @@ pub fn text(review: &Review, rule: Rule) -> String {
         ]);
     }
     let sentence = |(number, _, one): (usize, _, &ReviewedMove)| {
-        let why = one.explanation.as_ref().map_or("", |why| &why.sentence);
-        format!("{number}. {} {}: {why}\n", one.colour, one.played)
+        let why = one.explanation.as_ref().filter(|why| why.cause != Cause::Score)?;
+        Some(format!("{number}. {} {}: {}\n", one.colour, one.played, why.sentence))
+    };
+    let sentences = Vec::from_iter(review.faults().map(sentence));
+    let by_score = match sentences.contains(&None) {
+        true => {
+            "A move marked as a mistake or a blunder is the engine's opinion. No forced win was found.\n"
+        }
+        false => "",
     };
     let worst = review
         .worst(rule)
         .map_or_else(String::new, |number| format!("The worst was move {number}.\n"));
-    format!("{given}{}\n{}{worst}", table.text(), String::from_iter(review.faults().map(sentence)))
+    format!(
+        "{given}{}\n{}{by_score}{worst}",
+        table.text(),
+        String::from_iter(sentences.into_iter().flatten())
+    )
 }

@@ -2,11 +2,21 @@
 
 use rayon::prelude::*;
 
-use super::selfplay::{is_open, think};
+use super::book::Balance;
+use super::seeds::rng_for;
+use super::selfplay::{OPENING_BALANCE, is_open, think};
 use crate::engine::{Engine, Limits};
-use crate::game::{Colour, Game};
+use crate::game::{Colour, Game, Rule, Size};
 use crate::job::progress::progress_bar;
 use crate::tournament::Results;
+
+/// More level than self-play's openings, since a pair that one colour wins twice shows nothing.
+pub const MATCH_BALANCE: Balance = Balance { nodes: 3000, margin: 90, ..OPENING_BALANCE };
+
+/// The opening of this pair. Self-play with the same `seed` has others.
+pub fn level_opening(judge: &mut Engine, seed: u64, pair: u64, rule: Rule, size: Size) -> Game {
+    MATCH_BALANCE.find(judge, &mut rng_for(seed.reverse_bits() ^ 1, pair), rule, size)
+}
 
 /// The nodes that an engine may search.
 #[derive(Clone, Copy)]

@@ -6,18 +6,14 @@ use anyhow::Result;
 use rand::rngs::StdRng;
 use rayon::prelude::*;
 
-use super::book::Balance;
-use super::game_pair::{Allowance, play_pair};
+use super::game_pair::{Allowance, MATCH_BALANCE, play_pair};
 use super::seeds::rng_for;
-use super::selfplay::OPENING_BALANCE;
 use crate::engine::{Engine, Params, Tunable};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
 use crate::job::progress::{note, progress_bar};
 use crate::tournament::stats::spsa::{Dimension, Spsa};
 
-/// The openings are more level than self-play's, since a pair that one colour wins twice teaches nothing.
-const BALANCE: Balance = Balance { nodes: 3000, margin: 90, ..OPENING_BALANCE };
 /// So many pairs are played from one point before it moves, which makes the result the same on any number of cores.
 const BATCH: u64 = 32;
 /// The point is noted this often, so that a run that is stopped is not lost.
@@ -111,7 +107,7 @@ impl Tuning {
             }
             engine
         });
-        let opening = BALANCE.find(&mut engines[0], rng, evaluator.rule(), self.size);
+        let opening = MATCH_BALANCE.find(&mut engines[0], rng, evaluator.rule(), self.size);
         let halves: usize = play_pair(&mut engines, &opening, [self.allowance; 2]).iter().sum();
         halves as f64 / 2.0 - 1.0
     }

@@ -1,12 +1,12 @@
 // A benchmark of both back ends, which asserts nothing about time.
-// FIVEFOLD=target/release/fivefold node tests/browser/benchmark.mjs [LIBRARY]
+// FIVEFOLD=target/release/fivefold node tests/browser/benchmark.mjs [LIBRARY [GAMES]]
 import { readFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { BACK_ENDS, ROOT, SITE, bench, launch, run, visit } from "./harness.mjs";
+import { MOVES, timeClicks } from "./timing.mjs";
 
 const NODES = 100000;
-const MOVES = ["c4", "e5", "d7", "f3", "m11", "k12", "l9", "j10", "k8", "b12", "n3", "h14", "a8", "o7", "h1"];
 const cleanUps = [];
 const t = { after: (cleanUp) => cleanUps.unshift(cleanUp) };
 const browser = await launch();
@@ -16,32 +16,10 @@ function summary(values, digits = 0) {
   return `median ${sorted[sorted.length >> 1].toFixed(digits)}, from ${sorted[0].toFixed(digits)} to ${sorted.at(-1).toFixed(digits)}`;
 }
 
-/** The milliseconds from a click until the stone, and then the first line of analysis, are in the page. */
-function timeClick(page, selector) {
-  return page.evaluate(async (selector) => {
-    const changed = (id, isDone) =>
-      new Promise((resolve) => {
-        const observer = new MutationObserver(() => isDone() && (observer.disconnect(), resolve(performance.now())));
-        observer.observe(document.getElementById(id), { childList: true, subtree: true });
-      });
-    const stones = () => document.querySelectorAll("#board .stone").length;
-    const [before, started] = [stones(), performance.now()];
-    document.querySelector(selector).click();
-    const stone = await changed("board", () => stones() !== before);
-    const isOver = document.getElementById("status").textContent.includes("won");
-    const line = isOver ? stone : await changed("lines", () => document.querySelector("#lines li"));
-    return [stone - started, line - started];
-  }, selector);
-}
-
-async function timeClicks(page, name, selectors) {
-  const times = [];
-  for (const selector of selectors) {
-    await page.waitForTimeout(400);
-    times.push(await timeClick(page, selector));
-  }
-  console.log(`${name}, ms to the stone: ${summary(times.map(([stone]) => stone))}`);
-  console.log(`${name}, ms to the first line: ${summary(times.map(([, line]) => line))}`);
+async function report(page, name, selectors) {
+  const times = await timeClicks(page, selectors);
+  for (const [part, words] of Object.entries({ stone: "stone", position: "whole position", line: "first line" }))
+    console.log(`${name}, ms to the ${words}: ${summary(times.map((time) => time[part]))}`);
 }
 
 const files = readdirSync(SITE, { recursive: true })
@@ -64,7 +42,7 @@ for (const [kind, start] of Object.entries(BACK_ENDS)) {
       console.log(`Nodes a second, beside native: ${summary(ratios, 2)}`);
   }
   await person.tab("Analyse");
-  await timeClicks(
+  await report(
     person.page,
     kind,
     MOVES.map((cell) => `[data-cell=${cell}]`),
@@ -73,7 +51,18 @@ for (const [kind, start] of Object.entries(BACK_ENDS)) {
     const started = performance.now();
     await person.open(process.argv[2]);
     console.log(`${kind}, ms to open the library: ${Math.round(performance.now() - started)}`);
-    await timeClicks(person.page, `${kind}, in the library`, Array(7).fill("#forward"));
+    await report(person.page, `${kind}, in the library`, Array(7).fill("#forward"));
+  }
+  if (process.argv[3]) {
+    await person.newGame({ engineSeat: "" });
+    const started = performance.now();
+    await person.explore(process.argv[3]);
+    console.log(
+      `${kind}, ms to explore ${await person.page.locator("#holdings").textContent()}`,
+      Math.round(performance.now() - started),
+    );
+    await person.page.locator("#other-boards button, #explored-moves button").first().click();
+    await report(person.page, `${kind}, in the explorer`, Array(7).fill("#explored-moves button"));
   }
   await person.page.close();
 }

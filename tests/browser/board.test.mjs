@@ -96,7 +96,7 @@ check("a clock that runs out loses the game in every tab, and the clocks stay", 
   await page.evaluate(async () => {
     const { session } = await import("./app/main.js");
     await session.begin({
-      new: { ...(await session.menu()).new_game, engine_seat: null, clock: { millis: 700, increment: 0 } },
+      new: { ...session.menu.new_game, engine_seat: null, clock: { millis: 700, increment: 0 } },
     });
   });
   await person.click("h8");
@@ -127,7 +127,7 @@ check("analysis shows lines that can be stepped through, kept and excluded", asy
   await person.hears(best, "best move");
   await page.locator("#lines button").first().click();
   await page.keyboard.press("ArrowRight");
-  await person.sees("#counter", "Line 2 of");
+  await person.sees("#counter", /Move 2 of \d+ in the line/);
   await person.press("Keep line");
   await person.sees("#counter", "Move 8 of 8");
   await page.keyboard.press("ArrowLeft");
@@ -222,7 +222,7 @@ check("a review says why, and play goes on from before the mistake", async (pers
   await person.shot(`review`);
   const number = Number(await mistake.getAttribute("data-move"));
   await mistake.getByRole("button", { name: "Show the line" }).click();
-  await person.sees("#counter", "Line");
+  await person.sees("#counter", "in the line");
   assert.equal(await mistake.getAttribute("aria-current"), "true");
   await person.press("Close line");
   assert.doesNotMatch(await page.locator("#status").textContent(), /A line from/);
@@ -266,7 +266,7 @@ check("a proof refutes the defences that are tried", async (person, page) => {
 
 check("a new game that is refused says why in its dialog", async (person, page) => {
   await person.press("New game");
-  await page.locator("[name=opening]").selectOption("long-pro");
+  await page.locator("#new-form [name=opening]").selectOption("long-pro");
   await person.enter(page.locator("[name=width]"), 5);
   await person.press("Start");
   await person.sees("#new-error", "needs a board of 9x9");
@@ -353,4 +353,17 @@ test(
     await person.click("h8");
     await person.stones(2);
   },
+);
+
+check(
+  "on a phone, setting stones up needs no scrolling",
+  async (person, page) => {
+    await person.tab("Analyse");
+    await person.press("Set up");
+    await person.sees("#status", "Set up a position");
+    await person.shot("phone-set-up");
+    await person.seesWhole("#status", "#board", "#brushes", "#finish-set-up", "#set-to-move", "#set-rule");
+    assert.ok(await page.evaluate(() => document.documentElement.scrollHeight <= innerHeight));
+  },
+  PHONE,
 );

@@ -141,7 +141,8 @@ export class Person {
   }
 
   stones(count) {
-    return this.page.waitForFunction((count) => document.querySelectorAll("#board .stone").length === count, count);
+    const isReached = (count) => document.querySelectorAll("#board .pieces .stone").length === count;
+    return this.page.waitForFunction(isReached, count);
   }
 
   /** In Firefox, `fill` would add to the number that a field holds. */
@@ -222,6 +223,15 @@ export class Person {
     await this.press("Open");
     await this.page.locator("#file").setInputFiles(file);
     await this.page.locator("#open-dialog").waitFor({ state: "hidden" });
+  }
+
+  /** Turns the explorer on, and gives it these files. */
+  async explore(files) {
+    await this.tab("Analyse");
+    await this.page.locator("#explorer-on").check();
+    await this.sees("#holdings", "Add your own games");
+    await this.page.locator("#explore-files").setInputFiles(files);
+    await this.sees("#explored-count", /reached this position|another rule/);
   }
 
   async download(button, format = "sgf") {

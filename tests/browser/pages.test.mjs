@@ -95,6 +95,26 @@ test("the review names the worst move, and its better line can be stepped throug
   }
 });
 
+test("a review of many games sums up the players, and leads to each game", async (t) => {
+  const folder = scratch(t);
+  const games = `(;PB[${LONG}]PW[Bo]DT[2020];B[hh];W[aa];B[ih];W[ac];B[jh];W[ae];B[oo];W[gh])
+    (;SZ[20]PB[Cy]PW[Di];B[tt];W[jj];B[kk])`;
+  writeFileSync(join(folder, "games.sgf"), games);
+  run(folder, "review", "games.sgf", "--all", "--nodes", "2000", "--html", "all.html");
+  for (const [name, options] of Object.entries({ reviews: {}, "reviews-phone": PHONE })) {
+    const person = await visit(t, browser, pathToFileURL(join(folder, "all.html")).href, options);
+    await person.sees("#players", LONG);
+    await person.sees("#mistakes", "misses a forced win");
+    await person.fitsItsWidth();
+    await person.shot(name, true);
+    await person.page.locator("#player").selectOption({ label: "Di" });
+    assert.equal(await person.page.locator("#rows tr").count(), 1);
+    await person.page.getByRole("link", { name: "Cy against Di" }).click();
+    await person.sees("#caption", "freestyle 20x20, game 2 of games.sgf");
+    await person.sees("#status", "Move 3 of 3");
+  }
+});
+
 function startTournament(t, folder, args) {
   const child = spawn(PROGRAM, ["tournament", "--out", folder, "--concurrency", "2", ...args], {
     stdio: "ignore",

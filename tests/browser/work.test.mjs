@@ -48,7 +48,7 @@ check("a comment lands on the move that was meant, and a preview edits nothing",
   await page.locator("#think-for").selectOption("5000");
   await person.sees("#effort", /nodes$/);
   await page.locator("#lines button").nth(1).click();
-  await person.sees("#counter", "Line 2 of");
+  await person.sees("#counter", /Move 2 of \d+ in the line/);
   assert.ok((await page.locator("#comment").isDisabled()) && (await page.locator("#remove").isDisabled()));
   assert.match(await person.sgf(), /W\[ii\]C\[old\];B\[gg\]C\[quick note\]\)/);
 });
@@ -110,6 +110,30 @@ check("edits that two tabs make at the same moment are all kept, in one order", 
   const sgf = await first.sgf();
   assert.equal(sgf.match(/;W/g).length, 16);
   assert.equal(await second.sgf(), sgf);
+});
+
+check("an edit is sent only once it is stored, and its stone is drawn meanwhile", async (person, page) => {
+  await person.paste("h8");
+  await person.settles();
+  await page.evaluate(async () => {
+    const { session } = await import("./app/main.js");
+    const { done, transact } = await import("./app/storage.js");
+    const { ask } = session.backend;
+    Object.assign(globalThis, { sent: [], isHeld: true });
+    session.backend.ask = (request) => (globalThis.sent.push(...(request.steps ?? [])), ask(request));
+    // Another transaction keeps the store busy.
+    transact("readwrite", async ({ games }) => {
+      while (globalThis.isHeld) await done(games.count());
+    });
+  });
+  await person.click("i9");
+  await page.locator("#board .expected .stone.white").waitFor();
+  await page.waitForTimeout(300);
+  assert.deepEqual(await page.evaluate(() => globalThis.sent), []);
+  await page.evaluate(() => (globalThis.isHeld = false));
+  await person.stones(2);
+  assert.deepEqual((await page.evaluate(() => globalThis.sent))[0].edit, { moves: ["i9"] });
+  assert.equal(await page.locator("#board .stone").count(), 2);
 });
 
 check("unsaved work is never evicted, but can be removed", async (person, page) => {

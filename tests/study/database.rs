@@ -220,7 +220,10 @@ fn a_database_of_the_first_release_opens_whole_and_its_values_are_upgraded() {
     assert!(folder.text("database upgrade old.db --out new.db").contains("21 records"));
     with_sample(&folder, "records/database-tree-0.2.0.sgf", "new.sgf");
     folder.text("convert new.sgf --out again.db");
-    assert_eq!(folder.bytes("again.db"), folder.bytes("new.db"));
+    folder.text("convert again.db --out c.sgf");
+    folder.text("convert new.db --out d.sgf");
+    assert_eq!((records(&folder, "new.db"), folder.read("c.sgf")), (21, folder.read("d.sgf")));
+    folder.fail("database upgrade new.db --out twice.db", "upgraded already");
     // These are the chances that version 0.1.0 showed.
     for (place, percent) in [
         ("h8i9j6 --rule renju", 46.0),
@@ -242,8 +245,11 @@ fn a_proof_is_found_with_no_flags_and_survives_sgf_but_a_false_label_fails_its_c
     assert_eq!(json!([proved["result"], proved["open"]]), json!(["black", 0]));
     folder.text("convert p.db --out p.sgf");
     folder.text("convert p.sgf --out again.db");
-    let checked = folder.json("database check again.db h8a1i9o15");
-    assert_eq!(json!([checked["proven"], checked["gaps"]]), json!([true, []]));
+    folder.text("convert p.db --out p.lib");
+    for file in ["again.db", "p.sgf", "p.lib --rule freestyle"] {
+        let checked = folder.json(&format!("database check {file} h8a1i9o15"));
+        assert_eq!(json!([checked["proven"], checked["gaps"]]), json!([true, []]));
+    }
 
     // Black's last move is labelled as a win, but leaves White's four alone.
     folder.write("false.sgf", "(;B[aa];W[hh];B[ca];W[ih];B[oo];W[jh];B[om];W[kh]LB[ao:W];B[ao])");

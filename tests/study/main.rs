@@ -1,6 +1,7 @@
 //! `show`, `analyze`, `review`, `solve` and `play`, as whole programs.
 
 mod database;
+mod games;
 mod openings;
 mod play;
 mod reading;

@@ -87,7 +87,7 @@ fn swap2_gives_each_choice_to_the_right_player() {
         "h8/black/save g",
     );
     assert!(
-        said.contains("first type black or white") && said.ends_with("You: Black to move.\n"),
+        said.contains("first take Black or White") && said.ends_with("You: Black to move.\n"),
         "{said}"
     );
     assert_eq!(stones(&saved(&folder, "g.sgf")), 4);
@@ -216,4 +216,22 @@ fn save_writes_the_rule_in_force_and_no_text_that_it_could_not_decode() {
     assert!(said.contains("--encoding") && !folder.0.path().join("garbled.sgf").exists(), "{said}");
     let shown = folder.json("show read.sgf");
     assert_eq!(json!([shown["rule"], shown["comment"]]), json!(["renju", "花月"]));
+}
+
+#[test]
+fn a_puzzle_is_opened_before_its_answer() {
+    let folder = Folder::new();
+    folder.write("p.sgf", "(;PL[W]AB[aa][ca][ea][ga]AW[gh][hh][ih];W[jh];B[kh];W[fh])");
+    assert!(folder.text("analyze p.sgf --nodes 500").contains("+M3"));
+    assert!(folder.text("solve p.sgf").contains("White to move"));
+}
+
+#[test]
+fn play_begins_at_a_set_up_position_with_either_side() {
+    let folder = Folder::new();
+    folder.write("two.sgf", "(;B[aa])(;RU[renju]PL[W]AB[aa][ca][ea][ga]AW[gh][hh][ih][jh])");
+    let said = play(&folder, "two.sgf --game 2", "k8");
+    assert!(said.contains("You: White to move.") && said.contains("You win."), "{said}");
+    let said = play(&folder, "two.sgf --game 2 --colour black", "");
+    assert!(said.contains("White won with five in a row. You lose."), "{said}");
 }

@@ -1,6 +1,8 @@
 // The Analyse tab: the engine's best lines, the tools, and the database.
-import { byId, capital, control, element, percent, refill } from "../dom.js";
+import { byId, capital, control, counted, element, percent, refill } from "../dom.js";
 import { CommentBox } from "./comment.js";
+import { DatabaseMoves, provenBadges } from "./database.js";
+import { Explorer } from "./explorer.js";
 import { describe, notify, showStatus } from "./messages.js";
 import { addOptions } from "./new-game.js";
 import { recall, remember } from "./settings.js";
@@ -31,6 +33,8 @@ export class Analyse {
     this.stage = stage;
     this.tree = new Tree(session, () => !byId("analyse").hidden && !session.view.set_up && !stage.line?.isPinned);
     this.comment = new CommentBox(session, () => stage.glimpse(null));
+    this.database = new DatabaseMoves((cell) => this.play(cell));
+    this.explorer = new Explorer(session, stage, (cell) => this.play(cell));
     this.setUp = new SetUp(session, () => stage.draw());
     /** @type {Rust.Line[]} */
     this.lines = [];
@@ -38,14 +42,25 @@ export class Analyse {
     this.excluded = [];
     /** The position that the excluded cells belong to. */
     this.position = "";
-    /** The last search ended without a result, as when the server was stopped. */
-    this.hasFailed = false;
+    /** The last search ended without a result, as when a click was made or the server was stopped. */
+    this.isInterrupted = false;
     this.tool = "";
     this.frame = 0;
 
     for (const id of ["rule", "set-rule"]) addOptions(byId(id), menu.rules);
     const [isOn, count, time] = ["engine-on", "line-count", "think-for"].map(control);
-    [isOn.checked, count.value, time.value] = recall("analysis") ?? [true, menu.analysis_lines, menu.analysis_millis];
+    const duration = (/** @type {number} */ millis) =>
+      millis < 60000 ? `${millis / 1000} s` : `${millis / 60000} min`;
+    addOptions(
+      count,
+      menu.line_counts.map((lines) => [lines, counted(lines, "line")]),
+    );
+    addOptions(
+      time,
+      menu.analysis_millis.map((millis) => [millis, duration(millis)]),
+    );
+    addOptions(time, [["", "No limit"]]);
+    [isOn.checked, count.value, time.value] = recall("analysis") ?? menu.analysis;
     for (const setting of [isOn, count, time]) {
       setting.addEventListener("change", () => {
         remember("analysis", [isOn.checked, count.value, time.value]);
@@ -71,9 +86,21 @@ export class Analyse {
     this.comment.update(null);
   }
 
-  /** While stones are being set up, the board does not show the game. */
-  step() {
-    return Boolean(this.session.view.set_up);
+  /**
+   * While stones are being set up, the board does not show the game.
+   * @param {number} by
+   */
+  step(by) {
+    const { set_up, cursor, tree } = this.session.view;
+    if (!set_up && cursor.depth !== (by < 0 ? 0 : tree.line.length)) this.interrupt();
+    return Boolean(set_up);
+  }
+
+  /** The search is about to be out of date. It takes a while to end, and its processors show the new position sooner. */
+  interrupt() {
+    this.isInterrupted ||= Boolean(this.session.thought);
+    this.session.abandon();
+    cancelAnimationFrame(this.frame);
   }
 
   /** @param {string} tool */
@@ -87,45 +114,33 @@ export class Analyse {
   update(view, hasMoved) {
     if (this.position !== view.link) this.excluded = [];
     this.position = view.link;
-    if (hasMoved || this.hasFailed) this.search();
+    if (hasMoved || this.isInterrupted) this.search();
     showStatus(describe(view));
     this.setUp.update(view);
     this.comment.update(view.set_up ? null : view);
     this.tree.update(view);
-
-    byId("database-moves").hidden = !view.tree.database;
-    const rows = view.tree.database?.map(({ cell, result, text, comment }) =>
-      element(
-        "li",
-        { class: comment ? "commented" : null },
-        element("button", { class: "move other", click: () => this.play(cell) }, cell),
-        ` ${[result, text].filter(Boolean).join(" ")} `,
-        element("span", { class: "note" }, comment),
-      ),
-    );
-    refill(
-      byId("database-moves"),
-      ...(rows?.length ? rows : [element("li", { class: "note" }, "The database knows no move here.")]),
-    );
+    this.database.update(view);
+    this.explorer.update(view);
   }
 
   async search() {
     const { session } = this;
-    const { board, link, set_up } = session.view;
+    const { board, link, set_up, tree } = session.view;
+    const isOn = control("engine-on").checked || tree.proof?.needs_search;
     const lines = Number(control("line-count").value);
     session.abandon();
-    this.hasFailed = false;
+    this.isInterrupted = false;
     byId("lines").style.setProperty("--lines", String(lines));
-    byId("engine").hidden = !control("engine-on").checked;
+    byId("engine").hidden = !isOn;
     this.showLines(null, true);
-    if (!board.is_open || set_up || !control("engine-on").checked) return;
+    if (!board.is_open || set_up || !isOn) return;
     const millis = Number(control("think-for").value) || null;
     const found = await session.think(
       { job: "analyze", game: link, lines, millis, excluded: this.excluded },
       (progress) => this.showLines(/** @type {Analysis} */ (progress), false),
     );
     if (found?.found === "lines") this.showLines(found, true);
-    this.hasFailed = !session.isReachable;
+    this.isInterrupted = !session.isReachable;
   }
 
   /**
@@ -170,6 +185,7 @@ export class Analyse {
       );
     };
     refill(byId("lines"), ...this.lines.map(row));
+    this.database.showProof(view, this.lines[0], isDone && Boolean(analysis));
     byId("effort").textContent = analysis
       ? `depth ${analysis.depth}, ${COMPACT.format(analysis.nodes)} nodes${isDone ? "" : "…"}`
       : "";
@@ -184,14 +200,14 @@ export class Analyse {
    */
   async play(cell) {
     const { session } = this;
-    // The search is about to be out of date, and the processors that it frees show the move sooner.
-    const wasSearching = Boolean(session.thought);
-    session.abandon();
+    this.interrupt();
     const known = !session.moving && session.view.tree.next.find((branch) => branch.cell === cell);
-    const refusal = await (known
-      ? session.look({ branch: { depth: session.view.cursor.depth, name: known.name } })
-      : session.edit({ moves: [cell] }));
-    if (refusal && wasSearching && !byId("analyse").hidden) this.search();
+    const refusal = await this.stage.expect(cell, () =>
+      known
+        ? session.look({ branch: { depth: session.view.cursor.depth, name: known.name } })
+        : session.edit({ moves: [cell] }),
+    );
+    if (refusal && this.isInterrupted && !byId("analyse").hidden) this.search();
   }
 
   /** @param {string} cell */
@@ -220,10 +236,13 @@ export class Analyse {
       );
     const badges = [
       ...next.flatMap(({ cell, colour }) => badge(cell, "next", colour, "a next move")),
-      ...(database ?? []).flatMap(({ cell, result }) => badge(cell, "label", result)),
+      ...(database ?? []).flatMap(({ cell, result, proven }) => badge(cell, "label", proven ? null : result)),
       ...labels.flatMap(([cell, text]) => badge(cell, "label", text)),
+      ...this.explorer.badges(),
       ...play.offers.flatMap((cell) => badge(cell, "offer", "5", "offered")),
       ...this.lines.flatMap(chances),
+      ...provenBadges(database ?? []),
+      ...this.explorer.departureBadges(),
       ...this.excluded.flatMap((cell) => badge(cell, "excluded", "excluded")),
     ];
     return { badges, aim: this.tool === "move" && board.is_open ? board.to_move : null };

@@ -5,13 +5,11 @@ import { notify, sentences } from "./messages.js";
 import { recall, remember } from "./settings.js";
 import { adoptVersion1, isUnsaved, keptGames } from "./storage.js";
 
-const MOST_MEGABYTES = 128;
-
 /**
  * @param {Blob} blob
  * @returns {Promise<string>}
  */
-function base64Of(blob) {
+export function base64Of(blob) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
@@ -86,8 +84,8 @@ export class Files {
   /** @param {File} [file] */
   async openFile(file) {
     if (!file) return;
-    if (file.size > MOST_MEGABYTES << 20)
-      return this.report(`${file.name} is larger than ${MOST_MEGABYTES} MB, which is the limit here`);
+    const limit = this.session.menu.max_file_bytes;
+    if (file.size > limit) return this.report(`${file.name} is larger than ${limit >> 20} MB, which is the limit here`);
     // The chosen encoding applies only while its dialog is open, so that it cannot garble a file that is dropped later.
     const encoding = (this.dialog.open && control("encoding").value) || null;
     return base64Of(file).then(

@@ -16,12 +16,14 @@ export class Journal {
     this.stored = 0;
     /** How many of them have been sent to the back end. */
     this.sent = 0;
-    /** Counts the times that another tab's steps went in before some that had been sent. */
+    /** Counts the times that another tab's steps went in before some that had been sent while the store failed. */
     this.reorderings = 0;
     this.isNew = true;
     /** @type {Omit<KeptGame, "version" | "id" | "updated" | "length"> | null} */
     this.description = null;
     this.queue = Promise.resolve();
+    /** The latest `sync`. */
+    this.syncing = this.queue;
   }
 
   /** @param {string} id */
@@ -43,7 +45,12 @@ export class Journal {
    */
   sync(...steps) {
     this.steps.push(...steps);
-    return this.inTurn(() => this.store().then(() => warn("storage", "")));
+    return (this.syncing = this.inTurn(() => this.store().then(() => warn("storage", ""))));
+  }
+
+  /** Until the store has taken every step so far, or has failed to. */
+  async settle() {
+    for (let awaited; awaited !== this.syncing; ) await (awaited = this.syncing);
   }
 
   /** @param {() => Promise<unknown>} work */

@@ -5,7 +5,8 @@ import { isUnsaved, keptGames, removeGames } from "./storage.js";
 
 /** @param {KeptGame["picture"]} picture */
 function thumbnail(picture) {
-  const { width = 15, height = 15, flipped = false, stones = [] } = picture ?? {};
+  if (!picture) return shape("svg", { "aria-hidden": "true" });
+  const { width, height, flipped, stones } = picture;
   const dot = (/** @type {Rust.StoneView} */ { cell, colour }) => {
     const row = Number(cell.slice(1));
     return shape("circle", {
@@ -27,7 +28,8 @@ export async function listKept(openId, open) {
     const title = titleOf(game.summary);
     const when = new Date(game.updated).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" });
     const remove = async () => {
-      if (isUnsaved(game) && !confirm(`Remove “${title}”? It has work that no file holds.`)) return;
+      const holdsWork = isUnsaved(game) || game.summary.has_progress;
+      if (holdsWork && !confirm(`Remove “${title}”? It has work that no file holds.`)) return;
       await removeGames((rows) => rows.filter(({ id }) => id === game.id)).catch(() => {});
       await listKept(openId, open);
     };

@@ -5,11 +5,13 @@ import { Files } from "./files.js";
 import { notify, showStatus, titleOf } from "./messages.js";
 import { NewGame } from "./new-game.js";
 import { Play } from "./play.js";
+import { PuzzleSets } from "./puzzle-sets.js";
 import { Reviewer } from "./review.js";
 import { Session } from "./session.js";
 import { offerSharing } from "./share.js";
 import { Solver } from "./solve.js";
 import { Stage } from "./stage.js";
+import { Trainer } from "./train.js";
 
 const controls = [...document.querySelectorAll("header, #stage, #panel")].map(
   (part) => /** @type {HTMLElement} */ (part),
@@ -20,17 +22,21 @@ const { connect } = await (document.documentElement.dataset.backend === "static"
   ? import("./static.js")
   : import("./served.js"));
 export const session = new Session(connect(), showView);
-const menu = await session.menu().catch(() => (showStatus("The board cannot start."), new Promise(() => {})));
+const menu = await session.askForMenu().catch(() => (showStatus("The board cannot start."), new Promise(() => {})));
 const stage = new Stage(session, () => tabs[session.view.cursor.mode]);
 const review = new Reviewer(session, stage);
+const trainer = new Trainer(session, stage);
+const puzzleSets = new PuzzleSets(session, trainer);
 /** @type {Record<Rust.Mode, Tab>} */
 const tabs = {
   play: new Play(session, stage, menu),
   analyse: new Analyse(session, stage, menu),
   review,
   solve: new Solver(session, stage),
+  train: trainer,
 };
-const modes = /** @type {Rust.Mode[]} */ (Object.keys(tabs));
+/** @type {Rust.Mode[]} Training has no tab of its own, and is shown under Solve. */
+const modes = ["play", "analyse", "review", "solve"];
 let position = "";
 
 /** @param {Rust.View} view */
@@ -41,10 +47,12 @@ function showView(view) {
     session.abandon();
     stage.line = null;
   }
+  for (const [mode, tab] of Object.entries(tabs)) {
+    if (mode !== cursor.mode) tab.leave?.();
+    byId(mode).hidden = mode !== cursor.mode;
+  }
   for (const mode of modes) {
-    const isOpen = mode === cursor.mode;
-    if (!isOpen) tabs[mode].leave?.();
-    byId(mode).hidden = !isOpen;
+    const isOpen = mode === (cursor.mode === "train" ? "solve" : cursor.mode);
     Object.assign(byId(`${mode}-tab`), { ariaSelected: String(isOpen), tabIndex: isOpen ? 0 : -1 });
   }
   document.title = `${summary.is_unsaved ? "• " : ""}${titleOf(summary)} – fivefold`;
@@ -54,6 +62,7 @@ function showView(view) {
   for (const note of document.querySelectorAll(".rule-in-force"))
     note.textContent = `${capital(board.rule)} on ${board.width}×${board.height}.`;
   tabs[cursor.mode].update(view, hasMoved);
+  puzzleSets.update(view);
   stage.draw();
 }
 

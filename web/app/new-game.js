@@ -5,7 +5,7 @@ import { recall, remember } from "./settings.js";
 
 /**
  * @param {HTMLElement} select
- * @param {[string, string, ...unknown[]][]} choices Each is a value and its title.
+ * @param {[string | number, string, ...unknown[]][]} choices Each is a value and its title.
  */
 export function addOptions(select, choices) {
   select.append(...choices.map(([value, title]) => element("option", { value }, title)));

@@ -5,8 +5,6 @@ import { LevelSlider } from "./new-game.js";
 import { remember } from "./settings.js";
 import { moveButton } from "./tree.js";
 
-/** An instant reply would be seen before the move that it answers. */
-const LEAST_MILLIS = 250;
 /** How often a running clock is drawn, and how often the session is told of the time. */
 const [DRAW_MILLIS, REPORT_MILLIS] = [100, 1000];
 /** @type {Colour[]} */
@@ -39,8 +37,6 @@ export class Play {
     this.slider = new LevelSlider(byId("level-row"), menu);
     /** @type {string[]} */
     this.hinted = [];
-    /** @type {{name: string} | null} The session's job that the engine is working on. */
-    this.running = null;
     this.isReporting = false;
 
     /** @type {Record<string, Rust.Edit>} */
@@ -60,7 +56,7 @@ export class Play {
       );
     byId("hint").addEventListener("click", () => this.hint());
     byId("move-now").addEventListener("click", () =>
-      this.running ? session.thought?.stop() : session.edit("play_on"),
+      session.followed ? session.thought?.stop() : session.edit("play_on"),
     );
     this.slider.input.addEventListener("change", () => {
       remember("level", this.slider.input.value);
@@ -92,7 +88,6 @@ export class Play {
   }
 
   leave() {
-    this.running = null;
     refill(byId("clocks"));
     refill(byId("choices"));
   }
@@ -101,8 +96,8 @@ export class Play {
   update(view, hasMoved) {
     const { session } = this;
     const { play, ending, tree, cursor, at } = view;
-    if (hasMoved) [this.hinted, this.running] = [[], null];
-    this.follow(view);
+    if (hasMoved) this.hinted = [];
+    session.follow(play, at);
     showStatus(status(view));
 
     const choice = (/** @type {[string, string]} */ [choose, words]) =>
@@ -154,23 +149,6 @@ export class Play {
     this.showClocks();
   }
 
-  /**
-   * Has the engine do what the view asks for, unless it is doing that already.
-   * @param {Rust.View} view
-   */
-  async follow({ play: { job, is_clock_running }, at }) {
-    const { session } = this;
-    const name = job ? JSON.stringify({ ...job, millis_left: null }) : "";
-    if (name === (this.running?.name ?? "")) return;
-    const running = (this.running = job && { name });
-    if (!job) return session.abandon();
-    const pause = new Promise((resolve) => setTimeout(resolve, is_clock_running ? 0 : LEAST_MILLIS));
-    const [found] = await Promise.all([session.think(job), pause]);
-    if (running !== this.running) return;
-    if (found?.found === "edit") await session.note(found.edit, at, "silent");
-    if (running === this.running) this.running = null;
-  }
-
   async hint() {
     notify("looking for a hint");
     const found = await this.session.think({ job: "hint", game: this.session.view.link });
@@ -182,7 +160,9 @@ export class Play {
 
   /** @param {string} cell */
   point(cell) {
-    this.session.edit({ point: cell });
+    const editing = () => this.session.edit({ point: cell });
+    if (this.session.view.play.task === "move") this.stage.expect(cell, editing);
+    else editing();
   }
 
   /** @type {Tab["scene"]} */

@@ -2,7 +2,7 @@
 
 // prettier-ignore
 declare namespace Rust {
-type Request = { "ask": "menu" } | { "ask": "view" } & Update | { "ask": "export", extension: string, encoding: string | null, };
+type Request = { "ask": "menu" } | { "ask": "view" } & Update | { "ask": "export", extension: string, encoding: string | null, } | { "ask": "puzzles", rule: string, } | { "ask": "puzzle_jobs", player: string, } | { "ask": "explore", files: Array<File>, } | { "ask": "listed_game", index: number, };
 
 /**
  * Brings the session up to date with the steps that the page has stored.
@@ -27,9 +27,13 @@ cursor: Cursor | null,
 /**
  * The index in `steps` of an edit that the cursor should follow.
  */
-follow: number | null, look: Look | null, };
+follow: number | null, look: Look | null, exploring: Exploring | null,
+/**
+ * In milliseconds since 1970.
+ */
+now: number, };
 
-type Reply = { "reply": "menu" } & Menu | { "reply": "view", view: View, refusals: Array<[number, string]>, } | { "reply": "file", base64: string, notes: Array<string>, saved: Edit, } | { "reply": "changed" } | { "reply": "lost" } | { "reply": "error", error: string, };
+type Reply = { "reply": "menu" } & Menu | { "reply": "view", view: View, refusals: Array<[number, string]>, explorer: ExplorerView | null, } | { "reply": "holdings" } & Holdings | { "reply": "jobs", jobs: Array<Job>, } | { "reply": "source", source: Source, look: Look, } | { "reply": "file", base64: string, notes: Array<string>, saved: Edit, } | { "reply": "changed" } | { "reply": "lost" } | { "reply": "error", error: string, };
 
 type Menu = { new_game: NewGame,
 /**
@@ -43,7 +47,15 @@ opening_rules: Array<[string, string, string]>, levels: Array<[string, string]>,
 /**
  * The least and the most cells along a side.
  */
-sides: [number, number], analysis_lines: number, analysis_millis: number, };
+sides: [number, number],
+/**
+ * At first: whether the engine is on in analysis, its number of lines, and its time.
+ */
+analysis: [boolean, number, number], line_counts: [number, number, number, number], analysis_millis: [number, number, number], max_file_bytes: number,
+/**
+ * Of the games that hold no unsaved work, a browser keeps only so many.
+ */
+most_saved_games: number, };
 
 /**
  * What a session begins with.
@@ -91,7 +103,7 @@ type Place = { game: number, line: string, };
  */
 type EditStep = { at: Place, edit: Edit, };
 
-type Edit = { "moves": Array<string> } | "add_pass" | { "comment": Typing } | { "label": { cell: string, text: string, } } | "promote" | "delete" | "restore" | { "rule": string } | { "set_up": SetUpEdit } | { "point": string } | { "choose": string } | { "take": Colour } | "pass" | "offer_draw" | "take_back" | "play_on" | "try_again" | "change_sides" | { "level": string } | { "tick": { from: number, to: number, } } | { "engine_chooses": Array<string> } | { "engine_accepts_draw": boolean } | "undo" | "redo" | { "reviewed": Review } | { "saved": { checksum: number, revision: number | null, } } | { "encoding": string | null };
+type Edit = { "moves": Array<string> } | "add_pass" | { "comment": Typing } | { "label": { cell: string, text: string, } } | "promote" | "delete" | "restore" | { "rule": string } | { "set_up": SetUpEdit } | { "train": TrainEdit } | { "add_puzzles": string } | { "point": string } | { "choose": string } | { "take": Colour } | "pass" | "offer_draw" | "take_back" | "play_on" | "try_again" | "change_sides" | { "level": string } | { "tick": { from: number, to: number, } } | { "engine_chooses": Array<string> } | { "engine_accepts_draw": boolean } | "undo" | "redo" | { "reviewed": Review } | { "saved": { checksum: number, revision: number | null, } } | { "encoding": string | null };
 
 /**
  * The comment box after a keystroke.
@@ -108,7 +120,7 @@ run: number, };
 
 type SetUpEdit = "begin" | { "toggle": [string, Colour] } | "clear" | { "to_move": Colour } | { "rule": string } | "cancel" | "finish";
 
-type Mode = "play" | "analyse" | "review" | "solve";
+type Mode = "play" | "analyse" | "review" | "solve" | "train";
 
 /**
  * What is shown: the node `depth` steps along the line that leads to `end`.
@@ -133,6 +145,14 @@ obstacle: string | null, play: PlayView, tree: TreeView, set_up: SetUpView | nul
  * The job that reviews the line that is shown.
  */
 review_job: Job | null,
+/**
+ * The job that makes puzzles of the review's mistakes.
+ */
+mistakes_job: Job | null,
+/**
+ * These two are only there in the modes that show them.
+ */
+training: TrainingView | null, games: GamesView | null,
 /**
  * What Undo and Redo would do.
  */
@@ -208,6 +228,10 @@ about_opening: Array<string>, is_engines_turn: boolean,
  */
 job: Job | null,
 /**
+ * That edit is not made sooner than this.
+ */
+least_millis: number,
+/**
  * The front end should report the time that goes by.
  */
 is_clock_running: boolean, can_take_back: boolean, };
@@ -228,7 +252,7 @@ labels: Array<[string, string]>, next: Array<Branch>, line: Array<Row>, can_prom
 /**
  * The branches that can be restored, the latest first.
  */
-deleted: Array<[Place, string]>, database: Array<KnownMove> | null, };
+deleted: Array<[Place, string]>, database: Array<KnownMove> | null, proof: ProofView | null, };
 
 type Branch = {
 /**
@@ -244,7 +268,28 @@ type Row = { number: number, own: Branch, others: Array<Branch>, more: number, }
 /**
  * A move that the open database has a record or a board text for.
  */
-type KnownMove = { cell: string, result: string | null, text: string, comment: string | null, };
+type KnownMove = { cell: string, result: string | null,
+/**
+ * Whether the move wins, and within how many of the winner's moves. A label alone proves nothing.
+ */
+proven: [boolean, number] | null, text: string, comment: string | null, };
+
+/**
+ * The open database proves a win here, or earlier in the line.
+ */
+type ProofView = { winner: Colour,
+/**
+ * The position that is shown is itself proven.
+ */
+is_stored: boolean,
+/**
+ * The quickest of the winner's proven moves, if it is the winner's turn.
+ */
+answer: string | null,
+/**
+ * It is the winner's turn, and the file leaves the win to a search.
+ */
+needs_search: boolean, };
 
 type SetUpView = { rule: string, width: number, height: number, stones: Array<StoneView>, to_move: Colour, };
 
@@ -272,6 +317,10 @@ name: string, title: string,
  */
 state: string, is_unsaved: boolean,
 /**
+ * Puzzles have been tried. No file holds that, so the session must be kept.
+ */
+has_progress: boolean,
+/**
  * It is a new game in which nothing has happened.
  */
 is_blank: boolean,
@@ -285,9 +334,143 @@ checksums: Array<number>,
 extension: string, };
 
 /**
+ * What a page asks of the explorer. An empty text filters nothing.
+ */
+type Exploring = { player: string, colour: Colour | null, since: number | null, opening: string, wants_departures: boolean, };
+
+/**
+ * What the files held.
+ */
+type Holdings = { games: number, duplicates: number,
+/**
+ * The most active first.
+ */
+players: Array<string>,
+/**
+ * Each opening has its number and its name.
+ */
+openings: Array<[string, string]>, notes: Array<string>,
+/**
+ * The indices of the files that could not be read.
+ */
+unread: Array<number>, };
+
+type ExplorerView = { tally: Tally, moves: [string, Tally][],
+/**
+ * The latest games that reached the position.
+ */
+games: Array<ExploredGame>,
+/**
+ * How many of the games state no rule.
+ */
+without_rule: number,
+/**
+ * For each other rule or board: a game to explore it from, and the number of its games. They do not count here.
+ */
+other_boards: Array<[NewGame, number]>,
+/**
+ * What is open has lines that games can leave.
+ */
+is_library: boolean, departures: DeparturesView | null, };
+
+type ExploredGame = { players: [string, string],
+/**
+ * Such as `1–0`.
+ */
+result: string, next: string | null,
+/**
+ * Its event and its date, or else its place in its file.
+ */
+origin: string, };
+
+type DeparturesView = {
+/**
+ * The games that kept to the library as far as it goes, and those that did not.
+ */
+stayed: number, left: number, places: Array<DepartureView>, };
+
+type DepartureView = {
+/**
+ * The library's own line to the last position that the games shared with it, and that line's length.
+ */
+at: [Place, number] | null, line: string, number: number, played: string, expected: Array<string>,
+/**
+ * The opponent of the filter's player made the move.
+ */
+is_opponents: boolean, games: number, };
+
+type TrainEdit = { "begin": { now: number, } } | { "try": string } | "hint" | { "judged": { line: Array<string>, verdict: Verdict, } } | { "hinted": { line: Array<string>, help: Help | null, } };
+
+type Verdict = "solved" | { "right": string } | { "loses": Array<string> } | { "no_win_left": Array<string> } | "unknown";
+
+type Help = { is_by_fours: boolean,
+/**
+ * The stones that the right move works with, or against.
+ */
+stones: Array<string>, line: Array<string>, };
+
+type TrainingView = {
+/**
+ * The set-up positions among the session's games.
+ */
+puzzles: number, solved: number, failed: number,
+/**
+ * Where to begin the next attempt. There is none if all are solved, and none is due again.
+ */
+next: Place | null, attempt: AttemptView | null, };
+
+type AttemptView = {
+/**
+ * The place of its edits, and the number of its game in the file.
+ */
+at: Place, number: number, grade: number | null, source: string, is_repeated: boolean,
+/**
+ * What to do now, or what has happened.
+ */
+words: string, is_solved: boolean,
+/**
+ * Its result is an edit for `at`, which is not made sooner than `least_millis`.
+ */
+job: Job | null, least_millis: number,
+/**
+ * A line to show from the position on the board: a wrong move with its refutation, or the answer.
+ */
+line: Array<string> | null, hinted_stones: Array<string>, hinted_move: string | null,
+/**
+ * What the next hint would be called.
+ */
+next_hint: string | null, };
+
+/**
+ * A file of several games, which can be searched for puzzles.
+ */
+type GamesView = { games: number,
+/**
+ * Each with a number of games, the most active first.
+ */
+players: Array<[string, number]>, };
+
+/**
+ * Which of a game's mistakes become puzzles.
+ */
+type Mistakes = {
+/**
+ * The first so many moves are not judged.
+ */
+given: number,
+/**
+ * Without one, both sides count.
+ */
+colour: Colour | null,
+/**
+ * From a review that is there already: each move's number, and whether it missed a win or else allowed one.
+ */
+known: Array<[number, boolean]> | null, players: [string, string], flipped: boolean, };
+
+/**
  * Each `game` is the end of a link, as a view gives it.
  */
-type Job = { "job": "move", game: string, level: string, millis: number, millis_left: number | null, } | { "job": "draw", game: string, } | { "job": "hint", game: string, } | { "job": "analyze", game: string, lines: number, millis: number | null, excluded: Array<string>, } | { "job": "review", game: string, given: number, end: Place, } | { "job": "solve", game: string, defences: Array<string>, } | { "job": "bench", nodes: number, };
+type Job = { "job": "move", game: string, level: string, millis: number, millis_left: number | null, } | { "job": "draw", game: string, } | { "job": "hint", game: string, } | { "job": "analyze", game: string, lines: number, millis: number | null, excluded: Array<string>, } | { "job": "review", game: string, given: number, end: Place, } | { "job": "solve", game: string, defences: Array<string>, } | { "job": "find_puzzles", game: string, which: Mistakes, } | { "job": "judge", puzzle: string, line: Array<string>, } | { "job": "puzzle_hint", puzzle: string, line: Array<string>, } | { "job": "bench", nodes: number, };
 
 /**
  * How a job stands.
@@ -297,7 +480,7 @@ type Report = { "progress": Found | null } | { "done": Found } | { "error": stri
 /**
  * A job's progress or its result.
  */
-type Found = { "found": "edit", edit: Edit, } | { "found": "hint", cells: Array<string>, words: string, } | { "found": "lines", lines: Array<Line>, depth: number, nodes: number, millis: number, } | { "found": "count", done: number, planned: number, } | { "found": "win", longest: Array<string>, line: Array<string>, tries: Array<string>, five: Array<string>, ending: string | null, } | { "found": "no_win" } | { "found": "unknown" } | { "found": "bench", signature: number, nodes_per_second: number, simd: string, };
+type Found = { "found": "edit", edit: Edit, } | { "found": "hint", cells: Array<string>, words: string, } | { "found": "lines", lines: Array<Line>, depth: number, nodes: number, millis: number, } | { "found": "count", done: number, planned: number, } | { "found": "win", longest: Array<string>, line: Array<string>, tries: Array<string>, five: Array<string>, ending: string | null, } | { "found": "puzzles", sgf: string, count: number, } | { "found": "no_win" } | { "found": "unknown" } | { "found": "bench", signature: number, nodes_per_second: number, simd: string, };
 
 type Line = { pv: Array<string>,
 /**

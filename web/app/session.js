@@ -23,9 +23,14 @@ export class Session {
   constructor(backend, onChange) {
     this.backend = backend;
     this.onChange = onChange;
-    // These two are set when the first game opens, before anything else may happen.
+    // These three are set when the first game opens, before anything else may happen.
+    this.menu = /** @type {Rust.Menu} */ ({});
     this.view = /** @type {Rust.View} */ ({});
     this.journal = /** @type {Journal} */ ({});
+    /** @type {Rust.Exploring | null} What each view asks of the explorer, while that is on. */
+    this.exploring = null;
+    /** @type {Rust.ExplorerView | null} It is null if the back end lacks the explorer's games. */
+    this.explored = null;
     /** The journal's count of reorderings when the back end last answered, or -1 if its session is in doubt. */
     this.reorderings = 0;
     /**
@@ -43,6 +48,8 @@ export class Session {
     this.queue = Promise.resolve();
     /** @type {Thought | null} */
     this.thought = null;
+    /** @type {{name: string} | null} The view's job that the engine is working on. */
+    this.followed = null;
 
     announcements.addEventListener("message", ({ data }) => data === this.journal.id && this.refresh(false));
     document.addEventListener("visibilitychange", () => this.view.at && this.refresh());
@@ -87,12 +94,12 @@ export class Session {
     return this.reach(() => this.backend.ask(request));
   }
 
-  async menu() {
-    return /** @type {Rust.Menu} */ (await this.ask({ ask: "menu" }));
+  async askForMenu() {
+    return (this.menu = /** @type {Rust.Menu} */ (await this.ask({ ask: "menu" })));
   }
 
   /**
-   * Sends the steps that the back end lacks, or all of them with `reopening`, and shows the view.
+   * Once they are stored, sends the steps that the back end lacks, or all of them with `reopening`, and shows the view.
    * @param {Rust.Look | null} look
    * @param {{journal: Journal, cursor: Rust.Cursor | null}} [reopening]
    * @returns {Promise<void>}
@@ -100,6 +107,7 @@ export class Session {
   async update(look = null, reopening) {
     const { journal = this.journal, cursor = null } = reopening ?? {};
     const again = () => this.update(look, { journal, cursor: this.view.cursor });
+    await journal.settle();
     if (!reopening && journal.reorderings !== this.reorderings) return again();
     const [known, reorderings] = [reopening ? 0 : journal.sent, journal.reorderings];
     const steps = journal.steps.slice(known);
@@ -107,9 +115,18 @@ export class Session {
     const [source, follow] = [reopening ? journal.source : null, followed < 0 ? null : followed];
     // If the request fails, nobody knows what the back end has, so the next one opens the game again.
     [journal.sent, this.reorderings] = [journal.steps.length, -1];
-    const reply = await this.ask({ ask: "view", source, known, steps, cursor, follow, look });
-    // A step is dropped as refused only once its place among the steps of other tabs is certain.
-    if (reply.reply === "view" && reply.refusals.length) await journal.queue;
+    const { exploring } = this;
+    const reply = await this.ask({
+      ask: "view",
+      source,
+      known,
+      steps,
+      cursor,
+      follow,
+      look,
+      exploring,
+      now: Date.now(),
+    });
     if (reply.reply !== "view" || journal.reorderings !== reorderings) return again();
 
     const refusals = new Map(reply.refusals);
@@ -121,7 +138,7 @@ export class Session {
       else if (continuesTyping(journal.steps[known + index - 1], step)) journal.strike(known + index - 1);
       this.pending.delete(step);
     });
-    [this.journal, this.reorderings] = [journal, reorderings];
+    [this.journal, this.reorderings, this.explored] = [journal, reorderings, reply.explorer];
     this.show(reply.view, look !== null || follow !== null || Boolean(reopening));
     if (refusal) throw new Error(refusal);
   }
@@ -143,13 +160,17 @@ export class Session {
     if (view.summary.is_unsaved && !old.summary?.is_unsaved) navigator.storage?.persist?.().catch(() => {});
   }
 
-  /** @param {Rust.Source} source */
-  begin(source) {
+  /**
+   * @param {Rust.Source} source
+   * @param {Rust.Look | null} look
+   * @param {string} [id] The name to keep it under, if it needs a fixed one.
+   */
+  begin(source, look = null, id) {
     return this.inTurn(async () => {
-      await this.reportTime();
-      await this.update(null, { journal: new Journal(source), cursor: null });
+      await this.record();
+      await this.update(look, { journal: new Journal(source, id), cursor: null });
       notify(this.view.notes);
-      this.journal.inTurn(() => tidy(this.journal.id));
+      this.journal.inTurn(() => tidy(this.journal.id, this.menu.most_saved_games));
     });
   }
 
@@ -159,16 +180,19 @@ export class Session {
    */
   resume(id, cursor) {
     return this.inTurn(async () => {
-      await this.reportTime();
+      await this.record();
       await this.update(null, { journal: await Journal.load(id), cursor: cursor ?? null });
     });
   }
 
-  /** Stores the time that has gone by while a move could be made on this page. */
-  async reportTime() {
-    if (this.clockSince === null) return;
-    const tick = { from: this.clockSince, to: (this.clockSince = Date.now()) };
-    await this.journal.sync({ at: NOWHERE, edit: { tick } });
+  /**
+   * Stores the time that has gone by while a move could be made on this page, and then these steps.
+   * @param {Rust.EditStep[]} steps
+   */
+  async record(...steps) {
+    if (this.clockSince !== null)
+      steps.unshift({ at: NOWHERE, edit: { tick: { from: this.clockSince, to: (this.clockSince = Date.now()) } } });
+    if (steps.length) await this.journal.sync(...steps);
   }
 
   /**
@@ -178,8 +202,8 @@ export class Session {
     return this.inTurn(async () => {
       const wasReachable = this.isReachable;
       // Nobody is charged for a stretch that ends with the back end out of reach.
-      if (this.clockSince !== null || !wasReachable) await this.menu();
-      await Promise.all([reportsTime && this.reportTime(), this.journal.sync()]);
+      if (this.clockSince !== null || !wasReachable) await this.askForMenu();
+      await Promise.all([reportsTime && this.record(), this.journal.sync()]);
       await this.update();
       if (!wasReachable) this.onChange(this.view);
     });
@@ -206,9 +230,8 @@ export class Session {
         throw new Error("your last edit is kept, but the next one must wait for the connection");
       const step = { at: at ?? this.view.at, edit };
       this.pending.set(step, "followed");
-      // The step goes to the store first, but the board need not wait for the store's answer.
-      await Promise.all([this.reportTime(), this.journal.sync(step), this.update()]);
-      if (this.journal.sent < this.journal.steps.length) await this.update();
+      this.record(step);
+      await this.update();
     });
   }
 
@@ -221,23 +244,20 @@ export class Session {
   note(edit, at, refusal = "told") {
     const step = { at, edit };
     this.pending.set(step, refusal);
-    const stored = Promise.all([this.reportTime(), this.journal.sync(step)]);
-    return this.inTurn(async () => {
-      await stored;
-      if (this.pending.has(step)) await this.update();
-    });
+    this.record(step);
+    return this.inTurn(async () => this.pending.has(step) && this.update());
   }
 
   /** @param {Rust.Look} look */
   look(look) {
-    return this.move(() => this.reportTime().then(() => this.update(look)));
+    return this.move(() => this.record().then(() => this.update(look)));
   }
 
   /**
-   * Asks for a file of the session as it stands, after any restart of the back end.
+   * Asks for something of the session as it stands, after any restart of the back end.
    * @param {() => Promise<Rust.Reply>} call
    */
-  async export(call) {
+  async askInTurn(call) {
     let reply = /** @type {Rust.Reply} */ ({ reply: "lost" });
     const refusal = await this.inTurn(async () => {
       await this.journal.sync();
@@ -264,9 +284,25 @@ export class Session {
     return report && "done" in report ? report.done : null;
   }
 
+  /**
+   * Has the engine do what a view asks for, unless it is doing that already. The result is an edit for `at`.
+   * @param {{job: Rust.Job | null, least_millis: number}} asked
+   * @param {Rust.Place} at
+   */
+  async follow({ job, least_millis }, at) {
+    const name = job ? JSON.stringify({ ...job, millis_left: null }) : "";
+    if (name === (this.followed?.name ?? "")) return;
+    if (!job) return this.abandon();
+    const thinking = this.think(job);
+    const followed = (this.followed = { name });
+    const [found] = await Promise.all([thinking, new Promise((resolve) => setTimeout(resolve, least_millis))]);
+    if (followed === this.followed && found?.found === "edit") await this.note(found.edit, at, "silent");
+    if (followed === this.followed) this.followed = null;
+  }
+
   abandon() {
     this.thought?.stop();
-    this.thought = null;
+    this.thought = this.followed = null;
   }
 }
 

@@ -54,7 +54,7 @@ export function offerSharing(session, board, files) {
   const save = async () => {
     const extension = control("format").value;
     const encoding = (!byId("save-encoding-row").hidden && control("save-encoding").value) || null;
-    const file = await session.export(() => session.backend.ask({ ask: "export", extension, encoding }));
+    const file = await session.askInTurn(() => session.backend.ask({ ask: "export", extension, encoding }));
     const name = `${stem()}.${extension}`;
     if (file.reply === "file")
       download(new Blob([Uint8Array.from(atob(file.base64), (character) => character.charCodeAt(0))]), name);
@@ -62,11 +62,11 @@ export function offerSharing(session, board, files) {
   };
   const saveInPlace = async () => {
     const name = files.served ?? "";
-    const file = await session.export(() => session.backend.saveGiven(false));
+    const file = await session.askInTurn(() => session.backend.saveGiven(false));
     if (file.reply !== "changed") return tell(file, name);
     if (!confirm(`Someone else has changed ${name} since you opened it. Replace it, and lose their changes?`))
       return `${name} is left as it is. Download your version to keep both; theirs is under Open`;
-    return tell(await session.export(() => session.backend.saveGiven(true)), name);
+    return tell(await session.askInTurn(() => session.backend.saveGiven(true)), name);
   };
   /** @type {Record<string, () => Promise<string[] | string | false | void>>} */
   const actions = {

@@ -58,13 +58,28 @@ export class Stage {
    * @param {boolean} isTouch
    */
   point(cell, isTouch) {
-    if (this.line?.isPinned) return this.preview(null);
+    if (this.line?.isPinned) {
+      this.preview(null);
+      if (!this.tab().playsThroughLines) return;
+    }
     const needsSecondTap = isTouch && this.settings.confirms && this.board.pointed !== cell;
     // A finger cannot hover, so a tap on a forbidden cell shows the lines of its foul.
     const isForbidden = this.session.view.board.forbidden.some((foul) => foul.cell === cell);
     if (isTouch) this.board.aimAt(needsSecondTap || isForbidden ? cell : null);
     if (needsSecondTap) return notify(`tap ${cell} again to play it`);
     this.tab().point(cell);
+  }
+
+  /**
+   * Shows the stone at once, until `request` has been answered. The session may still refuse it.
+   * @param {string} cell
+   * @param {() => Promise<string>} request
+   */
+  async expect(cell, request) {
+    const isFirst = !this.session.moving;
+    const answer = request();
+    const remove = isFirst && !this.line ? this.board.expect(cell) : null;
+    return answer.finally(remove);
   }
 
   /** @param {number} by */
@@ -119,7 +134,7 @@ export class Stage {
 
     const pinned = line?.isPinned ? line : null;
     const [shown, length] = pinned ? [pinned.shown, pinned.cells.length] : [view.cursor.depth, view.tree.line.length];
-    byId("counter").textContent = `${pinned ? "Line" : "Move"} ${shown} of ${length}`;
+    byId("counter").textContent = `Move ${shown} of ${length}${pinned ? " in the line" : ""}`;
     control("first").disabled = control("back").disabled = shown === 0;
     control("forward").disabled = control("last").disabled = shown === length;
     byId("keep-line").hidden = byId("leave-line").hidden = !pinned;

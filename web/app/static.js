@@ -1,6 +1,8 @@
 // The back end of the static site: WebAssembly in two workers, so that a search never delays a click.
 
 const FAILED = "the engine could not be loaded. It needs a current browser, and a connection for the first visit";
+/** By this time after a job's start, its position and its first lines have been drawn. */
+const SPARE_FLAG_MILLIS = 120;
 
 /**
  * Requests are answered in order.
@@ -42,17 +44,27 @@ export function connect() {
   // The service worker is registered after the download, so that it finds the files in the browser's cache.
   bytes.then(() => navigator.serviceWorker?.register("offline.js")).catch(() => {});
   let stop = () => {};
+  // A busy worker hears no message, and memory can be shared only under special headers. So the stop
+  // flag is a blob's address: the worker polls it, and revoking the address sets the flag.
+  const newFlag = () => URL.createObjectURL(new Blob([]));
+  /** @type {string | null} Making one blocks the page for some milliseconds, so that is done ahead of time. */
+  let spareFlag = newFlag();
   return {
     ask: (request) => session({ request: JSON.stringify(request) }),
     given: async () => null,
     saveGiven: async () => ({ reply: "error", error: "a static site has no file to save to" }),
     think(job, onProgress) {
       stop();
-      // A busy worker hears no message, and memory can be shared only under special headers. So the stop
-      // flag is a blob's address: the worker polls it, and revoking the address sets the flag.
-      const stopFlag = URL.createObjectURL(new Blob([]));
-      const own = (stop = () => URL.revokeObjectURL(stopFlag));
-      return { result: thinker({ job: JSON.stringify(job), stopFlag }, onProgress).finally(own), stop: own };
+      const stopFlag = spareFlag ?? newFlag();
+      spareFlag = null;
+      setTimeout(() => (spareFlag ??= newFlag()), SPARE_FLAG_MILLIS);
+      let isSet = false;
+      const own = (stop = () => {
+        if (!isSet) URL.revokeObjectURL(stopFlag);
+        isSet = true;
+      });
+      const message = { job: JSON.stringify(job), stopFlag, isAnalysis: job.job === "analyze" };
+      return { result: thinker(message, onProgress).finally(own), stop: own };
     },
   };
 }

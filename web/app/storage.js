@@ -1,7 +1,5 @@
 // The games that the browser keeps: for each, a row for the list, its source, and its numbered steps.
 
-/** Of the games that hold no unsaved work, only so many are kept. */
-const MOST_SAVED = 30;
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
 
@@ -46,7 +44,10 @@ export async function transact(mode, work) {
   });
   const working = async () => {
     try {
-      return await work({ games, sources, steps });
+      const result = await work({ games, sources, steps });
+      // Without this, the browser waits for the answers to the last requests before it begins to commit.
+      transaction.commit();
+      return result;
     } catch (error) {
       transaction.abort();
       throw error;
@@ -92,15 +93,29 @@ export function removeGames(choose) {
 }
 
 /**
- * Makes room, but never at the cost of unsaved work. A tab that has such a game open stores it again with its next edit.
+ * Makes room, but never at the cost of unsaved work or of progress in puzzles. A tab that has such a game open stores it again with its next edit.
  * @param {string} openId
+ * @param {number} mostSaved
  */
-export function tidy(openId) {
+export function tidy(openId, mostSaved) {
   return removeGames((rows) => {
-    const saved = rows.filter((row) => row.id !== openId && !isUnsaved(row));
+    const saved = rows.filter((row) => row.id !== openId && !isUnsaved(row) && !row.summary.has_progress);
     const [blank, others] = [true, false].map((isBlank) => saved.filter((row) => row.summary.is_blank === isBlank));
-    return [...blank, ...others.slice(MOST_SAVED)];
+    return [...blank, ...others.slice(mostSaved)];
   }).catch(() => {});
+}
+
+/**
+ * The explorer's files, which are stored in format `version` 1.
+ * @returns {Promise<Rust.File[]>}
+ */
+export async function explorerFiles() {
+  return (await transact("readonly", ({ sources }) => done(sources.get("explorer"))).catch(() => null))?.files ?? [];
+}
+
+/** @param {Rust.File[]} files */
+export function keepExplorerFiles(files) {
+  return transact("readwrite", ({ sources }) => sources.put({ version: 1, files }, "explorer"));
 }
 
 /** Moves the games that release 0.1.0 stored. Each becomes the source of a game here, exactly as it was. */

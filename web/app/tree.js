@@ -78,7 +78,9 @@ export class Tree {
       ...line.map(row),
       !line.length && element("li", { class: "note" }, "Click the board to add moves."),
     );
-    scrollWithin(byId("tree"), byId("tree").children[Math.max(0, cursor.depth - 1)]);
+    // Measuring now would lay the page out once more than the next frame does anyway.
+    const item = byId("tree").children[Math.max(0, cursor.depth - 1)];
+    requestAnimationFrame(() => item.isConnected && scrollWithin(byId("tree"), item));
 
     const restorable = (/** @type {[Rust.Place, string]} */ [place, words]) =>
       element(

@@ -5,8 +5,10 @@ import load, { Backend as Engine } from "./engine.js";
 const CHECK_INTERVAL = 25;
 /** Where a check is slow, the interval grows to so many times its cost, but at most fourfold. */
 const INTERVAL_PER_COST = 25;
+/** Someone who steps through a game leaves each position soon, so a young analysis checks so much more often. */
+const [YOUNG_MILLIS, YOUNG_FACTOR] = [2000, 3];
 
-let [stopFlag, nextCheck, isStopped] = ["", 0, false];
+let [stopFlag, nextCheck, isStopped, youngUntil] = ["", 0, false, 0];
 /** @type {Promise<Engine>} */
 let engine;
 
@@ -27,7 +29,8 @@ function shouldStop() {
   if (!isStopped && now >= nextCheck) {
     isStopped = isFlagSet();
     const affordable = INTERVAL_PER_COST * (performance.now() - now);
-    nextCheck = now + Math.min(Math.max(CHECK_INTERVAL, affordable), 4 * CHECK_INTERVAL);
+    const interval = Math.min(Math.max(CHECK_INTERVAL, affordable), 4 * CHECK_INTERVAL);
+    nextCheck = performance.now() + interval / (now < youngUntil ? YOUNG_FACTOR : 1);
   }
   return isStopped;
 }
@@ -42,6 +45,7 @@ addEventListener("message", async ({ data }) => {
   try {
     const ready = await engine;
     [stopFlag, nextCheck, isStopped] = [data.stopFlag, performance.now() + CHECK_INTERVAL / 5, false];
+    youngUntil = data.isAnalysis ? performance.now() + YOUNG_MILLIS : 0;
     postMessage({ reply: data.job ? ready.think(data.job) : ready.ask(data.request) });
   } catch (cause) {
     const error = `the engine has failed (${cause}). Reload the page: your game is kept`;

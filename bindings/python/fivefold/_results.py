@@ -54,3 +54,5 @@ class ReviewedMove:
     """Such as "blunder" or "misses a forced win"."""
     why: str | None
     """A sentence that explains the verdict."""
+    kind: str | None = None
+    """The kind of mistake for a program to read, such as "ignored_three" or "missed_win"."""

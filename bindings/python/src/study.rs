@@ -64,19 +64,21 @@ pub fn review<'py>(
             })
         })
     });
-    let reviewed =
-        |fivefold::ReviewedMove { colour, played, score, best, fault, explanation, .. }| {
-            let (verdict, why) =
-                (fault.map(|fault| fault.to_string()), explanation.map(|why| why.sentence));
-            let fields = (
-                convert::colour(colour),
-                played.to_string(),
-                score.win_chance(rule),
-                line(py, &best, rule)?,
-                verdict,
-                why,
-            );
-            convert::result_class(py, "ReviewedMove")?.call1(fields)
-        };
+    let reviewed = |one: fivefold::ReviewedMove| {
+        let kind = one.kind().map(fivefold::MistakeKind::name);
+        let fivefold::ReviewedMove { colour, played, score, best, fault, explanation, .. } = one;
+        let (verdict, why) =
+            (fault.map(|fault| fault.to_string()), explanation.map(|why| why.sentence));
+        let fields = (
+            convert::colour(colour),
+            played.to_string(),
+            score.win_chance(rule),
+            line(py, &best, rule)?,
+            verdict,
+            why,
+            kind,
+        );
+        convert::result_class(py, "ReviewedMove")?.call1(fields)
+    };
     review??.map_err(refuse)?.moves.into_iter().map(reviewed).collect()
 }

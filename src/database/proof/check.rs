@@ -9,24 +9,23 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::gap::{Gap, Why};
-use super::records::{StoredMove, stored_moves, winner_of};
-use super::replies::{LEAF_NODES, answer_pass, answer_unlisted};
+use super::index::Index;
+use super::records::{StoredMove, is_ours, stored_moves, winner_of};
+use super::replies::OpenReplies;
+use super::unstored::{answer_pass, prove_unstored};
 use super::workers::Workers;
+use crate::database::appraisal::Appraisal;
 use crate::database::key::Key;
 use crate::database::note::move_order;
 use crate::database::positions::Database;
 use crate::game::{Cell, Colour, Position, Verdict};
-use crate::solver::LeafProver;
+use crate::solver::leaf::{LEAF_NODES, LeafProver};
 
-/// A reply that the file does not answer gets a search of this many nodes.
-const NODES_FOR_A_MISSING_ANSWER: u64 = 2_000_000;
-/// After this many gaps at one position, its other replies only get the search of a leaf.
-const GAPS_WITH_A_FULL_SEARCH: usize = 2;
 /// A library spells out wins that a search sees at once. Its moves are not followed past those.
-const NODES_BEFORE_THE_FILE: u64 = 500;
+const NODES_BEFORE_THE_FILE: u64 = 2000;
 /// The moves at one depth are cut into at least this many runs, to keep the cores busy.
 const LEAST_RUNS: usize = 8;
-const MOST_MOVES_IN_A_RUN: usize = 128;
+const MOST_MOVES_IN_A_RUN: usize = 1024;
 
 pub struct Audit {
     pub is_proven: bool,
@@ -55,18 +54,32 @@ struct Attack {
     /// What is wrong with the position itself.
     failure: Option<Why>,
     wrong_labels: Vec<Gap>,
+    /// A pass would lose by threats.
+    threatens: bool,
     holds: bool,
 }
 
 impl Attack {
     fn new(key: Key, position: Position) -> Attack {
         let (turns, wrong_labels) = (Vec::new(), Vec::new());
-        Attack { key, position, turns, failure: None, wrong_labels, holds: false }
+        Attack { key, position, turns, failure: None, wrong_labels, threatens: true, holds: false }
+    }
+
+    /// The search that a reply gets if the file does not answer it. The prover leaves out only wins by
+    /// threats, of which a few are very hard to find again. A move that has failed gets less and less.
+    fn nodes_for_a_missing_answer(&self) -> u64 {
+        match self.turns.iter().filter(|turn| turn.failure.is_some()).count() {
+            0 if self.threatens => 8_000_000,
+            0..2 => 1_000_000,
+            2..8 => 100_000,
+            _ => 3000,
+        }
     }
 }
 
 struct Checker<'a> {
     database: &'a Database,
+    index: Index,
     winner: Colour,
 }
 
@@ -82,12 +95,13 @@ pub fn check(
     workers: &Workers,
     on_move: &(dyn Fn() + Sync),
 ) -> Result<Option<Audit>> {
-    let (checker, root_key) = (Checker { database, winner }, Key::of(root)?);
+    let (checker, root_key) =
+        (Checker { database, index: Index::of(database, root.size()), winner }, Key::of(root)?);
     let mut first = Attack::new(root_key.clone(), root.clone());
     workers.with(|prover| {
         prover.reset();
         if root.to_move == winner {
-            checker.examine_turn(prover, root.clone(), &mut first);
+            checker.examine_turn(prover, root.clone(), database.appraisal(&root_key), &mut first);
         } else {
             checker.examine(prover, &mut first);
         }
@@ -99,12 +113,18 @@ pub fn check(
         let (mut level, known) = (Vec::new(), attacks.len());
         for turn in attacks[done..].iter().flat_map(|attack| &attack.turns) {
             for (cell, key) in &turn.moves {
-                places.entry(key.clone()).or_insert_with(|| {
+                if places.insert(key.clone(), 0).is_none() {
                     level.push(Attack::new(key.clone(), turn.position.after(*cell)));
-                    known + level.len() - 1
-                });
+                }
             }
         }
+        // Attacks with the same stones of the winner's have much the same answers.
+        level.sort_by_cached_key(|attack| {
+            let mut stones = attack.position.cells_of(winner);
+            stones.sort();
+            stones
+        });
+        places.extend(level.iter().zip(known..).map(|(attack, place)| (attack.key.clone(), place)));
         let run_length = (level.len() / LEAST_RUNS).clamp(1, MOST_MOVES_IN_A_RUN);
         level.par_chunks_mut(run_length).with_max_len(1).for_each(|run| {
             workers.with(|prover| {
@@ -152,17 +172,26 @@ impl Checker<'_> {
     /// Answers each reply, or finds the file's moves against it.
     fn examine(&self, prover: &mut LeafProver, attack: &mut Attack) {
         let position = attack.position.clone();
-        let Some(defences) = prover.defences(&position) else {
+        let Some(replies) = OpenReplies::of(prover, &position) else {
             attack.failure = Some(Why::AttackFails);
             return self.disprove_label(attack, position.fives(!self.winner).next().is_some());
         };
-        let is_pass_answered = answer_unlisted(prover, &position, &defences).is_some();
-        for cell in defences.cells {
-            self.examine_turn(prover, position.after(cell), attack);
+        attack.threatens = replies.others.is_ok();
+        let stored = stored_moves(self.database, &self.index, &position);
+        for &cell in &replies.cells {
+            let known = stored.iter().find(|stored| stored.cell == cell).map(|stored| stored.known);
+            self.examine_turn(prover, position.after(cell), known, attack);
         }
+        self.disprove_far_labels(&position, &replies, &stored, attack);
         let failures = || attack.turns.iter().filter_map(|turn| turn.failure);
         let is_refuted = failures().any(|why| why == Why::DefenceWins(!self.winner));
-        if !is_pass_answered && failures().count() == 0 && answer_pass(prover, &position).is_none()
+        let stored = |model: &Position| {
+            let mut unheeded = Attack::new(attack.key.clone(), model.clone());
+            Some(self.moves_to_follow(model, &mut unheeded).first()?.0)
+        };
+        if replies.leaves_pass(position.rule)
+            && failures().count() == 0
+            && answer_pass(prover, &position, &stored).is_none()
         {
             attack.failure = Some(Why::NoAnswerToPass);
         }
@@ -170,32 +199,38 @@ impl Checker<'_> {
     }
 
     /// Adds a turn to `attack`, unless the winner's win there is proved without the file.
-    fn examine_turn(&self, prover: &mut LeafProver, position: Position, attack: &mut Attack) {
-        let known = Key::of(&position).ok().and_then(|key| self.database.appraisal(&key));
+    fn examine_turn(
+        &self,
+        prover: &mut LeafProver,
+        position: Position,
+        known: Option<Appraisal>,
+        attack: &mut Attack,
+    ) {
         // The empty board has moves in a file, but often no record of its own.
         let is_in_file = known.is_some() || position == attack.position;
         let moves = if is_in_file { self.moves_to_follow(&position, attack) } else { Vec::new() };
-        let gaps = attack.turns.iter().filter(|turn| turn.failure.is_some()).count();
-        let nodes = match () {
-            _ if !moves.is_empty() => NODES_BEFORE_THE_FILE,
-            _ if gaps < GAPS_WITH_A_FULL_SEARCH => NODES_FOR_A_MISSING_ANSWER,
-            _ => LEAF_NODES,
-        };
+        let nodes = attack.nodes_for_a_missing_answer();
         let label = known.and_then(|known| winner_of(known, self.winner));
-        let failure = match prover.prove(&position, nodes) {
-            Ok(_) => {
+        let is_won = match known {
+            _ if moves.is_empty() => prove_unstored(prover, &position, nodes).is_some(),
+            // The prover stores no move that a short search would find.
+            Some(known) if is_ours(known) && known.is_proof() => false,
+            _ => prover.prove(&position, NODES_BEFORE_THE_FILE).is_ok(),
+        };
+        let failure = match () {
+            _ if is_won => {
                 let is_wrong = label == Some(!self.winner);
                 let wrong = is_wrong.then(|| gap(&position, Why::WrongLabel(!self.winner)));
                 return attack.wrong_labels.extend(wrong);
             }
-            Err(_) if !moves.is_empty() => None,
-            Err(Some(line)) if line.score.is_loss() && is_lost(prover, &position) => {
+            _ if !moves.is_empty() => None,
+            _ if is_lost(prover, &position) => {
                 let is_wrong = label == Some(self.winner);
                 let wrong = is_wrong.then(|| gap(&position, Why::WrongLabel(self.winner)));
                 attack.wrong_labels.extend(wrong);
                 Some(Why::DefenceWins(!self.winner))
             }
-            Err(_) => Some(Why::NoAnswer { nodes }),
+            _ => Some(Why::NoAnswer { nodes }),
         };
         attack.turns.push(Turn { position, moves, failure });
     }
@@ -203,7 +238,8 @@ impl Checker<'_> {
     /// The legal moves that are labelled as wins. If there are none, all that are not labelled as losses.
     fn moves_to_follow(&self, position: &Position, attack: &mut Attack) -> Vec<(Cell, Key)> {
         let label = |stored: &StoredMove| winner_of(stored.known, !self.winner);
-        let (mut moves, mut keys) = (stored_moves(self.database, position), HashSet::new());
+        let (mut moves, mut keys) =
+            (stored_moves(self.database, &self.index, position), HashSet::new());
         moves.retain(|stored| {
             let verdict = position.verdict(stored.cell, self.winner);
             let is_new = keys.insert(stored.key.clone());
@@ -217,6 +253,31 @@ impl Checker<'_> {
         moves.into_iter().map(|stored| (stored.cell, stored.key)).collect()
     }
 
+    /// The replies that were answered all at once are proved to lose, whatever their labels say.
+    fn disprove_far_labels(
+        &self,
+        position: &Position,
+        replies: &OpenReplies,
+        stored: &[StoredMove],
+        attack: &mut Attack,
+    ) {
+        let is_open = |reply: &StoredMove| {
+            stored.iter().any(|twin| twin.key == reply.key && replies.cells.contains(&twin.cell))
+        };
+        let mut wrong = Vec::from_iter(stored.iter().filter(|reply| {
+            winner_of(reply.known, self.winner) == Some(!self.winner) && !is_open(reply)
+        }));
+        wrong.dedup_by_key(|reply| &reply.key);
+        for reply in wrong {
+            let why = if position.is_forbidden(reply.cell) {
+                Why::ForbiddenWin
+            } else {
+                Why::WrongLabel(!self.winner)
+            };
+            attack.wrong_labels.push(gap(&position.after(reply.cell), why));
+        }
+    }
+
     fn disprove_label(&self, attack: &mut Attack, is_refuted: bool) {
         let label =
             self.database.appraisal(&attack.key).and_then(|known| winner_of(known, !self.winner));
@@ -228,9 +289,13 @@ impl Checker<'_> {
 
 /// Whether every move of the side to move is proved to lose.
 fn is_lost(prover: &mut LeafProver, position: &Position) -> bool {
-    prover.defences(position).is_some_and(|defences| {
-        let loses = |prover: &mut LeafProver, cell| prover.prove(&position.after(cell), LEAF_NODES);
-        answer_unlisted(prover, position, &defences).is_some()
-            && defences.cells.iter().all(|&cell| loses(prover, cell).is_ok())
-    })
+    let seems_lost =
+        prover.search(position, LEAF_NODES, &[]).is_some_and(|line| line.score.is_loss());
+    seems_lost
+        && OpenReplies::of(prover, position).is_some_and(|replies| {
+            let loses =
+                |prover: &mut LeafProver, cell| prover.prove(&position.after(cell), LEAF_NODES);
+            !replies.leaves_pass(position.rule)
+                && replies.cells.iter().all(|&cell| loses(prover, cell).is_ok())
+        })
 }

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::killers::Killers;
+use super::index::Index;
 use crate::database::key::Key;
 use crate::game::{Cell, Colour, Position};
 
@@ -65,6 +65,8 @@ pub struct Node {
     pub rest: Status,
     /// That of the whole position.
     pub status: Status,
+    /// What it was expected to cost before any work on it.
+    pub estimate: f64,
     pub is_busy: bool,
 }
 
@@ -72,16 +74,28 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     by_key: HashMap<Key, NodeId>,
     attacker: Colour,
-    pub killers: Killers,
+    /// The positions that the file has.
+    pub index: Index,
 }
 
 impl Graph {
-    pub fn new(attacker: Colour) -> Graph {
-        Graph { nodes: Vec::new(), by_key: HashMap::new(), attacker, killers: Killers::default() }
+    pub fn new(attacker: Colour, index: Index) -> Graph {
+        Graph { nodes: Vec::new(), by_key: HashMap::new(), attacker, index }
     }
 
     pub fn is_attack(&self, id: NodeId) -> bool {
         self.nodes[id].position.to_move == self.attacker
+    }
+
+    pub fn status_of(&self, key: &Key) -> Option<Status> {
+        Some(self.nodes[*self.by_key.get(key)?].status)
+    }
+
+    /// The cost at which an attack on the way to `id` would be given up for a new one.
+    pub fn ceiling(&self, id: NodeId) -> f64 {
+        let parent = |&id: &NodeId| self.nodes[id].parents.first().copied();
+        let turns = std::iter::successors(parent(&id), parent).filter(|&id| self.is_attack(id));
+        turns.map(|id| self.nodes[id].rest.cost).fold(f64::INFINITY, f64::min)
     }
 
     /// Links `parent` to the node of this position. A new node starts with `status`.
@@ -101,6 +115,7 @@ impl Graph {
                 longest_answer: 0,
                 rest: status,
                 status,
+                estimate: status.cost,
                 is_busy: false,
             });
         }
@@ -137,14 +152,17 @@ impl Graph {
             if std::mem::replace(&mut self.nodes[id].status, status) != status {
                 pending.extend(self.nodes[id].parents.iter().map(|&parent| entry(self, parent)));
             }
-            let Node { position, tried, children, .. } = &self.nodes[id];
-            let wins = |&(_, &child): &(_, &NodeId)| self.nodes[child].status.plies.is_some();
-            if let Some((&cell, _)) = tried.iter().zip(children).find(wins) {
-                self.killers.add(position, cell);
-            }
             visited.push(id);
         }
         visited
+    }
+
+    /// Where the attacker is to move, a move that is proven to win, and the node after it.
+    pub fn winning_move(&self, id: NodeId) -> Option<(Cell, &Node)> {
+        let Node { tried, children, .. } = &self.nodes[id];
+        let mut moves =
+            tried.iter().zip(children).map(|(&cell, &child)| (cell, &self.nodes[child]));
+        moves.find(|(_, child)| child.status.plies.is_some())
     }
 
     /// The open children that the cheapest proof goes through, and whether it needs the node's own task.
@@ -152,10 +170,14 @@ impl Graph {
         let (node, cost) = (&self.nodes[id], |child: &NodeId| self.nodes[*child].status.cost);
         let mut open = node.children.clone();
         open.retain(|&child| self.nodes[child].status.is_open());
-        // The hardest reply goes first, since it is the likeliest to refute the attack.
-        open.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
         if self.is_attack(id) {
-            open = Vec::from_iter(open.pop().filter(|cheapest| cost(cheapest) <= node.rest.cost));
+            let cheapest = open.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b)));
+            open = Vec::from_iter(cheapest.filter(|cheapest| cost(cheapest) <= node.rest.cost));
+        } else {
+            // The hardest reply goes first, since it is the likeliest to refute the attack. It keeps its
+            // place as its work shrinks, so that it is finished while the caches still hold its wins.
+            let hardness = |child: &NodeId| cost(child).max(self.nodes[*child].estimate);
+            open.sort_by(|a, b| hardness(b).total_cmp(&hardness(a)));
         }
         let needs_task = open.is_empty() && node.task.is_some();
         (open, needs_task)

@@ -1,12 +1,13 @@
 //! Proves that one side wins a position against every defence, and checks such a proof.
 //!
-//! The file holds the winner's moves that are hard to find, and the replies that lead to them. Every
-//! other reply is left to the [leaf prover](crate::solver::LeafProver), which proves it lost again.
+//! The file holds the winner's quiet moves, and the threats and replies that lead to them. Every
+//! other reply is left to the [leaf prover](crate::solver::leaf::LeafProver), which proves it lost again.
 
 mod check;
 mod cost;
 mod gap;
 mod graph;
+mod index;
 mod killers;
 mod progress;
 mod prove;
@@ -16,6 +17,7 @@ mod search;
 mod tasks;
 #[cfg(test)]
 mod tests;
+mod unstored;
 mod workers;
 
 pub use check::check;

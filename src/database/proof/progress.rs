@@ -43,5 +43,6 @@ impl Progress {
     }
 }
 
-/// Is given the database after each step, to save it, and a way to work out the progress.
-pub type Observer<'a, D> = &'a mut (dyn FnMut(&mut D, &dyn Fn() -> Progress) -> Result<()> + Send);
+/// Is given the database after each step, to save it, the stage, and a way to work out the progress.
+pub type Observer<'a, D> =
+    &'a mut (dyn FnMut(&mut D, Stage, &dyn Fn() -> Progress) -> Result<()> + Send);

@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use anyhow::{Result, ensure};
 
 use super::check::check;
+use super::index::Index;
 use super::progress::{Observer, Progress, Stage};
 use super::records;
 use super::search::{Prover, Search};
@@ -28,14 +29,19 @@ impl Prover<'_> {
         earlier.undo();
         owner.as_mut().learn_path(&earlier)?;
         loop {
-            let progress = Search { prover: self, doubted: &doubted }.run(owner, observer)?;
-            if progress.stage != Stage::Checking {
-                return Ok(progress);
+            let progress = Search { prover: self, doubted: &doubted, killers: Default::default() }
+                .run(owner, observer)?;
+            match progress.stage {
+                Stage::Checking => {}
+                // The graph is full. A new one needs only the positions that are still open.
+                Stage::Searching if !(self.workers.should_stop)() => continue,
+                _ => return Ok(progress),
             }
-            observer(owner, &|| Progress::at(Stage::Checking))?;
+            observer(owner, Stage::Checking, &|| Progress::at(Stage::Checking))?;
             let database = owner.as_mut();
-            let needed = records::needed(database, root, self.attacker)?;
-            records::trim(database, root, &needed)?;
+            let index = Index::of(database, root.size());
+            let needed = records::needed(database, &index, root, self.attacker)?;
+            records::trim(database, &index, root, &needed)?;
             match check(database, root, self.attacker, self.workers, &|| ())? {
                 None => return Ok(progress),
                 Some(audit) if audit.is_proven => {

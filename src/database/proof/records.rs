@@ -9,8 +9,9 @@ use anyhow::Result;
 
 use super::cost::{LEAST_COST, cost_of, score_of};
 use super::graph::Status;
+use super::index::Index;
 use crate::database::appraisal::Appraisal;
-use crate::database::key::{Key, Oriented, children};
+use crate::database::key::Key;
 use crate::database::label::Label;
 use crate::database::positions::Database;
 use crate::engine::Score;
@@ -42,19 +43,30 @@ pub fn winner_of(known: Appraisal, to_move: Colour) -> Option<Colour> {
 pub fn labelled_winner(database: &Database, position: &Position) -> Option<Colour> {
     let (mover, own) = (position.to_move, database.appraisal(&Key::of(position).ok()?));
     let wins = |stored: &StoredMove| winner_of(stored.known, !mover) == Some(mover);
-    let by_move = || stored_moves(database, position).iter().any(wins).then_some(mover);
+    let by_move = || {
+        stored_among(database, position, position.empty_cells()).iter().any(wins).then_some(mover)
+    };
     own.and_then(|known| winner_of(known, mover)).or_else(by_move)
 }
 
-/// Every one, with its mirror images.
-pub fn stored_moves(database: &Database, position: &Position) -> Vec<StoredMove> {
-    let stored = |(cell, child): (Cell, Oriented)| {
-        Some(StoredMove { cell, known: database.appraisal(&child.key)?, key: child.key })
+fn stored_among(
+    database: &Database,
+    position: &Position,
+    cells: impl IntoIterator<Item = Cell>,
+) -> Vec<StoredMove> {
+    let stored = |cell| {
+        let key = Key::of(&position.after(cell)).ok()?;
+        Some(StoredMove { cell, known: database.appraisal(&key)?, key })
     };
-    children(position).filter_map(stored).collect()
+    cells.into_iter().filter_map(stored).collect()
 }
 
-fn is_ours(known: Appraisal) -> bool {
+/// Every one, with its mirror images.
+pub fn stored_moves(database: &Database, index: &Index, position: &Position) -> Vec<StoredMove> {
+    stored_among(database, position, index.moves(position))
+}
+
+pub fn is_ours(known: Appraisal) -> bool {
     [WORKING_DEPTH, KEPT_DEPTH].contains(&known.depth)
 }
 
@@ -90,23 +102,29 @@ pub fn store(
     database.update(key.clone(), |entry| entry.appraisal = found)
 }
 
+/// The quickest move that the prover has proved to win for the side to move.
+pub fn proven_move(database: &Database, index: &Index, position: &Position) -> Option<StoredMove> {
+    let (mover, mut wins) = (position.to_move, stored_moves(database, index, position));
+    wins.retain(|stored| is_ours(stored.known) && winner_of(stored.known, !mover) == Some(mover));
+    wins.into_iter().min_by_key(|stored| stored.known.value.plies_to_end())
+}
+
 /// The keys that the proof of `root` needs: one winning move in each of the attacker's positions, and
 /// each reply that has such a move stored after it.
-pub fn needed(database: &Database, root: &Position, attacker: Colour) -> Result<HashSet<Key>> {
-    let winning_move = |position: &Position| {
-        let mut wins = stored_moves(database, position);
-        wins.retain(|stored| {
-            is_ours(stored.known) && winner_of(stored.known, !attacker) == Some(attacker)
-        });
-        wins.into_iter().min_by_key(|stored| stored.known.value.plies_to_end())
-    };
+pub fn needed(
+    database: &Database,
+    index: &Index,
+    root: &Position,
+    attacker: Colour,
+) -> Result<HashSet<Key>> {
+    let winning_move = |position: &Position| proven_move(database, index, position);
     let (mut needed, mut pending) = (HashSet::from([Key::of(root)?]), vec![root.clone()]);
     while let Some(position) = pending.pop() {
         let mut moves = Vec::new();
         if position.to_move == attacker {
             moves.extend(winning_move(&position));
         } else {
-            moves = stored_moves(database, &position);
+            moves = stored_moves(database, index, &position);
             moves.retain(|reply| winning_move(&position.after(reply.cell)).is_some());
         }
         moves.retain(|stored| needed.insert(stored.key.clone()));
@@ -117,10 +135,15 @@ pub fn needed(database: &Database, root: &Position, attacker: Colour) -> Result<
 
 /// Removes the working records that follow from `root` and are not `needed`, unless someone has
 /// written on them.
-pub fn trim(database: &mut Database, root: &Position, needed: &HashSet<Key>) -> Result<()> {
+pub fn trim(
+    database: &mut Database,
+    index: &Index,
+    root: &Position,
+    needed: &HashSet<Key>,
+) -> Result<()> {
     let (mut seen, mut pending) = (HashSet::new(), vec![root.clone()]);
     while let Some(position) = pending.pop() {
-        for StoredMove { cell, key, known } in stored_moves(database, &position) {
+        for StoredMove { cell, key, known } in stored_moves(database, index, &position) {
             if !seen.insert(key.clone()) {
                 continue;
             }

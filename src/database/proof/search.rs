@@ -8,24 +8,30 @@ use anyhow::Result;
 
 use super::cost::{LEAST_COST, cost_of};
 use super::graph::{Graph, NodeId, ROOT, Status, Task};
-use super::progress::{Observer, Progress};
-use super::records::{self, stored_moves, stored_status, winner_of};
-use super::replies::answer_pass;
+use super::index::Index;
+use super::killers::{Killer, Killers};
+use super::progress::{Observer, Progress, Stage};
+use super::records::{self, StoredMove, stored_moves, stored_status, winner_of};
 use super::tasks::{AnsweredReplies, Candidate, FoundMove, MoveSearch, answer_replies, find_move};
+use super::unstored::{StoredWin, answer_pass};
 use super::workers::Workers;
 use crate::database::key::Key;
 use crate::database::positions::Database;
-use crate::game::{Cell, Colour, Game, Position, Rule};
-use crate::solver::LeafProver;
+use crate::game::{Colour, Game, Position, Rule};
+use crate::solver::leaf::LeafProver;
 
-/// Another move is searched for once the cheapest that is known costs this many times the estimate
-/// for the last one found, for each move that is known.
-const WIDENING_FACTOR: f64 = 4.0;
-/// A killer move gives way to a search once it costs this many times its position's estimate.
-const KILLER_FACTOR: f64 = 4.0;
-/// The file's own moves count as this much cheaper than the engine's estimate if they are labelled as
-/// wins, and as this much dearer if they are labelled as losses.
+/// Another move is searched for once the cheapest that is known costs this many times as much as the
+/// last one found and its search were expected to, for each move that is known.
+const WIDENING_FACTOR: f64 = 8.0;
+const COST_OF_A_SEARCH: f64 = 40_000.0;
+/// Whatever made the first choice dearer than it looked is likely to hold for the next too.
+const LATER_MOVE_FACTOR: f64 = 2.0;
+/// A killer move gives way to a search once it costs this many times as much as one was expected to.
+const KILLER_FACTOR: f64 = 3.0;
+/// The file's own moves count as this much cheaper than the engine's estimate if they are labelled as wins.
 const LABEL_FACTOR: f64 = 8.0;
+/// The search ends when its graph has this many nodes, which take about a gigabyte.
+const MOST_NODES: usize = 1_000_000;
 /// Shards divide the defender's second replies, which are this many plies from the root.
 const SHARED_PLIES: [usize; 2] = [3, 4];
 
@@ -50,6 +56,7 @@ pub struct Search<'a, 'b> {
     pub prover: &'a Prover<'b>,
     /// The positions that have failed a check. What the file says of them is not believed.
     pub doubted: &'a HashSet<Key>,
+    pub killers: Killers,
 }
 
 impl Search<'_, '_> {
@@ -58,7 +65,10 @@ impl Search<'_, '_> {
         owner: &mut D,
         observer: Observer<D>,
     ) -> Result<Progress> {
-        let mut graph = Graph::new(self.prover.attacker);
+        let mut graph = Graph::new(
+            self.prover.attacker,
+            Index::of(owner.as_mut(), self.prover.game.position().size()),
+        );
         let root = self.prover.game.position().clone();
         self.add(&mut graph, owner.as_mut(), None, root, LEAST_COST)?;
         let (shared, changed) =
@@ -83,7 +93,11 @@ impl Search<'_, '_> {
     ) -> Result<()> {
         let should_stop = self.prover.workers.should_stop;
         let mut state = lock(shared);
-        while state.graph.nodes[ROOT].status.is_open() && state.error.is_none() && !should_stop() {
+        while state.graph.nodes[ROOT].status.is_open()
+            && state.error.is_none()
+            && !should_stop()
+            && state.graph.nodes.len() < MOST_NODES
+        {
             let free = state.graph.open_nodes().find(|&id| !state.graph.nodes[id].is_busy);
             let Some(id) = free else {
                 state = changed.wait(state).expect("no worker has panicked");
@@ -92,7 +106,11 @@ impl Search<'_, '_> {
             let Shared { graph, owner, .. } = &mut *state;
             let job = self.job(graph, owner.as_mut(), id);
             drop(state);
-            let finding = self.carry_out(leaves, job);
+            let stored = |position: &Position| {
+                let Shared { graph, owner, .. } = &mut *lock(shared);
+                Some(records::proven_move(owner.as_mut(), &graph.index, position)?.cell)
+            };
+            let finding = self.carry_out(leaves, job, &stored);
             state = lock(shared);
             // A search that was cut short has not shown that its position is hard.
             if should_stop() {
@@ -100,47 +118,50 @@ impl Search<'_, '_> {
             }
             let Shared { graph, owner, observer, .. } = &mut *state;
             self.take_in(graph, owner.as_mut(), id, finding)?;
-            observer(owner, &|| Progress::of(graph))?;
+            observer(owner, Stage::Searching, &|| Progress::of(graph))?;
             changed.notify_all();
         }
         Ok(())
     }
 
     fn job(&self, graph: &mut Graph, database: &Database, id: NodeId) -> Job {
-        let node = &mut graph.nodes[id];
-        node.is_busy = true;
+        graph.nodes[id].is_busy = true;
+        let node = &graph.nodes[id];
         let is_doubted = self.doubted.contains(&node.key);
         let task = node.task.expect("an open node has a task");
         let has_stored_moves = task == Task::FindMove
             && node.tried.is_empty()
-            && !stored_moves(database, &node.position).is_empty();
+            && !suggested_moves(graph, database, &node.position).is_empty();
         let is_fresh = node.tried.is_empty() && !has_stored_moves && !is_doubted;
-        let killer = graph.killers.get(&node.position).filter(|_| is_fresh);
+        let killer = self.killers.get(&node.position).filter(|_| is_fresh);
         let search = MoveSearch {
             killer,
             has_stored_moves,
+            ceiling: graph.ceiling(id),
             tried: node.tried.clone(),
             may_be_leaf: id != ROOT && !is_doubted,
         };
-        Job { task, position: node.position.clone(), search, is_doubted }
+        Job { task, position: node.position.clone(), estimate: node.estimate, search, is_doubted }
     }
 
     fn carry_out(
         &self,
         leaves: &mut LeafProver,
-        Job { task, position, search, is_doubted }: Job,
+        Job { task, position, estimate, search, is_doubted }: Job,
+        stored: StoredWin,
     ) -> Finding {
         match task {
             Task::FindMove => match find_move(leaves, &position, &search) {
                 FoundMove::Leaf(plies) => Finding::Settled(Status::proven(plies)),
-                FoundMove::Killer(cell) => Finding::Killer(cell),
+                FoundMove::Killer(killer) => Finding::Killer(killer),
                 FoundMove::Best(line) => Finding::Move(line),
             },
             Task::AnswerReplies => {
                 let must_store = |next: &Position| {
                     is_doubted && Key::of(next).is_ok_and(|key| self.doubted.contains(&key))
                 };
-                let mut replies = answer_replies(leaves, &position, must_store);
+                let mut replies =
+                    answer_replies(leaves, &position, estimate, &self.killers, must_store);
                 // The pass may be what failed the check, so it is answered as the checker does it.
                 if is_doubted && position.rule == Rule::Renju && replies.rest.plies.is_some() {
                     replies.rest = Status::open(LEAST_COST);
@@ -148,7 +169,7 @@ impl Search<'_, '_> {
                 Finding::Replies(replies)
             }
             Task::AnswerPass => Finding::Settled(
-                answer_pass(leaves, &position).map_or(Status::REFUTED, Status::proven),
+                answer_pass(leaves, &position, stored).map_or(Status::REFUTED, Status::proven),
             ),
         }
     }
@@ -169,10 +190,9 @@ impl Search<'_, '_> {
             Finding::Move(line) => {
                 (self.add_moves(graph, database, id, line)?, Some(Task::FindMove))
             }
-            Finding::Killer(cell) => {
-                let estimate = graph.nodes[id].rest.cost;
-                self.add(graph, database, Some(id), position.after(cell), estimate)?;
-                (Status::open(estimate.max(1.0) * KILLER_FACTOR), Some(Task::FindMove))
+            Finding::Killer(Killer { cell, cost }) => {
+                self.add(graph, database, Some(id), position.after(cell), LEAST_COST)?;
+                (Status::open((cost + COST_OF_A_SEARCH) * KILLER_FACTOR), Some(Task::FindMove))
             }
             Finding::Replies(replies) => {
                 for (cell, cost) in replies.hard {
@@ -186,8 +206,12 @@ impl Search<'_, '_> {
         (node.rest, node.task, node.is_busy) = (rest, next_task.filter(|_| rest.is_open()), false);
         for id in graph.back_up(id) {
             let node = &graph.nodes[id];
+            if let Some((cell, child)) = graph.winning_move(id) {
+                self.killers.add(&node.position, Killer { cell, cost: child.estimate });
+            }
             // A reply is worth a record only if a move is stored after it.
             if id == ROOT || !graph.is_attack(id) || !node.children.is_empty() {
+                graph.index.add(&node.position);
                 records::store(
                     database,
                     &node.key,
@@ -215,26 +239,25 @@ impl Search<'_, '_> {
         let (position, attacker) = (graph.nodes[id].position.clone(), self.prover.attacker);
         let (estimate, mut moves) = (cost_of(found.score), Vec::new());
         if graph.nodes[id].tried.is_empty() {
-            let stored = stored_moves(database, &position).into_iter();
-            moves.extend(stored.filter(|stored| !position.is_forbidden(stored.cell)).map(
-                |stored| {
-                    let factor = match winner_of(stored.known, !attacker) {
-                        Some(side) if side == attacker => 1.0 / LABEL_FACTOR,
-                        Some(_) => LABEL_FACTOR,
-                        None => 1.0,
-                    };
-                    (stored.cell, (estimate * factor).max(LEAST_COST))
-                },
-            ));
+            moves.extend(suggested_moves(graph, database, &position).into_iter().map(|stored| {
+                let is_said_to_win = winner_of(stored.known, !attacker) == Some(attacker);
+                let cost = if is_said_to_win { estimate / LABEL_FACTOR } else { estimate };
+                (stored.cell, cost.max(LEAST_COST))
+            }));
         }
         if moves.is_empty() || found.score.is_win() {
-            moves.push((found.cell, found.cost));
+            let factor = if graph.nodes[id].tried.is_empty() || found.score.is_win() {
+                1.0
+            } else {
+                LATER_MOVE_FACTOR
+            };
+            moves.push((found.cell, found.cost * factor));
         }
         for (cell, cost) in moves {
             self.add(graph, database, Some(id), position.after(cell), cost)?;
         }
         let known_moves = graph.nodes[id].children.len() as f64;
-        Ok(Status::open(estimate.max(1.0) * WIDENING_FACTOR * known_moves))
+        Ok(Status::open((estimate + COST_OF_A_SEARCH) * WIDENING_FACTOR * known_moves))
     }
 
     /// `cost` is the estimate for a position that no earlier run has worked on.
@@ -262,9 +285,22 @@ impl Search<'_, '_> {
     }
 }
 
+/// The file's legal moves that are not labelled as losses. A position that this search is working on by
+/// another move order recommends nothing.
+fn suggested_moves(graph: &Graph, database: &Database, position: &Position) -> Vec<StoredMove> {
+    let (defender, mut moves) = (!position.to_move, stored_moves(database, &graph.index, position));
+    moves.retain(|stored| {
+        !position.is_forbidden(stored.cell)
+            && winner_of(stored.known, defender) != Some(defender)
+            && graph.status_of(&stored.key).is_none_or(|status| status.plies.is_some())
+    });
+    moves
+}
+
 struct Job {
     task: Task,
     position: Position,
+    estimate: f64,
     search: MoveSearch,
     is_doubted: bool,
 }
@@ -273,7 +309,7 @@ enum Finding {
     /// The standing of all the moves that have no child.
     Settled(Status),
     Move(Option<Candidate>),
-    Killer(Cell),
+    Killer(Killer),
     Replies(AnsweredReplies),
 }
 

@@ -1,19 +1,22 @@
 //! Soundness comes first: the prover and the checker against minimax over the slow referee.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
 
 use rand::prelude::*;
 
 use super::check::Audit;
 use super::{Prover, Stage, Workers, check, labelled_winner};
+use crate::database::key::children;
 use crate::database::{Database, Key, Label};
-use crate::engine::on_every_core;
+use crate::engine::{STACK_BYTES, on_every_core};
 use crate::game::samples::{cells_judged, played};
 use crate::game::{Colour, Game, Position, Rule, Size, Verdict};
 
 const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
 /// Black is to move, and wins with a few moves that are too hard for a leaf.
-const WON_OPENING: &str = "h8h9g9g10";
+const WON_OPENING: &str = "h8h9g9e8";
+const HARDER_OPENING: &str = "h8h9g9g10";
 
 impl AsMut<Database> for Database {
     fn as_mut(&mut self) -> &mut Database {
@@ -83,7 +86,7 @@ fn prove_share(
     let should_stop = || count(0) >= steps;
     let workers = Workers::new(game.position(), &should_stop);
     let prover = Prover { game, attacker, owns: &owns, workers: &workers };
-    let observer = &mut |_: &mut Database, _: &dyn Fn() -> _| {
+    let observer = &mut |_: &mut Database, _: Stage, _: &dyn Fn() -> _| {
         count(1);
         Ok(())
     };
@@ -159,16 +162,13 @@ fn labels_alone_prove_nothing() {
 }
 
 #[test]
-fn a_proof_resumes_from_merged_shares_and_keeps_the_users_records() {
+fn a_proof_resumes_and_keeps_the_users_records() {
     on_every_core(|| {
-        let game = game_of(Rule::Freestyle, WON_OPENING);
-        let (mut database, mut other) = (Database::new(), Database::new());
-        let aside = played(Rule::Freestyle, &format!("{WON_OPENING}a1"));
+        let (game, mut database) = (game_of(Rule::Renju, WON_OPENING), Database::new());
+        let aside = played(Rule::Renju, &format!("{WON_OPENING}a1"));
         database.set_comment(&aside, "my own idea").unwrap();
         let own = database.get(&Key::of(&aside).unwrap());
         assert_eq!(prove_share(&mut database, &game, Colour::Black, |_| true, 1), Stage::Searching);
-        prove_share(&mut other, &game, Colour::Black, |item| item % 2 == 1, usize::MAX);
-        database.absorb(&other).unwrap();
         assert_eq!(prove(&mut database, &game, Colour::Black), Stage::Proven);
         assert_eq!(labelled_winner(&database, game.position()), Some(Colour::Black));
         assert_eq!(database.get(&Key::of(&aside).unwrap()), own);
@@ -176,6 +176,80 @@ fn a_proof_resumes_from_merged_shares_and_keeps_the_users_records() {
         // Only the proof, the way to it, and the user's record are left.
         let unlabelled = database.entries().filter(|(_, entry)| !entry.appraisal.is_proof());
         assert_eq!(unlabelled.count(), game.len());
+    });
+}
+
+#[test]
+fn each_shard_proves_only_its_share_and_the_merged_shares_are_the_whole() {
+    // On one thread both shards choose the same first moves.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build();
+    pool.unwrap().install(|| {
+        let game = game_of(Rule::Freestyle, HARDER_OPENING);
+        let shares: [fn(u64) -> bool; 2] = [|item| item % 2 == 0, |item| item % 2 == 1];
+        let [mut merged, other] = shares.map(|owns| {
+            let mut database = Database::new();
+            let stage = prove_share(&mut database, &game, Colour::Black, owns, usize::MAX);
+            assert_eq!(stage, Stage::ShareDone);
+            assert_eq!(labelled_winner(&database, game.position()), None);
+            database
+        });
+        let proofs = |database: &Database| {
+            let proven = database.entries().filter(|(_, entry)| entry.appraisal.is_proof());
+            HashSet::<Key>::from_iter(proven.map(|(key, _)| key))
+        };
+        let (own, others) = (proofs(&merged), proofs(&other));
+        assert!(!own.is_subset(&others) && !others.is_subset(&own));
+        merged.absorb(&other).unwrap();
+        assert_eq!(prove(&mut merged, &game, Colour::Black), Stage::Proven);
+        let whole = proofs(&merged);
+        let found_anew = whole.iter().filter(|key| !own.contains(key) && !others.contains(key));
+        assert!(2 * found_anew.count() < whole.len());
+    });
+}
+
+#[test]
+fn a_proof_whose_move_is_replaced_at_random_holds_only_if_the_new_move_wins_too() {
+    on_every_core(|| {
+        let mut rng = StdRng::seed_from_u64(38);
+        for rule in RULES {
+            let mut failures = 0;
+            while failures < 6 {
+                let (game, known) = (late_game(&mut rng, rule), &mut HashMap::new());
+                let (root, winner) = (game.position(), game.position().to_move);
+                if !minimax(root, winner, known) {
+                    continue;
+                }
+                let mut whole = Database::new();
+                assert_eq!(prove(&mut whole, &game, winner), Stage::Proven);
+                for cell in game.legal_moves().sample(&mut rng, 3) {
+                    let (mut damaged, next) = (whole.clone(), root.after(*cell));
+                    let removed = children(root)
+                        .filter_map(|(_, child)| damaged.replace(child.key, None).unwrap());
+                    let entry = removed.last().unwrap();
+                    damaged.replace(Key::of(&next).unwrap(), Some(entry)).unwrap();
+                    let found = audit(&damaged, root, winner);
+                    assert_eq!(found.is_proven, minimax(&next, winner, known), "{next:?}");
+                    assert_eq!(found.gaps.is_empty(), found.is_proven);
+                    failures += usize::from(!found.is_proven);
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn no_win_is_claimed_in_a_level_position_or_for_the_loser() {
+    on_every_core(|| {
+        for (moves, attacker) in [("h8i9j6", Colour::Black), (WON_OPENING, Colour::White)] {
+            let (game, mut database) = (game_of(Rule::Renju, moves), Database::new());
+            let started = Instant::now();
+            let should_stop = || started.elapsed() > Duration::from_secs(1);
+            let workers = Workers::new(game.position(), &should_stop);
+            let prover = Prover { game: &game, attacker, owns: &|_| true, workers: &workers };
+            let stage = prover.run(&mut database, &mut |_, _, _| Ok(())).unwrap().stage;
+            assert!(matches!(stage, Stage::Searching | Stage::NoWin));
+            assert_eq!(labelled_winner(&database, game.position()), None);
+        }
     });
 }
 

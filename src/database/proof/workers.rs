@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Colour, Position};
-use crate::solver::{LeafProver, ShouldStop};
+use crate::solver::leaf::{LeafProver, ShouldStop};
 
 /// The nodes of the search that decides which side leads.
 const NODES_TO_PICK_A_SIDE: u64 = 300_000;

@@ -29,12 +29,6 @@ impl Outlook {
     pub const PARTS: usize = TO_OUTLOOK.rows - 1;
     const MOST: i32 = 3 * Outlook::BIT;
 
-    /// The downside and the upside together, which is the same for both sides.
-    #[inline(always)]
-    pub fn risks(self) -> i32 {
-        i32::from(self.downside) + i32::from(self.upside)
-    }
-
     /// As the other side sees it.
     #[inline(always)]
     pub fn turned(self) -> Outlook {

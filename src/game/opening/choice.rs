@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::game::cell::{Cell, Size};
+use crate::terms::{Cell, Size};
 
 /// What the seat to act has to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

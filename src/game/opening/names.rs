@@ -1,9 +1,11 @@
 //! The 26 openings of renju.
 
 use std::fmt;
+use std::str::FromStr;
 
-use crate::game::cell::{Cell, Size};
+use crate::error::{Error, Result};
 use crate::game::symmetry::Symmetry;
+use crate::terms::{Cell, Size};
 
 type Offset = (i64, i64);
 
@@ -40,7 +42,8 @@ const INDIRECT: [(Offset, &str); 13] = [
     ((-2, -2), "Suisei"),
 ];
 
-/// One of the 26 openings. It prints as its number among the direct or the indirect ones.
+/// One of the 26 openings. It prints as its number among the direct or the indirect ones, and
+/// parses from that or from its name.
 ///
 /// ```
 /// use fivefold::{NamedOpening, Size, parse_cells};
@@ -74,9 +77,30 @@ impl NamedOpening {
         })
     }
 
+    /// From D1 to I13.
+    pub(crate) fn all() -> impl Iterator<Item = NamedOpening> {
+        let of_kind =
+            |is_direct| (0..DIRECT.len()).map(move |index| NamedOpening { is_direct, index });
+        [true, false].into_iter().flat_map(of_kind)
+    }
+
     /// Its Japanese name, in Latin letters.
     pub fn name(self) -> &'static str {
         (if self.is_direct { DIRECT } else { INDIRECT })[self.index].1
+    }
+}
+
+impl FromStr for NamedOpening {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<NamedOpening> {
+        let is_called = |opening: &NamedOpening| {
+            [opening.name(), &opening.to_string()]
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(text.trim()))
+        };
+        let found = NamedOpening::all().find(is_called);
+        found.ok_or_else(|| Error::syntax("an opening such as D4, I7 or Kagetsu", text))
     }
 }
 

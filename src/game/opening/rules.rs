@@ -7,7 +7,7 @@ use self::Stage::{Declare, Keep, MaySwap, Move, Offer, Opener};
 use super::choice::Choice;
 use super::choice::Zone::{self, Anywhere, Inside, Outside};
 use crate::error::{Error, Result};
-use crate::game::rule::Rule;
+use crate::terms::Rule;
 
 /// How the first stones are placed and the colours are decided. It parses from its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

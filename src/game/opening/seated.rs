@@ -3,11 +3,9 @@
 use super::choice::{Choice, Step};
 use super::rules::{OpeningRule, Stage};
 use crate::error::{Error, Result};
-use crate::game::cell::{Cell, Size};
-use crate::game::colour::Colour;
 use crate::game::replay::Game;
-use crate::game::rule::Rule;
 use crate::game::symmetry::Likeness;
+use crate::terms::{Cell, Colour, Rule, Size};
 
 /// A game between two seats, whose colours an opening rule decides. Seat 0 starts, and holds Black
 /// until there is a swap.

@@ -2,7 +2,7 @@
 
 use super::choice::{Choice, Step};
 use super::seated::SeatedGame;
-use crate::game::cell::format_cells;
+use crate::game::notation::format_cells;
 
 impl SeatedGame {
     /// Such as `take White, and play h8`. `ending` is `s` for the third person.

@@ -91,6 +91,7 @@ fn read_address(address: &str, reading: &mut Reading) -> Result<()> {
             let text = reading
                 .decode(&bytes.ok().context("the link's record is not Base64")?)?
                 .into_owned();
+            reading.is_holding = true;
             let first = reading.records.len();
             move_list::read(&text, reading)?;
             reading.records[first..].iter_mut().for_each(|record| record.rows = Rows::Bottom);

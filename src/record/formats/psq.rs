@@ -31,13 +31,17 @@ pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
     let header = lines.next().map_or("", |(_, line)| line);
     let size = fields(header).nth(1).context("its header has no board size")?.parse()?;
     let mut record = Record { rows: Rows::Top, is_refereed: true, ..Record::new(size) };
-    let mut moves = Vec::new();
+    let (mut moves, mut numbers) = (Vec::new(), Vec::new());
     while let Some(played) = lines.peek().and_then(|(_, line)| parse_move(line)) {
         reading.count(1)?;
         moves.push(played);
-        lines.next();
+        numbers.extend(lines.next().map(|(number, _)| number));
     }
     let trailer: Vec<Line> = lines.take(1000).collect();
+    note_blank_line(&numbers, reading);
+    if trailer.is_empty() && !text.ends_with(['\n', '\r']) {
+        note_cut(&mut moves, reading);
+    }
     read_trailer(&trailer, &moves, &mut record, reading)?;
     // Piskvork names its players in a fixed order, and the header says which of them began.
     if fields(header).last() == Some("1") {
@@ -64,6 +68,37 @@ pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
     reading.add(record)
 }
 
+/// `numbers` are those of the moves' lines. Some files have a blank line after every move, which loses nothing.
+fn note_blank_line(numbers: &[usize], reading: &mut Reading) {
+    let gaps = numbers.windows(2).map(|pair| pair[1] - pair[0]);
+    let usual = gaps.clone().min();
+    if let Some(before) = gaps.into_iter().position(|gap| Some(gap) != usual) {
+        reading.note_oddity(format!(
+            "line {} is blank; if it held a move, those after move {} have the wrong colour",
+            numbers[before + 1] - 1,
+            before + 1
+        ));
+    }
+}
+
+/// For a file that stops in a move's line. Where moves have times, one without may have lost a digit of its row.
+fn note_cut(moves: &mut Vec<([i64; 2], Option<i64>)>, reading: &mut Reading) {
+    match moves[..] {
+        [.., (_, Some(_)), ([x, y], None)] => {
+            reading.note_loss(format!(
+                "it is cut short in move {}, so {x},{y} is not read",
+                moves.len()
+            ));
+            moves.pop();
+        }
+        [.., (_, Some(_))] => reading.note_oddity(format!(
+            "it stops in the line of move {}, and may be cut short",
+            moves.len()
+        )),
+        _ => {}
+    }
+}
+
 fn read_trailer(
     trailer: &[Line],
     moves: &[([i64; 2], Option<i64>)],
@@ -82,7 +117,7 @@ fn read_trailer(
         let (result, name) = line.split_once([',', ';', '\t'])?;
         Some((
             result.trim_matches(['"', ' ']).parse::<u8>().ok().filter(|&result| result <= 2)?,
-            name.to_ascii_lowercase(),
+            name.trim_matches(['"', ' ', ',', ';', '\t']).to_owned(),
         ))
     };
     // If it is the only line, it needs a real name, or it could be a damaged move such as `2,x,0`.
@@ -107,6 +142,8 @@ fn read_trailer(
     }
 
     let Some((result, tournament)) = verdict else { return Ok(()) };
+    record.add_property(NodeId::ROOT, "EV", &tournament);
+    let tournament = tournament.to_ascii_lowercase();
     let leagues = [
         ("renju", Rule::Renju),
         ("standard", Rule::Standard),
@@ -165,4 +202,45 @@ fn looks_numeric(name: &str) -> bool {
     let has_number = name.split([',', ';']).any(|field| field.trim().parse::<i64>().is_ok());
     let starts_with_number = name.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c));
     parse_move(name).is_some() || name.contains([',', ';']) && (has_number || starts_with_number)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::record::{Collection, ReadOptions};
+
+    fn read(body: &str) -> Collection {
+        Collection::read(
+            format!("Piskvorky 15x15, 11:11, 0\n{body}").as_bytes(),
+            &ReadOptions::new(),
+        )
+        .unwrap()
+    }
+
+    #[test]
+    fn a_blanked_line_and_a_cut_get_a_note() {
+        for (body, moves, note) in [
+            (
+                "8,8,0\n9,9,5\n\n7,7,3\n",
+                3,
+                "line 4 is blank; if it held a move, those after move 2 have the wrong colour",
+            ),
+            ("8,8,0\n9,9,5\n7,1", 2, "it is cut short in move 3, so 7,1 is not read"),
+            ("8,8,0\n9,9,5\n7,12,", 2, "it is cut short in move 3, so 7,12 is not read"),
+            ("8,8,0\n9,9,5\n7,12,3", 3, "it stops in the line of move 3, and may be cut short"),
+            ("8,8,0\n\n9,9,5\n\n7,7,3\n", 3, ""),
+            ("8,8\n9,9\n7,7", 3, ""),
+        ] {
+            let read = read(body);
+            assert_eq!(
+                (read.records[0].move_count(), read.notes.concat()),
+                (moves, note.to_owned())
+            );
+        }
+    }
+
+    #[test]
+    fn the_judges_tournament_is_the_event() {
+        let record = &read("8,8,0\n9,9,5\nAnn\nBo\n-1\n1,Renju_1\n").records[0];
+        assert_eq!(record.property(record.root(), "EV").as_deref(), Some("Renju_1"));
+    }
 }

@@ -28,17 +28,20 @@ pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding::output_encoding)
 }
 
-/// What games refer to, by the element's name and its id. The lists may come in any order, so the
-/// references are followed last.
+/// What games refer to, by its id. The lists may come in any order, so from
+/// the first game that comes before a list that it needs, the references are followed last.
 #[derive(Default)]
 struct Lists {
-    entries: HashMap<(String, String), Attributes>,
-    /// For each game, the ids of its two players, its rule and its tournament.
+    players: HashMap<String, Attributes>,
+    rules: HashMap<String, Attributes>,
+    tournaments: HashMap<String, Attributes>,
+    /// For each game that waits, the ids of its two players, its rule and its tournament.
     references: Vec<[String; 4]>,
 }
 
 pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
     let mut lists = Lists::default();
+    reading.is_holding = reading.sink.is_none();
     let outcome = read_all(text, &mut lists, reading);
     for (record, references) in reading.records.iter_mut().zip(&lists.references) {
         lists.describe(record, references);
@@ -103,16 +106,26 @@ fn read_elements(
             Event::Start(element) => match element.name().as_ref() {
                 "game" => {
                     let game = attributes(&element)?;
-                    let record = read_game(reader, &game, reading)?;
+                    let mut record = read_game(reader, &game, reading)?;
                     let keys = ["black", "white", "rule", "tournament"];
-                    lists.references.push(keys.map(|key| field(&game, key).to_owned()));
+                    let references = keys.map(|key| field(&game, key).to_owned());
+                    reading.is_holding |= lists.lack_one_for(&references);
+                    match reading.is_holding {
+                        true => lists.references.push(references),
+                        false => lists.describe(&mut record, &references),
+                    }
                     reading.add(record)?;
                 }
                 kind @ ("player" | "rule" | "tournament") => {
                     reading.count(element.len())?;
                     let attributes = attributes(&element)?;
                     let id = field(&attributes, "id").to_owned();
-                    lists.entries.insert((kind.to_owned(), id), attributes);
+                    let list = match kind {
+                        "player" => &mut lists.players,
+                        "rule" => &mut lists.rules,
+                        _ => &mut lists.tournaments,
+                    };
+                    list.insert(id, attributes);
                 }
                 _ => {}
             },
@@ -194,18 +207,22 @@ fn field<'a>(attributes: &'a Attributes, key: &str) -> &'a str {
 }
 
 impl Lists {
+    fn lack_one_for(&self, references: &[String; 4]) -> bool {
+        let lists = [&self.players, &self.players, &self.rules, &self.tournaments];
+        lists.iter().zip(references).any(|(list, id)| list.is_empty() && !id.is_empty())
+    }
+
     fn describe(&self, record: &mut Record, [black, white, rule, tournament]: &[String; 4]) {
         // Names are cut short, since every game that refers to one gets its own copy.
-        let look_up = |kind: &str, id: &String, key: &str| -> String {
-            let entry = self.entries.get(&(kind.to_owned(), id.clone()));
-            entry.map_or("", |entry| field(entry, key)).chars().take(200).collect()
+        let look_up = |list: &HashMap<String, Attributes>, id: &String, key: &str| -> String {
+            list.get(id).map_or("", |entry| field(entry, key)).chars().take(200).collect()
         };
         for (colour, id) in Colour::BOTH.into_iter().zip([black, white]) {
-            let name = ["name", "surname"].map(|key| look_up("player", id, key));
+            let name = ["name", "surname"].map(|key| look_up(&self.players, id, key));
             record.set_player(colour, &name.join(" "));
         }
-        let name = look_up("rule", rule, "name");
-        record.rule = match look_up("rule", rule, "category").as_str() {
+        let name = look_up(&self.rules, rule, "name");
+        record.rule = match look_up(&self.rules, rule, "category").as_str() {
             "1" => Some(Rule::Renju),
             "2" => Some(Rule::Standard),
             _ => rule_called(&name),
@@ -213,7 +230,7 @@ impl Lists {
         if rule_called(&name) == record.rule {
             record.rule_words = name;
         }
-        record.add_property(NodeId::ROOT, "EV", &look_up("tournament", tournament, "name"));
-        record.add_property(NodeId::ROOT, "DT", &look_up("tournament", tournament, "start"));
+        record.add_property(NodeId::ROOT, "EV", &look_up(&self.tournaments, tournament, "name"));
+        record.add_property(NodeId::ROOT, "DT", &look_up(&self.tournaments, tournament, "start"));
     }
 }

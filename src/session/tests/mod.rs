@@ -1,7 +1,9 @@
 mod editing;
+mod explorer;
 mod model;
 mod page;
 mod play;
 mod stored;
 mod thinking;
+mod training;
 mod types;

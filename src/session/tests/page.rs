@@ -17,12 +17,14 @@ pub struct Page {
     pub backend: JsonSession,
     known: usize,
     pub view: Value,
+    /// The time that each request gives.
+    pub now: u64,
 }
 
 impl Page {
     pub fn open(source: Value) -> Page {
         let (steps, backend, known, view) = Default::default();
-        let mut page = Page { source, steps, backend, known, view };
+        let mut page = Page { source, steps, backend, known, view, now: 0 };
         assert_eq!(page.update(None, Value::Null), "");
         page
     }
@@ -42,7 +44,8 @@ impl Page {
     pub fn second_tab(&self) -> Page {
         let (source, steps, view) =
             (self.source.clone(), Rc::clone(&self.steps), self.view.clone());
-        let mut page = Page { source, steps, backend: JsonSession::default(), known: 0, view };
+        let mut page =
+            Page { source, steps, backend: JsonSession::default(), known: 0, view, now: self.now };
         page.refresh();
         page
     }
@@ -56,11 +59,12 @@ impl Page {
         let steps = self.steps.borrow().clone();
         let mut request = json!({ "ask": "view", "known": self.known, "steps": steps[self.known..], "look": look });
         request["follow"] = json!(followed.map(|number| number - self.known));
+        request["now"] = json!(self.now);
         let mut reply = self.ask(request.clone());
         if reply["reply"] == "lost" {
             request = json!({
                 "ask": "view", "source": self.source, "known": 0, "steps": steps,
-                "cursor": self.view["cursor"], "follow": followed, "look": look,
+                "cursor": self.view["cursor"], "follow": followed, "look": look, "now": self.now,
             });
             reply = self.ask(request.clone());
         }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::page::Page;
 
-fn sample(name: &str) -> Value {
+pub fn sample(name: &str) -> Value {
     let path = format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"));
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }

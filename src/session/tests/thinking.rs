@@ -6,11 +6,11 @@ use super::page::Page;
 use crate::game::{Size, parse_cells};
 use crate::session::thinker::Thinker;
 
-fn thinker() -> Thinker {
+pub fn thinker() -> Thinker {
     Thinker::new(1, 32 << 20, || Duration::ZERO, 1)
 }
 
-fn think(thinker: &mut Thinker, job: &Value) -> Value {
+pub fn think(thinker: &mut Thinker, job: &Value) -> Value {
     serde_json::from_str::<Value>(&thinker.answer(&job.to_string(), &drop, &|| false)).unwrap()["done"].take()
 }
 

@@ -4,11 +4,16 @@ use ts_rs::{Config, TS};
 
 use crate::engine::Level;
 use crate::game::{Cell, Choice, Colour, OpeningRule, Rule, Size, TimeControl};
+use crate::session::archive::{Exploring, Holdings};
 use crate::session::defaults::Menu;
 use crate::session::json::{Reply, Request, Update};
+use crate::session::puzzle_jobs::Mistakes;
 use crate::session::request::*;
 use crate::session::thinker::{Found, Job, Line, Report};
-use crate::session::view::{EndingView, View, board::*, play::*, review::*, summary::*, tree::*};
+use crate::session::view::{
+    EndingView, View, board::*, departures::*, explorer::*, mistakes::*, play::*, review::*,
+    summary::*, training::*, tree::*,
+};
 
 macro_rules! called {
     ($($type:ty => $name:literal),*) => { $(
@@ -58,9 +63,23 @@ fn the_types_of_the_page_are_current() {
         Branch,
         Row,
         KnownMove,
+        ProofView,
         SetUpView,
         ReviewView,
         Summary,
+        Exploring,
+        Holdings,
+        ExplorerView,
+        ExploredGame,
+        DeparturesView,
+        DepartureView,
+        TrainEdit,
+        Verdict,
+        Help,
+        TrainingView,
+        AttemptView,
+        GamesView,
+        Mistakes,
         Job,
         Report,
         Found,

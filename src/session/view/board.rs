@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::game::{Cell, Colour, Rule, Size};
+use crate::game::{Cell, Colour, Game, Rule, Size};
 use crate::record::{Move, Rows};
 use crate::session::document::{Document, Node};
-use crate::session::state::SetUp;
+use crate::session::state::{Attempt, SetUp};
 use crate::session::turn::Turn;
 
 #[derive(Serialize)]
@@ -57,10 +57,28 @@ pub struct SetUpView {
 
 /// `turn` is the one at the end of `path`.
 pub fn view(document: &Document, path: &[Node], turn: &Turn) -> BoardView {
-    let (game, position) = (turn.game(), turn.game().position());
-    let (size, record) = (position.size(), document.record(path[0].game));
-    let moves = path.iter().filter_map(|&node| document.move_at(node));
-    let numbers: HashMap<_, usize> = moves.map(Move::cell).zip(1..).collect();
+    let record = document.record(path[0].game);
+    let moves = path.iter().filter_map(|&node| document.move_at(node)).map(Move::cell);
+    let board = of_game(turn.game(), moves, record.rows());
+    let last = record.move_at(turn.replay.node).and_then(Move::cell);
+    BoardView { last, is_open: board.is_open && turn.obstacle.is_none(), ..board }
+}
+
+/// It has the stone that awaits its verdict.
+pub fn attempt_view(attempt: &Attempt) -> BoardView {
+    let mut game = attempt.game.clone();
+    attempt
+        .tried
+        .iter()
+        .for_each(|&cell| game.play(cell).expect("it was checked when it was tried"));
+    let board = of_game(&game, game.moves().into_iter().map(Some), attempt.puzzle.rows);
+    BoardView { is_open: attempt.tried.is_none() && !attempt.is_solved, ..board }
+}
+
+/// The `moves` get numbers. A pass has no cell.
+fn of_game(game: &Game, moves: impl Iterator<Item = Option<Cell>>, rows: Rows) -> BoardView {
+    let (position, size) = (game.position(), game.position().size());
+    let numbers: HashMap<_, usize> = moves.zip(1..).collect();
     let stone = |&(cell, _): &(Cell, _)| {
         let number = numbers.get(&Some(cell)).copied();
         Some(StoneView { cell, colour: position.colour_at(cell)?, number })
@@ -74,11 +92,11 @@ pub fn view(document: &Document, path: &[Node], turn: &Turn) -> BoardView {
         size,
         width: size.width(),
         height: size.height(),
-        flipped: record.rows() == Rows::Bottom,
+        flipped: rows == Rows::Bottom,
         stones: position.stones().iter().filter_map(stone).collect(),
-        last: record.move_at(turn.replay.node).and_then(Move::cell),
+        last: game.moves().last().copied(),
         to_move: position.to_move,
-        is_open: game.ending().is_none() && turn.obstacle.is_none(),
+        is_open: game.ending().is_none(),
         five: game.five(),
         foul_lines: game.foul().map_or_else(Vec::new, |foul| foul.lines),
         forbidden: game.forbidden_moves().into_iter().filter_map(forbidden).collect(),

@@ -3,18 +3,24 @@
 //! Each part of the view is in a file of its own, with the code that makes it.
 
 pub mod board;
+pub mod departures;
+pub mod explorer;
+pub mod mistakes;
 pub mod play;
 pub mod review;
 pub mod summary;
+pub mod training;
 pub mod tree;
 
 use anyhow::Result;
 use serde::Serialize;
 
 use self::board::{BoardView, SetUpView};
+use self::mistakes::GamesView;
 use self::play::PlayView;
 use self::review::ReviewView;
 use self::summary::Summary;
+use self::training::TrainingView;
 use self::tree::TreeView;
 use super::request::{Cursor, Mode, Place};
 use super::state::{Change, Session};
@@ -38,6 +44,11 @@ pub struct View {
     pub review: Option<ReviewView>,
     /// The job that reviews the line that is shown.
     pub review_job: Option<Job>,
+    /// The job that makes puzzles of the review's mistakes.
+    pub mistakes_job: Option<Job>,
+    /// These two are only there in the modes that show them.
+    pub training: Option<TrainingView>,
+    pub games: Option<GamesView>,
     /// What Undo and Redo would do.
     pub undo: Option<String>,
     pub redo: Option<String>,
@@ -66,6 +77,11 @@ impl Session {
         let (node, cursor) = (line[depth], self.bookmark());
         let is_reviewing = cursor.mode == Mode::Review;
         let review = is_reviewing.then(|| review::view(self, node)).flatten();
+        let mistakes_job = review.as_ref().and_then(|review| {
+            let end = self.document.find(&review.end).ok()?;
+            mistakes::job_of_review(self, end, &review.found)
+        });
+        let attempt = self.attempt.as_ref().filter(|_| cursor.mode == Mode::Train);
         let (document, turn) = (&self.document, self.document.turn(node)?);
         let record = document.record(node.game);
         let link = link_fragment(&turn.seated, record.rows());
@@ -76,8 +92,15 @@ impl Session {
         });
         Ok(View {
             at: document.place_of(node),
+            board: match attempt {
+                Some(attempt) => board::attempt_view(attempt),
+                None => board::view(document, &line[..=depth], &turn),
+            },
+            mistakes_job,
+            training: matches!(cursor.mode, Mode::Solve | Mode::Train)
+                .then(|| training::view(self)),
+            games: (cursor.mode == Mode::Solve).then(|| mistakes::games_view(self)).flatten(),
             cursor,
-            board: board::view(document, &line[..=depth], &turn),
             ending: turn.outcome().map(|(winner, why)| EndingView { winner, why }),
             obstacle: turn.obstacle.clone(),
             play: play::view(self, node, &turn, &link),

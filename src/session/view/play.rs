@@ -6,7 +6,7 @@ use crate::engine::Level;
 use crate::game::{
     Cell, Choice, Colour, NamedOpening, OpeningRule, Rule, SeatedGame, Step, Zone, format_cells,
 };
-use crate::session::defaults::opening_title;
+use crate::session::defaults::{LEAST_MOVE_MILLIS, opening_title};
 use crate::session::document::{Decision, Node};
 use crate::session::request::Mode;
 use crate::session::state::Session;
@@ -38,6 +38,8 @@ pub struct PlayView {
     pub is_engines_turn: bool,
     /// What the engine should think about now. Its result is an edit for this place.
     pub job: Option<Job>,
+    /// That edit is not made sooner than this.
+    pub least_millis: u64,
     /// The front end should report the time that goes by.
     pub is_clock_running: bool,
     pub can_take_back: bool,
@@ -98,6 +100,7 @@ pub fn view(session: &Session, node: Node, turn: &Turn, link: &str) -> PlayView 
     } else {
         (is_live && play.is_draw_offered).then(|| Job::Draw { game: link.to_owned() })
     };
+    let is_clock_running = is_live && session.is_on_clock(turn);
     PlayView {
         seats: Colour::BOTH.map(seat),
         acting: seated.acting_colour(),
@@ -117,7 +120,8 @@ pub fn view(session: &Session, node: Node, turn: &Turn, link: &str) -> PlayView 
         about_opening: about_opening(turn),
         is_engines_turn,
         job,
-        is_clock_running: is_live && session.is_on_clock(turn),
+        least_millis: if is_clock_running { 0 } else { LEAST_MOVE_MILLIS },
+        is_clock_running,
         can_take_back: is_playing && session.earlier_turn(node).is_some(),
     }
 }

@@ -18,6 +18,8 @@ pub struct Summary {
     /// Such as `21 moves, you won`.
     pub state: String,
     pub is_unsaved: bool,
+    /// Puzzles have been tried. No file holds that, so the session must be kept.
+    pub has_progress: bool,
     /// It is a new game in which nothing has happened.
     pub is_blank: bool,
     /// The checksums of the file that was opened, and of each that was written.
@@ -57,10 +59,17 @@ pub fn view(session: &Session, node: Node, shown: &Turn) -> Result<Summary> {
         _ => String::new(),
     };
     let moves = if is_own { counted(count, "move") } else { format!("at move {count}") };
+    let state = match session.attempt {
+        Some(_) => {
+            format!("{} solved", counted(session.schedule.counts(document.games()).0, "puzzle"))
+        }
+        None => format!("{game}{moves}{result}"),
+    };
     Ok(Summary {
         name: session.name.clone(),
         title,
-        state: format!("{game}{moves}{result}"),
+        state,
+        has_progress: session.attempt.is_some(),
         is_unsaved: session.is_unsaved(),
         is_blank: is_own && session.steps.iter().all(Option::is_none) && !session.is_unsaved(),
         checksums: session.checksums.clone(),

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::database::Child;
+use crate::database::{Appraisal, Child};
 use crate::error::start_of;
 use crate::game::{Cell, Colour, Game};
 use crate::record::{Mark, Move};
@@ -29,6 +29,20 @@ pub struct TreeView {
     /// The branches that can be restored, the latest first.
     pub deleted: Vec<(Place, String)>,
     pub database: Option<Vec<KnownMove>>,
+    pub proof: Option<ProofView>,
+}
+
+/// The open database proves a win here, or earlier in the line.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ProofView {
+    pub winner: Colour,
+    /// The position that is shown is itself proven.
+    pub is_stored: bool,
+    /// The quickest of the winner's proven moves, if it is the winner's turn.
+    pub answer: Option<Cell>,
+    /// It is the winner's turn, and the file leaves the win to a search.
+    pub needs_search: bool,
 }
 
 #[derive(Serialize)]
@@ -58,6 +72,8 @@ pub struct Row {
 pub struct KnownMove {
     pub cell: Cell,
     pub result: Option<String>,
+    /// Whether the move wins, and within how many of the winner's moves. A label alone proves nothing.
+    pub proven: Option<(bool, u32)>,
     pub text: String,
     pub comment: Option<String>,
 }
@@ -101,8 +117,37 @@ pub fn view(document: &Document, line: &[Node], depth: usize, game: &Game) -> Re
         line: line.windows(2).map(row).collect(),
         can_promote: database.is_none() && line[..=depth].windows(2).any(is_variation),
         deleted: deleted.map(|deleted| (deleted.place.clone(), deleted.words.clone())).collect(),
+        proof: proof(document, &line[..=depth], database.as_deref().unwrap_or_default(), game),
         database,
     })
+}
+
+/// `game` is the one at the end of `path`, and `known` are its moves.
+fn proof(
+    document: &Document,
+    path: &[Node],
+    known: &[KnownMove],
+    game: &Game,
+) -> Option<ProofView> {
+    let to_move = game.position().to_move;
+    let wins = known.iter().filter_map(|known| Some((known.proven.filter(|p| p.0)?.1, known.cell)));
+    let answer = wins.min().map(|(_, cell)| cell);
+    let winner_at = |&node: &Node| {
+        let (wins, _) = proven(document.entry(node)?.appraisal)?;
+        let mover = !document.game_at(node).ok()?.position().to_move;
+        Some(if wins { mover } else { !mover })
+    };
+    let here = answer.map(|_| to_move).or_else(|| winner_at(path.last()?));
+    let winner = here.or_else(|| path.iter().rev().find_map(winner_at))?;
+    let needs_search = winner == to_move && answer.is_none();
+    let view = ProofView { winner, is_stored: here.is_some(), answer, needs_search };
+    game.ending().is_none().then_some(view)
+}
+
+/// As `KnownMove::proven`, for the move that leads to the position with this appraisal.
+fn proven(appraisal: Appraisal) -> Option<(bool, u32)> {
+    let plies = appraisal.value.plies_to_end().filter(|_| appraisal.is_proof())?;
+    Some((appraisal.value.0 < 0, (plies as u32 + 1).div_ceil(2)))
 }
 
 fn known_moves(document: &Document, node: Node, game: &Game) -> Result<Option<Vec<KnownMove>>> {
@@ -110,6 +155,7 @@ fn known_moves(document: &Document, node: Node, game: &Game) -> Result<Option<Ve
     let known = |Child { cell, entry, board_text }: Child| KnownMove {
         cell,
         result: entry.as_ref().and_then(|entry| entry.appraisal.shown(game.position().rule)),
+        proven: entry.as_ref().and_then(|entry| proven(entry.appraisal)),
         text: board_text,
         comment: entry.map(|entry| start_of(&database.decode(&entry.comment))),
     };

@@ -9,9 +9,7 @@ use super::action::{Action, HELP};
 use super::files::{self, Permission};
 use crate::error::worded;
 use crate::game::{Cell, Choice, Game};
-use crate::session::{
-    Background, Edit, EditStep, Found, Job, NewGame, Report, Session, Task, View,
-};
+use crate::session::{Background, Edit, EditStep, Found, Job, Report, Session, Task, View};
 use crate::terminal::board::Drawing;
 use crate::terminal::open::flag;
 use crate::terminal::percent;
@@ -34,20 +32,20 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(game: &NewGame, flipped: bool) -> Result<Console> {
-        let mut session = Session::new_game(game)?;
+    pub fn new(mut session: Session, flipped: bool) -> Result<Console> {
+        let view = session.view(flag)?;
         let mut console = Console {
-            view: session.view(flag)?,
+            flipped: flipped || view.board.flipped,
+            messages: view.notes.clone(),
+            view,
             game: session.game()?,
             sessions: vec![session],
             current: 0,
-            flipped,
             engine: Background::start(rand::random())?,
             job: None,
             jobs: 0,
             opinion: None,
             hint: None,
-            messages: Vec::new(),
             permission: Permission::default(),
         };
         console.refresh()?;
@@ -123,9 +121,6 @@ impl Console {
     fn act(&mut self, action: Action, warned_of: Option<PathBuf>) -> Result<()> {
         let play = &self.view.play;
         match action {
-            Action::Edit(Edit::Point(_)) if play.task == Some(Task::TakeColour) => {
-                bail!("first type black or white to take a colour")
-            }
             Action::Edit(Edit::TakeBack) if !play.can_take_back && self.current > 0 => {
                 self.switch_to(self.current - 1, "This is the game before; redo leaves it again");
             }

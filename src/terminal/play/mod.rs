@@ -12,10 +12,10 @@ use anyhow::Result;
 
 use self::console::Console;
 use crate::job::interrupt;
-use crate::session::NewGame;
+use crate::session::Session;
 
-pub fn run(game: &NewGame, flipped: bool) -> Result<()> {
-    let console = Console::new(game, flipped)?;
+pub fn run(session: Session, flipped: bool) -> Result<()> {
+    let console = Console::new(session, flipped)?;
     interrupt::watch();
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     if stdin().is_terminal() && stdout().is_terminal() && !is_dumb {

@@ -42,7 +42,7 @@ pub fn read(text: &str, reading: &mut Reading) -> Result<()> {
     }
     list.finish()?;
     ensure!(
-        !reading.records.is_empty() || reading.damage.first.is_some(),
+        reading.games() > 0 || reading.damage.first.is_some(),
         "it holds no moves, and is in no format that can be read"
     );
     Ok(())

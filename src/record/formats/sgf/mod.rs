@@ -19,7 +19,6 @@ use crate::record::tree::{NodeId, Record};
 
 impl Record {
     /// The first value of an SGF property that a record has no field for.
-    #[cfg(feature = "session")]
     pub(crate) fn property(&self, node: NodeId, name: &str) -> Option<String> {
         syntax::find_property(self.text_of(self.node(node).properties), name)
     }
@@ -69,4 +68,47 @@ pub fn may_be_misparsed(bytes: &[u8], is_broken: bool) -> bool {
 pub fn lost_syntax_in_decoding(bytes: &[u8], text: &str) -> bool {
     let count = |bytes: &[u8]| bytes.iter().filter(|byte| matches!(byte, b'\\' | b']')).count();
     count(bytes) != count(text.as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use crate::record::{Collection, Format, ReadOptions};
+
+    #[test]
+    fn bare_moves_are_read_as_any_other_node() {
+        let pieces = [
+            ";B[hh]",
+            ";W[ab]",
+            ";B[tt]",
+            ";W[pa]",
+            ";B[cc]C[x]",
+            ";W[dd]",
+            ";B[ee]",
+            "(",
+            ")",
+            ";",
+            ";SZ[9]",
+            "W[ff]",
+        ];
+        let mut rng = StdRng::seed_from_u64(37);
+        for _ in 0..2000 {
+            let root = ["(;", "(;SZ[20]", "(;RW[bottom]", "("].choose(&mut rng).unwrap();
+            let nodes = String::from_iter(
+                (0..rng.random_range(1..12)).map(|_| *pieces.choose(&mut rng).unwrap()),
+            );
+            let read = |text: String| {
+                let read = Collection::read(text.as_bytes(), &ReadOptions::new()).ok()?;
+                Some((read.write(Format::Sgf, None).unwrap().bytes, read.notes))
+            };
+            // A space after each value keeps the shortcut out.
+            let spaced = nodes.replace(']', "] ");
+            assert_eq!(
+                read(format!("{root}{nodes})")),
+                read(format!("{root}{spaced})")),
+                "{root}{nodes}"
+            );
+        }
+    }
 }

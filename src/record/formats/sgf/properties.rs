@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::syntax::{DECODINGS, MARKS, Value, unescape};
+use super::syntax::{DECODINGS, MARKS, Scanner, Value, unescape};
 use crate::error::start_of;
 use crate::game::{Cell, Colour, Size};
 use crate::io::text::excerpt;
@@ -17,6 +17,8 @@ use crate::record::tree::{Mark, Move, NodeId, Outcome, Record, Rows, Span};
 /// Old files write a pass so. On larger boards it is a cell.
 const OLD_PASS: &str = "tt";
 const LARGEST_WITH_OLD_PASS: usize = 19;
+/// Room for a game of ordinary length, which saves growing its array several times.
+const USUAL_NODES: usize = 100;
 
 /// A node of the record, and the number of moves up to it.
 #[derive(Clone, Copy)]
@@ -47,7 +49,8 @@ pub struct Builder<'a, 'b> {
 impl<'a, 'b> Builder<'a, 'b> {
     pub fn new(reading: &'a mut Reading<'b>) -> Self {
         let size = reading.options.size_or_default();
-        let record = Record { rows: reading.options.sgf_rows, ..Record::new(size) };
+        let mut record = Record { rows: reading.options.sgf_rows, ..Record::new(size) };
+        record.nodes.reserve(USUAL_NODES);
         let (unused, labels, origin) = (Default::default(), Vec::new(), TextOrigin::OWN);
         Builder {
             record,
@@ -88,6 +91,34 @@ impl<'a, 'b> Builder<'a, 'b> {
             self.record.remove_newest(first, elder);
         }
         outcome.map(|()| Place { node, moves: self.moves })
+    }
+
+    /// Adds the nodes that come next for as long as each is only a move, such as `;B[hh]`, which is
+    /// most of a large collection. It is a shortcut for `add_node`, and leaves all else to that.
+    pub fn add_bare_moves(&mut self, place: &mut Place, scanner: &mut Scanner) -> Result<()> {
+        let bytes = scanner.text.as_bytes();
+        while let [
+            b';',
+            side @ (b'B' | b'W'),
+            b'[',
+            x @ b'a'..=b'z',
+            y @ b'a'..=b'z',
+            b']',
+            b';' | b')' | b'(',
+            ..,
+        ] = bytes[scanner.at..]
+            && let cell = (Cell { x: x - b'a', y: y - b'a' })
+            && self.record.size.contains(cell)
+        {
+            self.reading.count(1)?;
+            let colour = if side == b'B' { Colour::Black } else { Colour::White };
+            let played = Move::Stone(colour, self.record.pictured(cell));
+            *place =
+                Place { node: self.record.push(place.node, Some(played)), moves: place.moves + 1 };
+            self.has_moves = true;
+            scanner.at += ";B[hh]".len();
+        }
+        Ok(())
     }
 
     fn keep_unused(&mut self, node: NodeId) {

@@ -82,6 +82,9 @@ impl Tree {
             if skipped_depth.is_some() {
                 scanner.skip_to_bracket();
             }
+            if let (None, Some(place)) = (skipped_depth, &mut current) {
+                builder.add_bare_moves(place, &mut scanner)?;
+            }
             let next = scanner.peek();
             let is_next_game =
                 stops_at_roots && !forks.is_empty() && starts_game(&scanner.text[scanner.at..]);

@@ -169,14 +169,12 @@ pub fn push_property(sgf: &mut String, name: &str, value: &str) {
 }
 
 /// The first value of `name` among a node's `properties`.
-#[cfg(feature = "session")]
 pub fn find_property(properties: &str, name: &str) -> Option<String> {
     let values = properties.contains(name).then(|| values_of(properties))?;
     values.iter().find(|value| value.name == name).map(|value| unescape(value.raw).into_owned())
 }
 
 /// `properties` are those that a node keeps as SGF, so they are well formed.
-#[cfg(feature = "session")]
 pub fn values_of(properties: &str) -> Vec<Value<'_>> {
     let mut values = Vec::new();
     let scanned = Scanner { text: properties, at: 0 }.values(&mut values, usize::MAX);

@@ -1,9 +1,6 @@
 //! The five rules, by name and by protocol number.
 
 use std::fmt;
-use std::str::FromStr;
-
-use crate::error::{Error, Result};
 
 /// What wins a game. It parses from its name in any letter case, or from its protocol number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,17 +38,6 @@ impl Rule {
 
     pub(crate) fn from_number(number: u8) -> Option<Rule> {
         Rule::ALL.into_iter().find(|rule| rule.number() == number)
-    }
-}
-
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Rule> {
-        let text = text.trim();
-        let by_name = Rule::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(text));
-        let known = by_name.or_else(|| Rule::from_number(text.parse().ok()?));
-        known.ok_or_else(|| Error::UnknownRule(crate::error::start_of(text)))
     }
 }
 

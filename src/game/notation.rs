@@ -1,4 +1,4 @@
-//! Cells, board sizes and pos notation (`h8i9g7`).
+//! Reads and checks cells, sizes, colours, rules and pos notation (`h8i9g7`).
 
 use std::borrow::Cow;
 use std::fmt;
@@ -6,28 +6,19 @@ use std::str::FromStr;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::{Error, Result};
-
-/// A point of the board. It parses from and prints as a name such as `h8`, which is x 7 and y 7.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Cell {
-    /// The column, from 0 at the left.
-    pub x: u8,
-    /// The row, from 0 at the top.
-    pub y: u8,
-}
+use crate::error::{Error, Result, start_of};
+use crate::terms::{Cell, Colour, Rule, Size};
 
 const A_CELL: &str = "a cell such as h8";
 
-impl Cell {
-    /// The cell at these coordinates, if they are small enough for it to have a name.
-    pub(crate) fn at(x: i64, y: i64) -> Option<Cell> {
-        ((0..26).contains(&x) && (0..99).contains(&y)).then_some(Cell { x: x as u8, y: y as u8 })
+impl Size {
+    /// Each side must be from 5 to 22.
+    pub fn new(width: i64, height: i64) -> Result<Size> {
+        Size::checked(width, height).ok_or(Error::BoardSize { width, height })
     }
 
-    /// The larger of the distances in columns and in rows.
-    pub(crate) fn distance(self, other: Cell) -> u8 {
-        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    pub(crate) fn ensure_contains(self, cell: Cell) -> Result<()> {
+        if self.contains(cell) { Ok(()) } else { Err(Error::OffBoard(cell, self)) }
     }
 }
 
@@ -39,87 +30,6 @@ impl FromStr for Cell {
             Ok(&[cell]) => Ok(cell),
             _ => Err(Error::syntax(A_CELL, text)),
         }
-    }
-}
-
-impl fmt::Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match Cell::at(self.x.into(), self.y.into()) {
-            Some(Cell { x, y }) => write!(f, "{}{}", char::from(b'a' + x), y + 1),
-            None => write!(f, "{},{}", self.x, self.y),
-        }
-    }
-}
-
-/// The width and height of a board. It parses from `15`, or from `20x15`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Size {
-    width: u8,
-    height: u8,
-}
-
-impl Size {
-    pub(crate) const MIN_SIDE: usize = 5;
-    pub(crate) const MAX_SIDE: usize = 22;
-    pub(crate) const MAX_AREA: usize = Size::MAX_SIDE * Size::MAX_SIDE;
-    /// 15x15.
-    pub const DEFAULT: Size = Size { width: 15, height: 15 };
-
-    /// Each side must be from 5 to 22.
-    pub fn new(width: i64, height: i64) -> Result<Size> {
-        let (min, max) = (Size::MIN_SIDE as i64, Size::MAX_SIDE as i64);
-        if !(min..=max).contains(&width) || !(min..=max).contains(&height) {
-            return Err(Error::BoardSize { width, height });
-        }
-        Ok(Size { width: width as u8, height: height as u8 })
-    }
-
-    /// The number of columns.
-    pub fn width(self) -> usize {
-        self.width.into()
-    }
-
-    /// The number of rows.
-    pub fn height(self) -> usize {
-        self.height.into()
-    }
-
-    pub(crate) fn area(self) -> usize {
-        self.width() * self.height()
-    }
-
-    pub(crate) fn centre(self) -> Cell {
-        Cell { x: self.width / 2, y: self.height / 2 }
-    }
-
-    #[cfg(feature = "tools")]
-    pub(crate) fn transposed(self) -> Size {
-        Size { width: self.height, height: self.width }
-    }
-
-    /// `cell` with the rows counted from the other edge.
-    pub(crate) fn mirrored(self, cell: Cell) -> Cell {
-        Cell { y: self.height - 1 - cell.y, ..cell }
-    }
-
-    pub(crate) fn ensure_contains(self, cell: Cell) -> Result<()> {
-        if self.contains(cell) { Ok(()) } else { Err(Error::OffBoard(cell, self)) }
-    }
-
-    /// The cell at these coordinates, if it is on the board.
-    pub(crate) fn cell(self, x: i64, y: i64) -> Option<Cell> {
-        let cell = Cell { x: x.try_into().ok()?, y: y.try_into().ok()? };
-        self.contains(cell).then_some(cell)
-    }
-
-    /// Whether `cell` is on the board.
-    pub fn contains(self, cell: Cell) -> bool {
-        cell.x < self.width && cell.y < self.height
-    }
-
-    /// Every cell, row by row.
-    pub fn cells(self) -> impl Iterator<Item = Cell> {
-        (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Cell { x, y }))
     }
 }
 
@@ -135,9 +45,26 @@ impl FromStr for Size {
     }
 }
 
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
+impl FromStr for Colour {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Colour> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "black" | "b" => Ok(Colour::Black),
+            "white" | "w" => Ok(Colour::White),
+            _ => Err(Error::syntax("black or white", text)),
+        }
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Rule> {
+        let text = text.trim();
+        let by_name = Rule::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(text));
+        let known = by_name.or_else(|| Rule::from_number(text.parse().ok()?));
+        known.ok_or_else(|| Error::UnknownRule(start_of(text)))
     }
 }
 

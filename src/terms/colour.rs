@@ -2,11 +2,8 @@
 
 use std::fmt;
 use std::ops::Not;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, Result};
 
 /// One of the two sides. `!colour` is the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
@@ -38,18 +35,6 @@ impl Not for Colour {
         match self {
             Colour::Black => Colour::White,
             Colour::White => Colour::Black,
-        }
-    }
-}
-
-impl FromStr for Colour {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Colour> {
-        match text.trim().to_ascii_lowercase().as_str() {
-            "black" | "b" => Ok(Colour::Black),
-            "white" | "w" => Ok(Colour::White),
-            _ => Err(Error::syntax("black or white", text)),
         }
     }
 }
