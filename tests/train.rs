@@ -1,7 +1,8 @@
 //! Self-play, fitting, tuning and books, through the command line.
 
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 /// Stdout if the command succeeds, and stderr if it fails.
 fn run(folder: &Path, arguments: &str) -> Result<String, String> {
@@ -126,6 +127,87 @@ fn rounds_keep_only_a_winner_and_resume_to_the_same_weights() {
     assert!(rounds("--nodes 20 --out halves").unwrap_err().contains("from other weights"));
 }
 
+/// A command that may never end. It is killed when this is dropped.
+struct Running(Child);
+
+impl Running {
+    fn start(folder: &Path, arguments: &str) -> Running {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fivefold"));
+        command.current_dir(folder).args(arguments.split(' ')).stdout(Stdio::piped());
+        Running(command.spawn().unwrap())
+    }
+
+    /// What it prints before the line `last`.
+    fn log_until(&mut self, last: &str) -> Vec<String> {
+        let mut log = Vec::new();
+        for line in BufReader::new(self.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap) {
+            if line == last {
+                return log;
+            }
+            log.push(line);
+        }
+        panic!("it ended before {last:?}: {log:?}");
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().unwrap();
+        self.0.wait().unwrap();
+    }
+}
+
+#[test]
+fn an_endless_run_slows_down_after_a_loss_forgets_old_rounds_and_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    // So high a rate ruins the embedded weights, so the first challenger is sure to be dropped.
+    let command =
+        "train rounds --size 11 --games 40 --pairs 6 --nodes 20 --rate 100 --forever --out run";
+    let log = Running::start(folder.path(), command).log_until("round 6");
+    let first_loss = log.iter().position(|line| line.ends_with("dropped")).unwrap();
+    assert!(log[first_loss + 1].contains("deeper games"), "{log:?}");
+
+    let exists = |name: &str| folder.path().join("run").join(name).exists();
+    assert!(!exists("round-2.games") && !exists("round-2.winner") && exists("round-5.games"));
+    let stage = std::fs::read_to_string(folder.path().join("run/round-5.stage")).unwrap();
+    let stage: usize = stage.trim().parse().unwrap();
+    assert_eq!(stage, log.iter().filter(|line| line.ends_with("dropped")).count().min(3));
+
+    let resumed = Running::start(folder.path(), command).log_until("round 8");
+    assert!(resumed[0].ends_with("is done"), "{resumed:?}");
+    let games = std::fs::read(folder.path().join("run/round-7.games")).unwrap();
+    let games = fivefold::SelfPlay::read(&games).unwrap();
+    assert!(games.positions().all(|position| position.game < 40_u64.div_ceil(stage as u64 + 1)));
+    let counted = command.replace("--forever", "--rounds 9");
+    assert!(run(folder.path(), &counted).unwrap_err().contains("other settings"));
+}
+
+#[test]
+fn rounds_end_in_the_same_weights_with_a_helper_with_a_broken_one_and_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    run(folder.path(), "train seed --out seed").unwrap();
+    let command = |rest: &str| {
+        format!(
+            "train rounds --weights seed --size 11 --games 40 --pairs 2 --nodes 20 --rounds 1 {rest}"
+        )
+    };
+    run(folder.path(), &command("--out alone")).unwrap();
+    std::fs::create_dir(path("shared")).unwrap();
+    for name in ["settings.txt", "start.weights"] {
+        std::fs::copy(path("alone").join(name), path("shared").join(name)).unwrap();
+    }
+    std::fs::write(path("shared/round-1.share-3"), "not games").unwrap();
+
+    let mut helper = Running::start(folder.path(), &command("--shard 2/3 --out shared"));
+    helper.log_until("round 1: played 13 games for shard 1");
+    run(folder.path(), &command("--shard 1/3 --out shared")).unwrap();
+    assert!(helper.0.wait().unwrap().success());
+    let bytes = |name: &str| std::fs::read(path(name)).unwrap();
+    assert!(bytes("alone/round-1.weights") == bytes("shared/round-1.weights"));
+    assert_eq!(bytes("alone/round-1.games").len(), bytes("shared/round-1.games").len());
+}
+
 #[test]
 fn tuning_moves_only_the_tunables_that_it_is_given() {
     let output = run(Path::new("."), "train tune move_count_base --pairs 4 --nodes 100").unwrap();
@@ -173,7 +255,7 @@ fn a_match_is_level_between_equals_and_lost_by_worse_weights_or_tunables() {
     assert_eq!(elo(""), 0);
     assert!(elo("--weights rough") < -50);
     assert_eq!(elo("--against rough"), -elo("--weights rough"));
-    assert_ne!(play("--set move_count_base=0,three_cost=256"), play(""));
+    assert_ne!(play("--set move_count_base=0,four_cost=300").unwrap(), play("").unwrap());
     assert!(play("--set luck=1").unwrap_err().contains("\"luck\""));
     assert!(play("--pairs 17").unwrap_err().contains("only 16 openings"));
 }

@@ -28,6 +28,7 @@ mod tournament;
 mod train;
 mod train_match;
 mod train_options;
+mod train_rounds;
 mod train_test_set;
 mod tune;
 

@@ -7,7 +7,10 @@ use anyhow::{Result, ensure};
 
 use super::BoardArguments;
 use super::force::Force;
-use super::train_options::{AllowanceArguments, given_or_embedded, params_with, weights_for};
+use super::train_options::{
+    AllowanceArguments, RESULT_PERCENT, ScheduleArguments, fraction, given_or_embedded,
+    overrides_from, weights_for,
+};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
 use crate::io::text::printable;
@@ -15,13 +18,10 @@ use crate::job::shard::Shard;
 use crate::self_play;
 use crate::train::calibrate::Calibration;
 use crate::train::dataset::{Dataset, Extent};
-use crate::train::network::{Schedule, Training};
+use crate::train::network::Training;
 use crate::train::outlook;
-use crate::train::rounds::Rounds;
 use crate::train::selfplay::SelfPlay;
 use crate::train::tune::Tuning;
-
-const RESULT_PERCENT: u8 = 15;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -51,7 +51,7 @@ pub enum Command {
     /// Fit only the network's outlook, which `network` also does at its end
     Outlook(OutlookArguments),
     /// Play, train the network and test it, round after round; the same command again resumes
-    Rounds(RoundsArguments),
+    Rounds(super::train_rounds::Arguments),
     /// Try other weights or tunables against the embedded ones, at fixed nodes in one process
     Match(super::train_match::Arguments),
     /// Label test positions by deep searches; the same command again resumes
@@ -149,42 +149,6 @@ pub struct OutlookArguments {
 }
 
 #[derive(clap::Args)]
-struct ScheduleArguments {
-    /// Passes over the games
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=1000))]
-    epochs: u32,
-    /// The learning rate at the start, in thousandths
-    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=100))]
-    rate: u8,
-}
-
-#[derive(clap::Args)]
-pub struct RoundsArguments {
-    #[command(flatten)]
-    board: BoardArguments,
-    /// Rounds in all
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
-    rounds: u32,
-    /// Self-play games a round
-    #[arg(long, value_name = "N", default_value_t = 50_000)]
-    games: u64,
-    /// Nodes a move in self-play
-    #[arg(long, value_name = "N", default_value_t = 400, value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: u64,
-    /// Pairs of games between the new network and the old
-    #[arg(long, value_name = "N", default_value_t = 400, value_parser = clap::value_parser!(u64).range(1..))]
-    pairs: u64,
-    #[command(flatten)]
-    schedule: ScheduleArguments,
-    /// Start from these weights in place of the embedded ones
-    #[arg(long, value_name = "FILE")]
-    weights: Option<PathBuf>,
-    /// The folder for games and weights; the result is best.weights there
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-}
-
-#[derive(clap::Args)]
 pub struct TuneArguments {
     /// The tunables to move [default: clock_* with --game-nodes, or else all but those and network_*]
     names: Vec<String>,
@@ -248,17 +212,13 @@ impl Command {
             }) => {
                 ensure!(rate.is_finite(), "--rate must be a number");
                 let weights = weights.map(|path| weights_for(&rules, &path)).transpose()?;
-                let start = params_with(set.iter().map(String::as_str))?;
+                let start = overrides_from(set.iter().map(String::as_str))?;
                 let allowance = allowance.allowance();
                 let tuning = Tuning { rules, size, allowance, pairs, seed, rate, weights, start };
                 Ok(write!(stdout(), "{}", tuning.run(&names)?)?)
             }
         }
     }
-}
-
-fn fraction(percent: u8) -> f32 {
-    f32::from(percent) / 100.0
 }
 
 impl SelfPlayArguments {
@@ -318,26 +278,5 @@ impl OutlookArguments {
         let (fitted, report) = outlook::fit(&self.files, &start)?;
         out.write(&fitted.to_bytes())?;
         Ok(write!(stdout(), "{report}")?)
-    }
-}
-
-impl ScheduleArguments {
-    fn schedule(&self) -> Schedule {
-        Schedule { epochs: self.epochs, rate: f32::from(self.rate) / 1000.0 }
-    }
-}
-
-impl RoundsArguments {
-    fn run(self) -> Result<()> {
-        let RoundsArguments { board: BoardArguments { rule, size }, games, nodes, pairs, .. } =
-            self;
-        let (result_share, schedule) = (fraction(RESULT_PERCENT), self.schedule.schedule());
-        let start = self.weights.as_deref().map(|path| weights_for(&[rule], path)).transpose()?;
-        Rounds { rule, size, games, nodes, pairs, result_share, schedule }.run(
-            self.weights.as_deref().zip(start),
-            self.rounds,
-            &self.out,
-            &mut stdout(),
-        )
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::BoardArguments;
-use super::train_options::{AllowanceArguments, given_or_embedded, params_with};
+use super::train_options::{AllowanceArguments, given_or_embedded, overrides_from};
 use crate::engine::Engine;
 use crate::eval::Evaluator;
 use crate::game::Game;
@@ -36,7 +36,7 @@ pub struct Arguments {
     /// The challenger's weights [default: the embedded ones]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
-    /// The challenger's tunables, such as razor_margin=80,skip_depth=100
+    /// The challenger's tunables, such as razor_per_ply=180,skip_depth=100
     #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',')]
     set: Vec<String>,
     /// Its opponent's weights [default: the embedded ones]
@@ -51,7 +51,7 @@ impl Arguments {
             given_or_embedded(path, rule, size).map(|weights| Arc::new(Evaluator::new(weights)))
         };
         let evaluators = [evaluator(self.weights.as_deref())?, evaluator(self.against.as_deref())?];
-        let params = params_with(self.set.iter().map(String::as_str))?;
+        let overrides = overrides_from(self.set.iter().map(String::as_str))?;
         let mut book = None;
         if let Some(path) = &self.openings {
             let (openings, warning) = openings::read(path, rule, size)?;
@@ -66,7 +66,7 @@ impl Arguments {
 
         let engines = || {
             let mut engines = evaluators.each_ref().map(Engine::with_evaluator);
-            engines[0].set_params(params.clone());
+            engines[0].set_overrides(overrides.clone());
             engines
         };
         let opening = |judge: &mut Engine, pair| match &book {

@@ -39,9 +39,9 @@ use crate::error::{Error, Result};
 use crate::eval::{Embedded, Evaluator, Weights};
 use crate::game::{Game, Position, Rule};
 use crate::search::{Job, TranspositionTable};
-pub use crate::search::{Limits, Params, RootMoves, Score, SearchInfo, SearchListener, Until};
+pub use crate::search::{Limits, Overrides, RootMoves, Score, SearchInfo, SearchListener, Until};
 #[cfg(feature = "tools")]
-pub use crate::search::{Tunable, logistic, system_clock};
+pub use crate::search::{Params, Tunable, logistic, system_clock};
 use crate::simd::Backend;
 
 /// The search, with what it remembers from move to move. One engine serves every rule and size.
@@ -76,7 +76,7 @@ pub struct Engine {
     pub(crate) keeps_table: bool,
     pub(crate) level: Level,
     pub(crate) seed: u64,
-    pub(crate) params: Params,
+    pub(crate) overrides: Overrides,
     pub(crate) backend: Backend,
     /// The weights that the caller gave, for each rule. They replace the embedded ones on every
     /// size of board.
@@ -105,7 +105,7 @@ impl Engine {
             keeps_table: false,
             level: Level::FULL,
             seed: 0,
-            params: Params::default(),
+            overrides: Overrides::default(),
             backend: Backend::fastest(),
             given: Default::default(),
             embedded: HashMap::new(),
@@ -213,8 +213,8 @@ impl Engine {
     }
 
     #[cfg(feature = "tools")]
-    pub(crate) fn set_params(&mut self, params: Params) {
-        self.params = params;
+    pub(crate) fn set_overrides(&mut self, overrides: Overrides) {
+        self.overrides = overrides;
     }
 
     /// Gives the table's memory back, until the next search.
@@ -287,7 +287,8 @@ impl Engine {
         let size = self.fixed_table.map_or_else(by_limits, TableSize::fixed);
         let table = size.prepare(self.table.take(), continues);
         let table = self.table.insert(table);
-        let (evaluator, params, backend) = (&*evaluator, &self.params, self.backend);
+        let params = &self.overrides.params(position.rule, position.size());
+        let (evaluator, backend) = (&*evaluator, self.backend);
         let job =
             Job { position, limits, stopwatch, root_moves, evaluator, params, table, backend };
         job.run(&mut self.threads.histories, self.threads.pool.as_ref(), listener)

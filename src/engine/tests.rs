@@ -63,7 +63,7 @@ fn a_value_that_the_outlook_magnifies_is_no_proof() {
     });
     let mut engine = Engine::with_evaluator(&Arc::new(Evaluator::new(weights)));
     // Then one iteration is one ply, and ends on White's positions.
-    engine.params.set("distance_cost", 0).unwrap();
+    engine.overrides.set("distance_cost", 0).unwrap();
     let game = Game::from_moves(Rule::Renju, Size::DEFAULT, &parse_cells("c3d4").unwrap()).unwrap();
     let score = engine.best_line(game.position(), Limits::none().with_depth(1)).unwrap().score;
     assert!(score.points().is_some_and(|points| points > 20_000), "{score}");
@@ -153,7 +153,7 @@ fn a_lost_side_resists_longest() {
 #[cfg(feature = "tools")]
 fn the_signature_is_the_pinned_one_on_both_paths() {
     /// Of `fivefold bench --nodes 5000`.
-    const SIGNATURE: u32 = 3_880_746_881;
+    const SIGNATURE: u32 = 4_164_947_156;
     let [scalar, fastest] = [Backend::Scalar, Backend::fastest()]
         .map(|backend| bench::run(backend, 1, Limits::nodes(5000)));
     // A change that is meant to alter the search puts its new signature here.

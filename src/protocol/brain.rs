@@ -156,7 +156,7 @@ impl<'a> Brain<'a> {
         self.engine.set_memory_limits(settings.memory.less(self.book.memory(settings)));
         self.engine.set_keeps_table(settings.for_yixin || settings.ponders);
         self.engine.set_level(settings.level);
-        self.engine.set_params(settings.params.clone());
+        self.engine.set_overrides(settings.overrides.clone());
         self.link.output.style = Style {
             rule: settings.rule(),
             yixin_size: settings.for_yixin.then_some(stones.size),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
 
-use crate::engine::{Level, Limits, MemoryLimits, Params};
+use crate::engine::{Level, Limits, MemoryLimits, Overrides};
 use crate::game::Rule;
 use crate::record::encoding_called;
 
@@ -30,7 +30,7 @@ pub struct Settings {
     pub level: Level,
     pub threads: usize,
     pub memory: MemoryLimits,
-    pub params: Params,
+    pub overrides: Overrides,
     /// Only the settings file and the command line can name these two.
     #[cfg(feature = "tools")]
     pub log: Option<PathBuf>,
@@ -128,7 +128,7 @@ impl Settings {
             "max_depth" => self.depth = limit()?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
             "thread_num" => self.threads = unsigned()?.try_into().unwrap_or(usize::MAX),
             "game_type" | "folder" | "evaluate" => {}
-            _ if cfg!(feature = "tuning") => self.params.set(key, signed()?.try_into()?)?,
+            _ if cfg!(feature = "tuning") => self.overrides.set(key, signed()?.try_into()?)?,
             _ => bail!("unknown key"),
         }
         Ok(())

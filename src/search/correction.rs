@@ -13,12 +13,14 @@ const GRAIN: i32 = 64;
 const MAX_ERROR: i32 = 200;
 const MAX_DEPTH: i32 = 7 * PLY;
 
+const RECENT: usize = 4;
+
 /// What positions have in common when the static value tends to be wrong in the same way.
 #[derive(Clone, Copy)]
 pub struct CorrectionKeys {
     pub colour: Colour,
-    /// The last move, and the one before.
-    pub recent: [Square; 2],
+    /// The latest moves, the last one first.
+    pub recent: [Square; RECENT],
     pub last_played: MoveKey,
     /// The threats that the two sides hold.
     pub threats: usize,
@@ -27,7 +29,7 @@ pub struct CorrectionKeys {
 /// By colour, and then by each of the other keys.
 #[derive(Clone)]
 pub struct CorrectionHistory {
-    by_move: [[[i16; SQUARES]; 2]; 2],
+    by_move: [[[i16; SQUARES]; RECENT]; 2],
     by_shape: Box<[i16; MoveKey::COUNT]>,
     by_threats: [[i16; THREAT_KEYS]; 2],
 }
@@ -35,7 +37,7 @@ pub struct CorrectionHistory {
 impl CorrectionHistory {
     pub fn new() -> CorrectionHistory {
         CorrectionHistory {
-            by_move: [[[0; SQUARES]; 2]; 2],
+            by_move: [[[0; SQUARES]; RECENT]; 2],
             by_shape: filled(0),
             by_threats: [[0; THREAT_KEYS]; 2],
         }
@@ -44,12 +46,13 @@ impl CorrectionHistory {
     /// What to add to a static value, in points.
     #[inline(always)]
     pub fn get(&self, params: &Params, keys: CorrectionKeys) -> i32 {
-        let CorrectionKeys { colour, recent: [last, before], last_played, threats } = keys;
-        let [by_last, by_before] = &self.by_move[colour.index()];
-        let by_moves = i32::from(by_last[last.index()]) + i32::from(by_before[before.index()]);
+        let CorrectionKeys { colour, recent, last_played, threats } = keys;
+        let by_move =
+            |age: usize| i32::from(self.by_move[colour.index()][age][recent[age].index()]);
         let by_threats = i32::from(self.by_threats[colour.index()][threats]);
         let by_shape = i32::from(self.by_shape[last_played.index()]);
-        (by_moves * params.move_correction_weight
+        ((by_move(0) + by_move(1)) * params.move_correction_weight
+            + (by_move(2) + by_move(3)) * params.earlier_move_correction_weight
             + by_shape * params.shape_correction_weight
             + by_threats * params.threat_correction_weight)
             / (WHOLE * GRAIN)
@@ -61,7 +64,9 @@ impl CorrectionHistory {
         let CorrectionKeys { colour, recent, last_played, threats } = keys;
         let change = error.clamp(-MAX_ERROR, MAX_ERROR) * (depth.min(MAX_DEPTH) + PLY) / PLY;
         for (table, square) in self.by_move[colour.index()].iter_mut().zip(recent) {
-            nudge(&mut table[square.index()], change);
+            if square != Square::NONE {
+                nudge(&mut table[square.index()], change);
+            }
         }
         nudge(&mut self.by_shape[last_played.index()], change);
         nudge(&mut self.by_threats[colour.index()][threats], change);

@@ -9,7 +9,7 @@ use super::risk::scaled;
 use super::score::PROVEN;
 use super::searcher::Searcher;
 use super::stack::{Frame, StaticValue};
-use crate::board::{Rules, Threats};
+use crate::board::{Rules, Square, Threats};
 use crate::eval::features::threat_key;
 use crate::eval::network::MAX_RESIDUAL;
 use crate::simd::Simd;
@@ -24,7 +24,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let tables = self.evaluator.value(&self.board, own, enemy);
         self.run_network_if_near(tables, request);
         let Frame { residual, outlook, .. } = self.worker.stack[self.board.ply()];
-        let (raw, params) = (tables + residual, &self.params);
+        let raw = tables + residual;
+        self.credit_last_move(raw);
+        let params = &self.params;
         let life = outlook.life.saturating_sub(self.worker.stack[0].outlook.life);
         let adjusted = scaled(self.blended(raw), life, params.life_share)
             .clamp(-MAX_VALUE, MAX_VALUE)
@@ -33,14 +35,21 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         adjusted
     }
 
-    /// A value swings with whose turn it is, so it is blended with that of the ply before. After our four
-    /// that ply has none, and part of the four's gain is added again, since such a trend tends to go on.
+    /// A value swings with whose turn it is, so it is blended with that of the ply before, unless
+    /// that was the answer to a four and has none.
     #[inline(always)]
     fn blended(&self, raw: i32) -> i32 {
-        match (self.value_before(1), self.value_before(2)) {
-            (Some(parent), _) => raw + (-parent.raw - raw) * self.params.value_blend / WHOLE,
-            (None, Some(own)) => raw + (raw - own.raw) * self.params.momentum_after_four / WHOLE,
-            (None, None) => raw,
+        let blend = |parent: StaticValue| (-parent.raw - raw) * self.params.value_blend / WHOLE;
+        raw + self.value_before(1).map_or(0, blend)
+    }
+
+    /// The policy cannot see what a move does to the value, so the move's history is told.
+    #[inline(always)]
+    fn credit_last_move(&mut self, raw: i32) {
+        if let Some(parent) = self.worker.stack.before(self.board.ply(), 1)
+            && let Some(before) = parent.value
+        {
+            self.history.record_gain(&self.params, parent.played, -raw - before.raw);
         }
     }
 
@@ -60,11 +69,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         }
         frame.residual = guess.clamp(-MAX_RESIDUAL, MAX_RESIDUAL);
         let margin = params.network_margin + params.network_per_ply * request.depth.max(0) / PLY;
-        let [above, below] = [frame.outlook.downside, frame.outlook.upside];
-        let least = request.alpha - scaled(margin, below, params.network_risk);
-        if (least..request.beta + scaled(margin, above, params.network_risk))
-            .contains(&(tables + guess))
-        {
+        if (request.alpha - margin..request.beta + margin).contains(&(tables + guess)) {
             self.run_network();
         }
     }
@@ -100,9 +105,12 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     #[inline(always)]
     pub fn correction_keys(&self) -> CorrectionKeys {
         let (board, colour) = (&self.board, self.board.to_move());
+        let made_before = |plies: usize| {
+            board.moves().get(board.ply().wrapping_sub(plies)).copied().unwrap_or(Square::NONE)
+        };
         CorrectionKeys {
             colour,
-            recent: [board.last_move(), board.own_last_move()],
+            recent: [board.last_move(), board.own_last_move(), made_before(3), made_before(4)],
             last_played: self
                 .worker
                 .stack

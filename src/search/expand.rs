@@ -8,7 +8,7 @@ use super::history::MoveResult;
 use super::move_list::Pick;
 use super::node::NodeRequest;
 use super::params::WHOLE;
-use super::risk::{DepthSignals, Sharpness};
+use super::risk::{DepthSignals, cost_share};
 use super::score::{INFINITE, Score, is_loss, is_proven};
 use super::searcher::Searcher;
 use super::selectivity::{Depths, MoveContext};
@@ -62,7 +62,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         let static_value = self.value_before(0).map_or(value, |own| own.adjusted);
         let improving = self.is_improving(value);
         self.run_network();
-        let sharpness = self.sharpness(value - static_value);
+        let cost_share = self.cost_share(value - static_value);
 
         let extension = match self.singularity(&request, tt_move, entry) {
             Singularity::Stopped => return 0,
@@ -84,8 +84,9 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                 on_pv,
                 improving,
                 threat_state: picker.threat_state,
+                alpha,
                 deficit: alpha - value,
-                sharpness,
+                cost_share,
                 tried,
                 was_pv,
             };
@@ -131,7 +132,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
                     self.worker.stack.extend_pv(ply, square);
                 }
                 if score >= beta {
-                    self.note_cut_off(square, depth);
+                    self.record_history(&[square], depth, MoveResult::CutOff);
                     break;
                 }
                 if !at_root && depth > RAISED_ALPHA_DEPTH && !is_proven(score) {
@@ -216,13 +217,13 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
 
     /// `tt_revision` is the table's score less the static value.
     #[inline(always)]
-    fn sharpness(&self, tt_revision: i32) -> Sharpness {
+    fn cost_share(&self, tt_revision: i32) -> i32 {
         let (ply, stack) = (self.board.ply(), &self.worker.stack);
         let signals = DepthSignals {
             tt_revision,
             distance: ply as i32 * WHOLE / (self.worker.iteration as i32 + 1),
         };
-        Sharpness::new(&self.params, stack[ply].outlook, signals)
+        cost_share(&self.params, stack[ply].outlook, signals)
     }
 
     /// The singular extension: the table's move is searched more deeply if no other comes near it.

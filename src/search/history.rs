@@ -11,6 +11,11 @@ const HISTORY_RANGE: i32 = 1 << 13;
 /// What a cut-off adds for each ply of its depth, and at most.
 const BONUS_PER_PLY: i32 = 192;
 const MAX_BONUS: i32 = HISTORY_RANGE / 4;
+/// A value expects the best move, so most moves lower it. One that changes it by this many points
+/// earns nothing. Then come the most that counts beyond that, and the unit of its tunable.
+const PAR_GAIN: i32 = -60;
+const MAX_GAIN: i32 = 300;
+const GAIN_UNIT: i32 = 32;
 
 /// A hash of a move's colour and cell, and of the shapes that it makes and denies. The same cell is
 /// another move once the stones on its lines have changed.
@@ -49,8 +54,6 @@ pub struct History {
     /// By colour, by whether the move makes a three or better, and by square.
     by_square: [[[i16; SQUARES]; 2]; 2],
     by_key: Box<[i16; MoveKey::COUNT]>,
-    /// The move that last refuted the opponent's move on each square.
-    counters: [[Square; SQUARES]; 2],
     pub(super) corrections: CorrectionHistory,
 }
 
@@ -59,7 +62,6 @@ impl History {
         History {
             by_square: [[[0; SQUARES]; 2]; 2],
             by_key: filled(0),
-            counters: [[Square::NONE; SQUARES]; 2],
             corrections: CorrectionHistory::new(),
         }
     }
@@ -109,9 +111,11 @@ impl History {
         }
     }
 
+    /// The move with this `key` changed the static value by `gain` points, for the side that made it.
     #[inline(always)]
-    pub(super) fn counter(&mut self, colour: Colour, to: Square) -> &mut Square {
-        &mut self.counters[colour.index()][to.index()]
+    pub(super) fn record_gain(&mut self, params: &Params, key: MoveKey, gain: i32) {
+        let excess = (gain - PAR_GAIN).clamp(-MAX_GAIN, MAX_GAIN);
+        nudge(&mut self.by_key[key.index()], excess * params.value_gain_bonus / GAIN_UNIT);
     }
 }
 

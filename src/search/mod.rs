@@ -11,6 +11,7 @@ mod evaluation;
 mod expand;
 mod history;
 mod info;
+mod leagues;
 mod mate_search;
 mod memory;
 mod move_list;
@@ -35,9 +36,9 @@ pub use clock::system_clock;
 pub use clock::{Limits, Stopwatch};
 pub use history::History;
 pub use info::{RootMoves, SearchInfo, SearchListener, Until};
-pub use params::Params;
 #[cfg(feature = "tools")]
 pub use params::Tunable;
+pub use params::{Overrides, Params};
 pub use score::Score;
 #[cfg(feature = "tools")]
 pub use score::logistic;

@@ -124,7 +124,7 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             return (value + beta) / 2;
         }
         // Razoring.
-        let razor_margin = params.razor_margin + params.razor_per_ply * depth / PLY;
+        let razor_margin = params.razor_per_ply * depth / PLY;
         let hopeless = !on_pv
             && !is_win(alpha)
             && value + scaled(razor_margin, upside, params.razor_risk) <= alpha;

@@ -48,7 +48,7 @@ mod tests {
 
     #[test]
     fn a_doubtful_move_gets_more_time_and_a_plain_one_less() {
-        let stretch = |pace: Pace| pace.stretch(&Params::default());
+        let stretch = |pace: Pace| pace.stretch(&Params::USUAL);
         let usual =
             Pace { stable_for: 3, other_moves_share: USUAL_OTHER_MOVES_SHARE, ..Pace::default() };
         let sharp = Outlook { downside: 32, upside: 32, life: 0 };

@@ -6,6 +6,8 @@
 
 use anyhow::{Context, Result, ensure};
 
+use crate::game::{Rule, Size};
+
 /// A share of this much is the whole.
 pub(super) const WHOLE: i32 = 128;
 
@@ -16,13 +18,10 @@ macro_rules! tunables {
             $($(#[$doc])* pub(super) $name: i32,)*
         }
 
-        impl Default for Params {
-            fn default() -> Params {
-                Params { $($name: $default,)* }
-            }
-        }
-
         impl Params {
+            /// A league says only where it differs from these.
+            pub(super) const USUAL: Params = Params { $($name: $default,)* };
+
             pub const TUNABLES: &[Tunable] = &[
                 $(Tunable {
                     name: stringify!($name),
@@ -35,6 +34,7 @@ macro_rules! tunables {
     };
 }
 
+#[derive(Debug)]
 pub struct Tunable {
     pub name: &'static str,
     pub range: std::ops::RangeInclusive<i32>,
@@ -58,124 +58,136 @@ impl Tunable {
     }
 }
 
-impl Params {
+/// The tunables that someone has set. They hold in every league, and the rest keep its own values.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides(Vec<(&'static Tunable, i32)>);
+
+impl Overrides {
     pub fn set(&mut self, name: &str, value: i32) -> Result<()> {
-        let Tunable { range, field, .. } = Tunable::called(name)?;
+        let tunable @ Tunable { range, .. } = Tunable::called(name)?;
         ensure!(range.contains(&value), "{name} must be in {range:?}");
-        *field(self) = value;
+        self.0.retain(|(other, _)| other.name != name);
+        self.0.push((tunable, value));
         Ok(())
+    }
+
+    pub fn params(&self, rule: Rule, size: Size) -> Params {
+        let mut params = Params::of_league(rule, size);
+        for &(tunable, value) in &self.0 {
+            *(tunable.field)(&mut params) = value;
+        }
+        params
     }
 }
 
 tunables! {
     /// Half the width of the first aspiration window.
-    aspiration = 49 in 5..=200, step 15;
+    aspiration = 48 in 5..=200, step 15;
 
     /// The network is not asked where the value is guessed to be this far outside the window, plus
     /// so much a ply.
-    network_margin = 168 in 0..=2000, step 50;
-    network_per_ply = 57 in 0..=1000, step 40;
-    network_risk = 50 in 0..=256, step 40;
+    network_margin = 166 in 0..=2000, step 50;
+    network_per_ply = 85 in 0..=1000, step 40;
     /// Each call of the network counts as this many nodes. At 2, a limit of nodes is roughly a limit
     /// of time, so that tuning can weigh speed.
     network_node_cost = 0 in 0..=16, step 1;
     /// Where the network is not asked, its residual is guessed as these shares of the residuals of
     /// one and of two plies before.
-    parent_share = 78 in 0..=128, step 20;
-    grandparent_share = 42 in 0..=128, step 20;
+    parent_share = 75 in 0..=128, step 20;
+    grandparent_share = 41 in 0..=128, step 20;
     /// A move that the tables put this far below their best is neither shown to the network for a
     /// shortlist, nor put on it.
-    network_gap = 469 in 0..=4000, step 64;
+    network_gap = 478 in 0..=4000, step 64;
     /// The share of a static value that comes from the ply before. It damps the swing from turn to turn.
-    value_blend = 32 in 0..=128, step 25;
-    /// After our four, this share of the value's change since our last move is added again.
-    momentum_after_four = 36 in -64..=192, step 30;
+    value_blend = 34 in 0..=128, step 25;
     /// How far a static value shrinks as a draw becomes likelier than at the root.
     life_share = 107 in -256..=512, step 70;
-    /// The weights of the three correction histories. They are keyed by the cells of the last two
-    /// moves, by the last move with its shapes, and by the threats that the two sides hold.
-    move_correction_weight = 138 in 0..=256, step 30;
-    shape_correction_weight = 98 in 0..=256, step 40;
-    threat_correction_weight = 74 in 0..=256, step 40;
+    /// The weights of the correction histories. They are keyed by the cells of the last two moves,
+    /// by those of the two before, by the last move with its shapes, and by the threats that the two
+    /// sides hold.
+    move_correction_weight = 137 in 0..=256, step 30;
+    earlier_move_correction_weight = 60 in 0..=256, step 40;
+    shape_correction_weight = 100 in 0..=256, step 40;
+    threat_correction_weight = 75 in 0..=256, step 40;
 
     /// Reverse futility pruning: a node this far above beta, plus so much a ply, is not searched.
-    reverse_futility_margin = 42 in -200..=400, step 45;
-    reverse_futility_per_ply = 66 in 10..=400, step 25;
-    reverse_futility_risk = 168 in 0..=300, step 35;
+    reverse_futility_margin = 30 in -200..=400, step 45;
+    reverse_futility_per_ply = 61 in 10..=400, step 25;
+    reverse_futility_risk = 159 in 0..=300, step 35;
     /// Beyond that, it must be this much more if the opponent has an open three.
-    reverse_futility_open_three = 168 in 0..=3000, step 70;
-    /// Razoring: a node this far below alpha, plus so much a ply, only looks for a win by fours.
-    razor_margin = 57 in 0..=800, step 70;
-    razor_per_ply = 145 in 10..=800, step 45;
-    razor_risk = 138 in 0..=300, step 45;
+    reverse_futility_open_three = 162 in 0..=3000, step 70;
+    /// Razoring: a node that is this far below alpha for each ply only looks for a win by fours.
+    razor_per_ply = 205 in 10..=800, step 45;
+    razor_risk = 137 in 0..=300, step 45;
     /// Futility pruning: a move that makes no threat is skipped this far below alpha, plus so much a ply.
-    futility_margin = 132 in -200..=800, step 50;
-    futility_per_ply = 48 in 10..=800, step 35;
+    futility_margin = 137 in -200..=800, step 50;
+    futility_per_ply = 45 in 10..=800, step 35;
 
     /// Below this depth a node tries a shortlist, drawn from the cells with an open two or better.
-    shortlist_depth = 584 in 0..=2560, step 225;
+    shortlist_depth = 598 in 0..=2560, step 225;
     /// Late move pruning: a node tries this many moves, plus so many a ply, counted in quarters.
-    move_count_base = 6 in 0..=100, step 7;
-    move_count_per_ply = 11 in 1..=60, step 3;
-    /// A move more surprising than this, plus so much a ply and more on the principal variation, is skipped.
-    surprise_base = 342 in 0..=1200, step 70;
-    surprise_per_ply = 99 in 0..=300, step 20;
-    surprise_on_pv = 109 in 0..=600, step 70;
+    move_count_base = 10 in 0..=100, step 7;
+    move_count_per_ply = 12 in 1..=60, step 3;
+    /// A move more surprising than this, plus so much a ply, is skipped.
+    surprise_base = 350 in 0..=1200, step 70;
+    surprise_per_ply = 95 in 0..=300, step 20;
 
     /// The depth that a move costs, where a quiet one or a three costs a ply. A four's cost covers its forced
     /// answer. A lone four has no support on another line.
-    four_cost = 17 in 0..=320, step 30;
-    lone_four_cost = 148 in 8..=320, step 35;
+    four_cost = 18 in 0..=320, step 30;
+    lone_four_cost = 151 in 8..=320, step 35;
     /// More for a move that takes away a three or four before it is made.
-    denial_cost = 47 in 0..=128, step 25;
+    denial_cost = 52 in 0..=128, step 25;
     /// What the answer to an open three, or to a threatened win by fours, costs.
     three_defence_cost = 98 in 0..=192, step 35;
-    vcf_defence_cost = 152 in 0..=192, step 35;
+    vcf_defence_cost = 147 in 0..=192, step 35;
     /// How strongly costs shrink where the predicted error is large. At 128, twice the downside, or
     /// twice the upside, halves every cost.
-    risk_discount = 42 in -128..=128, step 18;
+    risk_discount = 32 in -128..=128, step 18;
     /// Costs also shrink where the table has shown the static value to be wrong. At 128, they halve
     /// for each 100 points between the two.
-    revision_discount = 45 in -128..=192, step 35;
+    revision_discount = 40 in -128..=192, step 35;
     /// Costs grow with the distance from the root. At 128, they have doubled at the ply that has
     /// the iteration's number, and doubled again at twice that ply.
-    distance_cost = 69 in -128..=192, step 25;
+    distance_cost = 77 in -128..=192, step 25;
 
     /// A leaf that may well cross the window is searched further. It gets this much depth for each
     /// doubling of its predicted error beyond `extension_threshold`, which is in 32nds of a doubling.
-    leaf_extension = 90 in 0..=400, step 40;
-    extension_threshold = 16 in -96..=96, step 12;
+    leaf_extension = 80 in 0..=400, step 40;
+    extension_threshold = 19 in -96..=96, step 12;
 
     /// Late move reductions grow with the logarithm of the depth times that of the move's number.
     late_move_reduction = 31 in 0..=128, step 10;
     /// Reduction for each bit of surprise, beyond a free allowance.
-    surprise_reduction = 128 in 0..=200, step 15;
-    surprise_allowance = 252 in 0..=500, step 50;
+    surprise_reduction = 125 in 0..=200, step 15;
+    surprise_allowance = 246 in 0..=500, step 50;
     /// `surprise_reduction` is less by this for each doubling of depth beyond three plies.
-    deep_surprise_offset = 18 in -60..=60, step 7;
+    deep_surprise_offset = 19 in -60..=60, step 7;
     /// Moves are reduced more when our value has fallen since our last move, and for each 256 points
     /// that it is below alpha.
-    not_improving_reduction = 155 in -100..=400, step 50;
-    deficit_reduction = 85 in 0..=400, step 50;
-    deficit_risk = 94 in -100..=300, step 50;
+    not_improving_reduction = 156 in -100..=400, step 50;
+    deficit_reduction = 94 in 0..=400, step 50;
+    /// More for each 256 points that alpha favours the side to move. The side that leads needs only
+    /// one good move, and the other must look further for a defence.
+    lead_reduction = 64 in -200..=400, step 60;
     /// Each `_offset` is taken off a reduction.
-    pv_reduction_offset = 177 in 0..=400, step 50;
-    root_reduction_offset = 164 in 0..=400, step 70;
+    pv_reduction_offset = 165 in 0..=400, step 50;
+    root_reduction_offset = 178 in 0..=400, step 70;
     /// Less at a node that was once on the principal variation.
-    former_pv_reduction_offset = 85 in -200..=400, step 70;
+    former_pv_reduction_offset = 95 in -200..=400, step 70;
     /// The moves after one that raised alpha lose this much depth.
-    raised_alpha_reduction = 88 in 0..=256, step 60;
+    raised_alpha_reduction = 99 in 0..=256, step 60;
     /// If a reduced move beats alpha, it is searched again with this much more depth for each 64
     /// points of its lead.
-    re_search_slope = 49 in 0..=256, step 50;
+    re_search_slope = 46 in 0..=256, step 50;
     /// Less reduction for a three or four.
-    attack_reduction_offset = 89 in -200..=300, step 50;
+    attack_reduction_offset = 84 in -200..=300, step 50;
     /// More for a four that merely puts off answering a threat.
-    delay_reduction = 268 in 0..=600, step 70;
+    delay_reduction = 269 in 0..=600, step 70;
     /// A move that is reduced this far below zero depth is skipped.
-    skip_depth = 252 in 0..=1000, step 80;
+    skip_depth = 233 in 0..=1000, step 80;
     /// A deep node with no move from the table loses this much.
-    internal_iterative_reduction = 126 in 0..=256, step 45;
+    internal_iterative_reduction = 125 in 0..=256, step 45;
 
     /// From this depth the table's move is extended if the others fall short by a margin a ply.
     singular_depth = 1240 in 384..=12800, step 175;
@@ -185,15 +197,16 @@ tunables! {
     double_extension_margin = 122 in 0..=800, step 50;
     double_extension = 58 in 0..=256, step 50;
 
-    /// What the two histories and the counter move add to a move's score.
-    history_weight = 122 in 0..=400, step 35;
-    shape_history_weight = 203 in 0..=600, step 55;
-    counter_bonus = 126 in 0..=400, step 45;
+    /// What the two histories add to a move's score.
+    history_weight = 118 in 0..=400, step 35;
+    shape_history_weight = 215 in 0..=600, step 55;
+    /// What a move's history gains for each 32 points by which it raises the static value.
+    value_gain_bonus = 56 in 0..=256, step 40;
     /// When a node fails low, the history of each of its moves loses this share of a cut-off's bonus.
-    fail_low_malus = 51 in 0..=128, step 20;
+    fail_low_malus = 56 in 0..=128, step 20;
     /// What a cell gains for being in the refutation of an earlier move: as the opponent's second
     /// move, or as any other. All the moves that are left lose the malus.
-    refuter_second_bonus = 170 in 0..=600, step 55;
+    refuter_second_bonus = 172 in 0..=600, step 55;
     refutation_bonus = 53 in 0..=600, step 35;
     refutation_malus = 27 in 0..=200, step 22;
 

@@ -230,13 +230,11 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
         );
     }
 
-    /// Adds the bonuses of the histories and the counter move, after which the list is ready.
+    /// Adds the bonuses of the histories, after which the list is ready.
     #[inline(always)]
     fn weigh_moves(&mut self) {
         let (board, colour, params) = (&self.board, self.board.to_move(), &self.params);
-        let counter = *self.history.counter(colour, board.last_move());
         let moves = &mut self.worker.stack[board.ply()].moves;
-        moves.favour([(counter, params.counter_bonus)]);
         let (shapes, history) = (board.move_shapes(), &*self.history);
         moves.weigh(
             #[inline(always)]
@@ -253,12 +251,6 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             moves.add_surprise(self.params.refutation_malus);
         }
         moves.next(self.board.simd)
-    }
-
-    #[inline(always)]
-    pub fn note_cut_off(&mut self, square: Square, depth: i32) {
-        *self.history.counter(self.board.to_move(), self.board.last_move()) = square;
-        self.record_history(&[square], depth, MoveResult::CutOff);
     }
 
     #[inline(always)]

@@ -32,14 +32,6 @@ fn doubled(amount: i32, exponent: i32) -> i32 {
     ((i64::from(amount) * factor) >> shift) as i32
 }
 
-/// The outlook's part in choosing how deep a node's moves go.
-#[derive(Clone, Copy)]
-pub struct Sharpness {
-    pub upside: i8,
-    /// What a move's cost is multiplied by, in 128ths.
-    pub cost: i32,
-}
-
 /// What says how much depth a node deserves, apart from its outlook.
 pub struct DepthSignals {
     /// The table's score less the static value.
@@ -53,19 +45,17 @@ const MOST_REVISION: i32 = 300;
 const USUAL_REVISION: i32 = 30;
 const REVISION_UNIT: i32 = 100;
 
-impl Sharpness {
-    #[inline(always)]
-    pub fn new(params: &Params, outlook: Outlook, signals: DepthSignals) -> Sharpness {
-        let DepthSignals { tt_revision, distance } = signals;
-        let by_revision =
-            params.revision_discount * (tt_revision.abs().min(MOST_REVISION) - USUAL_REVISION);
-        let by_distance = params.distance_cost * (distance.min(2 * WHOLE) - WHOLE);
-        let exponent = params.risk_discount
-            * (i32::from(outlook.downside) + i32::from(outlook.upside))
-            + by_revision * Outlook::BIT / REVISION_UNIT
-            - by_distance * Outlook::BIT / WHOLE;
-        Sharpness { upside: outlook.upside, cost: doubled(WHOLE, -exponent) }
-    }
+/// What the cost of each of a node's moves is multiplied by, in 128ths.
+#[inline(always)]
+pub fn cost_share(params: &Params, outlook: Outlook, signals: DepthSignals) -> i32 {
+    let DepthSignals { tt_revision, distance } = signals;
+    let by_revision =
+        params.revision_discount * (tt_revision.abs().min(MOST_REVISION) - USUAL_REVISION);
+    let by_distance = params.distance_cost * (distance.min(2 * WHOLE) - WHOLE);
+    let exponent = params.risk_discount * (i32::from(outlook.downside) + i32::from(outlook.upside))
+        + by_revision * Outlook::BIT / REVISION_UNIT
+        - by_distance * Outlook::BIT / WHOLE;
+    doubled(WHOLE, -exponent)
 }
 
 #[cfg(test)]

@@ -2,15 +2,16 @@
 
 use super::move_list::Pick;
 use super::params::WHOLE;
-use super::risk::{Sharpness, scaled};
 use super::{BIT, PLY, Params, log2};
 use crate::board::{Shape, Threat};
 use crate::eval::ThreatState;
 
-/// The deficit that counts toward a reduction, in points, and the unit that its tunable is for.
+/// The deficit and the lead that count toward a reduction, in points, and the unit that their
+/// tunables are for.
 const LEAST_DEFICIT: i32 = -100;
 const MOST_DEFICIT: i32 = 300;
-const DEFICIT_UNIT: i32 = 256;
+const MOST_LEAD: i32 = 300;
+const POINTS_UNIT: i32 = 256;
 /// The tunables of move count pruning are in quarters of a move.
 const QUARTERS: i32 = 4;
 
@@ -22,9 +23,11 @@ pub struct MoveContext {
     /// Our static value has risen since our last move.
     pub improving: bool,
     pub threat_state: ThreatState,
+    pub alpha: i32,
     /// Alpha less the node's value.
     pub deficit: i32,
-    pub sharpness: Sharpness,
+    /// What a move's cost is multiplied by, in 128ths.
+    pub cost_share: i32,
     /// Moves searched so far.
     pub tried: usize,
     /// The node is not on the principal variation, but once was.
@@ -60,7 +63,7 @@ impl MoveContext {
         };
         let forestalls =
             self.threat_state != ThreatState::OpenThree && denied.at_least(Threat::Three);
-        (cost + params.denial_cost * i32::from(forestalls)) * self.sharpness.cost / WHOLE + 1
+        (cost + params.denial_cost * i32::from(forestalls)) * self.cost_share / WHOLE + 1
     }
 
     /// The move makes `shape`, on a cell where the opponent would make `denied`.
@@ -72,10 +75,11 @@ impl MoveContext {
             return Depths { full, reduced: full };
         }
         let lateness = log2((self.depth / PLY + 1) as u32) * log2(self.tried as u32 + 1);
-        let deficit = scaled(self.deficit, self.sharpness.upside, -params.deficit_risk);
+        let by_points = params.deficit_reduction * self.deficit.clamp(LEAST_DEFICIT, MOST_DEFICIT)
+            + params.lead_reduction * self.alpha.clamp(-MOST_LEAD, MOST_LEAD);
         let reduction = params.late_move_reduction * lateness / (BIT * BIT)
             + params.surprise_reduction * (pick.surprise - params.surprise_allowance) / BIT
-            + params.deficit_reduction * deficit.clamp(LEAST_DEFICIT, MOST_DEFICIT) / DEFICIT_UNIT
+            + by_points / POINTS_UNIT
             + params.not_improving_reduction * i32::from(!self.improving)
             + params.delay_reduction * i32::from(is_four && self.threat_state.is_threatened())
             - params.deep_surprise_offset
@@ -93,9 +97,7 @@ impl MoveContext {
     #[inline(always)]
     pub fn is_late_move_pruned(&self, params: &Params, pick: Pick) -> bool {
         let most_moves = params.move_count_base + params.move_count_per_ply * self.depth / PLY;
-        let most_surprise = params.surprise_base
-            + params.surprise_per_ply * self.depth / PLY
-            + params.surprise_on_pv * i32::from(self.on_pv);
+        let most_surprise = params.surprise_base + params.surprise_per_ply * self.depth / PLY;
         QUARTERS * self.tried as i32 >= most_moves || pick.surprise > most_surprise
     }
 

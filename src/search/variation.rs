@@ -44,7 +44,7 @@ mod tests {
         let squares = |plies: usize| {
             let moves = (1..=plies).rev().map(|ply| Square::from_index(1000 + ply));
             let variation = moves.fold(Variation::EMPTY, Variation::after);
-            variation.bonuses(&Params::default()).map(|(square, _)| square.index())
+            variation.bonuses(&Params::USUAL).map(|(square, _)| square.index())
         };
         assert_eq!(squares(2), [1001, 1002, 0, 0, 0, 0]);
         assert_eq!(squares(20), [1001, 1002, 1003, 1004, 1005, 1006]);

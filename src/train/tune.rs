@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::game_pair::{Allowance, MATCH_BALANCE, play_pair};
 use super::seeds::rng_for;
-use crate::engine::{Engine, Params, Tunable};
+use crate::engine::{Engine, Overrides, Params, Tunable};
 use crate::eval::{Evaluator, Weights};
 use crate::game::{Rule, Size};
 use crate::job::progress::{note, progress_bar};
@@ -29,8 +29,9 @@ pub struct Tuning {
     /// How many steps a tunable moves when a pair is won, at the start. It falls to a third.
     pub rate: f64,
     pub weights: Option<Weights>,
-    /// Where the tunables start, and where those that are not tuned stay.
-    pub start: Params,
+    /// Where the tunables start, and where those that are not tuned stay. Any other that is tuned
+    /// starts from its value under the first rule.
+    pub start: Overrides,
 }
 
 impl Tuning {
@@ -59,8 +60,8 @@ impl Tuning {
             range: f64::from(*tunable.range.start())..=f64::from(*tunable.range.end()),
             step: tunable.step.into(),
         };
-        let start =
-            tunables.iter().map(|tunable| f64::from(tunable.value_in(&self.start))).collect();
+        let before = self.start.params(self.rules[0], self.size);
+        let start = tunables.iter().map(|tunable| f64::from(tunable.value_in(&before))).collect();
         let mut spsa =
             Spsa::new(tunables.iter().map(dimension).collect(), start, self.pairs, self.rate);
         for first in (0..self.pairs).step_by(BATCH as usize) {
@@ -86,7 +87,7 @@ impl Tuning {
         let tuned = rounded(&spsa.result());
         bar.finish_and_clear();
         let line = |((name, tunable), value): ((&str, &Tunable), i32)| {
-            format!("{name} = {value}  # was {}\n", tunable.value_in(&self.start))
+            format!("{name} = {value}  # was {}\n", tunable.value_in(&before))
         };
         Ok(names.into_iter().zip(tunables).zip(tuned).map(line).collect())
     }
@@ -101,9 +102,9 @@ impl Tuning {
     ) -> f64 {
         let mut engines = sides.each_ref().map(|values| {
             let mut engine = Engine::with_evaluator(evaluator);
-            engine.params = self.start.clone();
+            engine.overrides = self.start.clone();
             for (name, value) in names.iter().zip(rounded(values)) {
-                engine.params.set(name, value).expect("the tuner keeps to each range");
+                engine.overrides.set(name, value).expect("the tuner keeps to each range");
             }
             engine
         });

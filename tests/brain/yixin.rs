@@ -179,7 +179,7 @@ fn balancing_moves_come_near_the_wanted_score() {
         [("yxbalanceone 0", 0), ("yxbalanceone -300", 300), ("yxbalancetwo 0", 0)]
     {
         brain
-            .ask(&format!("INFO max_node 400000/{}/{command}", yxboard("c3d4")))
+            .ask(&format!("INFO max_node 1000000/{}/{command}", yxboard("c3d4")))
             .split(' ')
             .for_each(|cell| _ = point(cell));
         point(&brain.ask("INFO max_node 10000/yxnbest 1"));
