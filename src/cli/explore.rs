@@ -52,10 +52,10 @@ impl Arguments {
         let Games { explorer, filter, .. } = &games;
         let mut others = explorer.boards(filter);
         let all = explorer.boards(&GameFilter::default());
-        let (rule, size) = self.choose_board(&mut others, &all);
         let count =
             |boards: &[(Rule, Size, usize)]| boards.iter().map(|board| board.2).sum::<usize>();
-        let unwanted = count(&all) - count(&explorer.boards(filter));
+        let unwanted = count(&all) - count(&others);
+        let (rule, size) = self.choose_board(&mut others, &all);
         if unwanted > 0 {
             note(&format!(
                 "note: the filters leave out {unwanted} of {}",

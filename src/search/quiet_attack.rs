@@ -46,7 +46,10 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
     #[cold]
     pub fn answer_quiet_attack(&mut self, request: NodeRequest, enemy: Threats) -> Option<i32> {
         let is_entered_again = request.follows_quiet_attack || request.excluded != Square::NONE;
-        if is_entered_again || enemy.has(Threat::OpenFour) || self.faces_win_by_fours() {
+        if is_entered_again
+            || enemy.has(Threat::OpenFour)
+            || self.vcf.is_threatened(&mut self.board)
+        {
             return None;
         }
         if -request.beta >= shrunk(LIKELY_WIN) {
@@ -60,15 +63,6 @@ impl<R: Rules, S: Simd> Searcher<'_, R, S> {
             follows_quiet_attack: true,
             ..request
         })))
-    }
-
-    fn faces_win_by_fours(&mut self) -> bool {
-        let mut is_threat = false;
-        self.board.simd.run(
-            #[inline(always)]
-            || self.vcf.find_threats(&mut self.board, i32::MAX, |_| is_threat = true),
-        );
-        is_threat
     }
 }
 

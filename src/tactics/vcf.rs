@@ -86,18 +86,7 @@ impl Vcf {
         effort: Effort,
     ) -> Option<(Square, i32)> {
         self.wants_zone = false;
-        board.simd.run(
-            #[inline(always)]
-            || {
-                for first in 0..self.prepare(board, board.to_move(), effort) {
-                    let square = self.agenda.squares[first];
-                    if let Some(plies) = self.attack(&mut board.lines, square, max_plies) {
-                        return Some((square, plies));
-                    }
-                }
-                None
-            },
-        )
+        self.win_of(board, board.to_move(), max_plies, effort)
     }
 
     /// The plies of a win as `find_win` finds it, and its zone unless a far stone might spoil it.
@@ -108,10 +97,38 @@ impl Vcf {
         effort: Effort,
     ) -> Option<(i32, Option<SquareSet>)> {
         (self.wants_zone, self.zone, self.fragile) = (true, SquareSet::default(), false);
-        let plies = (0..self.prepare(board, board.to_move(), effort)).find_map(|first| {
-            self.attack(&mut board.lines, self.agenda.squares[first], i32::MAX)
-        })?;
+        let (_, plies) = self.win_of(board, board.to_move(), i32::MAX, effort)?;
         Some((plies, (!self.fragile).then_some(self.zone)))
+    }
+
+    /// Whether the opponent would have a win if the side to move passed.
+    pub fn is_threatened<R: Rules>(&mut self, board: &mut Board<R, impl Simd>) -> bool {
+        self.wants_zone = false;
+        self.win_of(board, !board.to_move(), i32::MAX, Effort::Quick).is_some()
+    }
+
+    #[inline(always)]
+    fn win_of<R: Rules>(
+        &mut self,
+        board: &mut Board<R, impl Simd>,
+        attacker: Colour,
+        max_plies: i32,
+        effort: Effort,
+    ) -> Option<(Square, i32)> {
+        board.simd.run(
+            #[inline(always)]
+            || {
+                for first in 0..self.prepare(board, attacker, effort) {
+                    let square = self.agenda.squares[first];
+                    if let Some(plies) =
+                        self.attack(board.simd, &mut board.lines, square, max_plies)
+                    {
+                        return Some((square, plies));
+                    }
+                }
+                None
+            },
+        )
     }
 
     /// Calls `found` with each win that the opponent would have if the side to move passed.
@@ -125,7 +142,8 @@ impl Vcf {
         self.wants_zone = true;
         for first in 0..self.prepare(board, !board.to_move(), Effort::Quick) {
             (self.zone, self.fragile) = (SquareSet::default(), false);
-            let win = self.attack(&mut board.lines, self.agenda.squares[first], max_plies);
+            let win =
+                self.attack(board.simd, &mut board.lines, self.agenda.squares[first], max_plies);
             if let Some(plies) = win.filter(|_| !self.fragile) {
                 if let Some(wide_zone) = &mut self.wide_zone {
                     *wide_zone = *wide_zone | self.zone;
@@ -165,31 +183,60 @@ impl Vcf {
         self.agenda.len
     }
 
-    /// The plies to a win that starts with a four on `square`.
+    /// The plies to a win that starts with a four on `square`. Most tries end here, without a call.
+    #[inline(always)]
     fn attack<R: Rules>(
         &mut self,
+        simd: impl Simd,
         lines: &mut Lines<R>,
         square: Square,
         max_plies: i32,
     ) -> Option<i32> {
         let cross = lines.cross(square, self.attacker);
         let four = Four::of(&cross)?;
+        let may_trap = R::RENJU && self.attacker == Colour::White;
+        if four != Four::Unstoppable && max_plies < 5 && !may_trap {
+            return None;
+        }
+        self.play_four(simd, lines, square, (four, cross), max_plies)
+    }
+
+    fn play_four<R: Rules>(
+        &mut self,
+        simd: impl Simd,
+        lines: &mut Lines<R>,
+        square: Square,
+        made: (Four, Cross),
+        max_plies: i32,
+    ) -> Option<i32> {
+        simd.run(
+            #[inline(always)]
+            || self.play_four_inline(simd, lines, square, made, max_plies),
+        )
+    }
+
+    #[inline(always)]
+    fn play_four_inline<R: Rules>(
+        &mut self,
+        simd: impl Simd,
+        lines: &mut Lines<R>,
+        square: Square,
+        (four, cross): (Four, Cross),
+        max_plies: i32,
+    ) -> Option<i32> {
         if lines.is_forbidden(square, self.attacker, &cross) {
             return None;
         }
         let plies = match four {
             Four::Unstoppable => 3,
             Four::Along(direction) => {
-                let may_trap = R::RENJU && self.attacker == Colour::White;
-                if max_plies < 5 && !may_trap {
-                    return None;
-                }
+                let mut longest = Some(0);
                 lines.toggle(square, self.attacker);
-                let longest = square
-                    .along(direction, lines.defence_cells(&cross, direction))
-                    .try_fold(0, |longest, block| {
-                        Some(longest.max(self.block(lines, square, block, max_plies)?))
-                    });
+                for block in square.along(direction, lines.defence_cells(&cross, direction)) {
+                    let Some(so_far) = longest else { break };
+                    let plies = self.block(simd, lines, square, block, max_plies);
+                    longest = plies.map(|plies| plies.max(so_far));
+                }
                 lines.toggle(square, self.attacker);
                 longest?
             }
@@ -215,6 +262,7 @@ impl Vcf {
     #[inline(always)]
     fn block<R: Rules>(
         &mut self,
+        simd: impl Simd,
         lines: &mut Lines<R>,
         attack: Square,
         block: Square,
@@ -246,12 +294,10 @@ impl Vcf {
                 .along(direction, lines.defence_cells(&cross, direction))
                 .for_each(|answer| self.agenda.push(answer));
         }
-        let next = first..self.agenda.len;
-        let mut first_win = |max_plies| {
-            next.clone().find_map(|i| self.attack(lines, self.agenda.squares[i], max_plies))
-        };
-        let win =
-            first_win(3).or_else(|| (max_plies >= 7).then(|| first_win(max_plies - 2)).flatten());
+        let mut win = self.first_win(simd, lines, first, 3);
+        if win.is_none() && max_plies >= 7 {
+            win = self.first_win(simd, lines, first, max_plies - 2);
+        }
         (self.known.len, self.agenda.len) = (known, first);
         lines.toggle(block, defender);
 
@@ -266,6 +312,23 @@ impl Vcf {
             }
         }
         Some(plies)
+    }
+
+    /// The plies of the first win among the agenda's fours from `first` on.
+    #[inline(always)]
+    fn first_win<R: Rules>(
+        &mut self,
+        simd: impl Simd,
+        lines: &mut Lines<R>,
+        first: usize,
+        max_plies: i32,
+    ) -> Option<i32> {
+        for index in first..self.agenda.len {
+            if let Some(plies) = self.attack(simd, lines, self.agenda.squares[index], max_plies) {
+                return Some(plies);
+            }
+        }
+        None
     }
 
     /// The fours that `attack` created, and the older ones that it supports.

@@ -15,6 +15,10 @@ const LEAST_LEAD: i32 = 500;
 /// The work of answering one move's replies, in nodes.
 const NODES_FOR_THE_REPLIES: u64 = 20_000;
 const NODES_AFTER_A_PASS: u64 = 50_000_000;
+/// If short searches fail, the nodes are divided among this many longer ones.
+const LONGER_SEARCHES: u64 = 64;
+/// With fewer empty cells, a win may rest on the other side's having to move, which no score shows.
+const NEARLY_FULL: usize = 16;
 
 /// The attacker's winning move in a position of the file.
 pub type StoredWin<'a> = &'a dyn Fn(&Position) -> Option<Cell>;
@@ -28,7 +32,7 @@ struct Unstored<'a, 'b> {
 
 /// The plies within which the side to move wins, if about so many `nodes` can prove it.
 pub fn prove_unstored(prover: &mut LeafProver, position: &Position, nodes: u64) -> Option<u32> {
-    let longer = Some(nodes / 64).filter(|&longer| longer > 2 * LEAF_NODES);
+    let longer = Some(nodes / LONGER_SEARCHES).filter(|&longer| longer > 2 * LEAF_NODES);
     let mut efforts = [LEAF_NODES.min(nodes)].into_iter().chain(longer);
     efforts.find_map(|nodes_a_search| {
         Unstored { prover, stored: &|_| None, nodes_a_search, nodes_left: nodes / 2 }
@@ -69,9 +73,8 @@ impl Unstored<'_, '_> {
         loop {
             self.nodes_left =
                 self.nodes_left.checked_sub(self.nodes_a_search + NODES_FOR_THE_REPLIES)?;
-            // On a nearly full board, a win may rest on the other side's having to move, which no score shows.
             let is_promising =
-                |score: i32| score >= LEAST_LEAD || position.empty_cells().count() < 16;
+                |score: i32| score >= LEAST_LEAD || position.empty_cells().count() < NEARLY_FULL;
             let cell =
                 line.filter(|line| is_promising(line.score.0) && !line.score.is_loss())?.pv[0];
             if let Some(plies) = self.try_move(position, cell, None) {

@@ -14,7 +14,7 @@ use crate::board::{Board, Square, position_hash, with_rules};
 use crate::engine::{Engine, SearchInfo};
 use crate::eval::Evaluator;
 use crate::game::{Cell, Position};
-use crate::simd::Scalar;
+use crate::simd::{Backend, Scalar, with_simd};
 use crate::tactics::Vcf;
 
 /// A win by threats that a search finds within this many nodes is a leaf.
@@ -111,7 +111,7 @@ impl<'a> LeafProver<'a> {
         self.replay(position, Source::Hints, None, unaided)
     }
 
-    /// The best line that begins with none of `banned`. The search ends as soon as it finds a win.
+    /// As `Memory::search`, which the replays use too.
     pub fn search(
         &mut self,
         position: &Position,
@@ -137,9 +137,10 @@ impl<'a> LeafProver<'a> {
         first: Option<Square>,
         allowance: Allowance,
     ) -> Option<Win> {
-        with_rules!(position.rule, R => {
-            Replay::<R>::new(position, &self.evaluator, &mut self.memory, allowance).prove(source, first)
-        })
+        let LeafProver { evaluator, memory, .. } = self;
+        with_rules!(position.rule, R => with_simd!(Backend::fastest(), simd => {
+            Replay::<R, _>::new(position, evaluator, memory, allowance, simd).prove(source, first)
+        }))
     }
 }
 

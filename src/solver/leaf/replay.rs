@@ -12,7 +12,7 @@ use crate::board::{
 use crate::engine::{Engine, Limits, RootMoves, SearchInfo};
 use crate::eval::Evaluator;
 use crate::game::{Cell, Colour, Position, Stone};
-use crate::simd::Scalar;
+use crate::simd::Simd;
 use crate::solver::until_won::UntilWon;
 use crate::tactics::{Effort, Vcf, answers_to_four, defences, evident_win};
 
@@ -58,7 +58,15 @@ pub struct Replies {
 
 impl Replies {
     /// `None` if the side to move has a five to make, or the board is full.
-    pub fn of<R: Rules>(board: &mut Board<R, Scalar>, vcf: &mut Vcf) -> Option<Replies> {
+    pub fn of<R: Rules>(board: &mut Board<R, impl Simd>, vcf: &mut Vcf) -> Option<Replies> {
+        board.simd.run(
+            #[inline(always)]
+            || Replies::list(board, vcf),
+        )
+    }
+
+    #[inline(always)]
+    fn list<R: Rules>(board: &mut Board<R, impl Simd>, vcf: &mut Vcf) -> Option<Replies> {
         let defender = board.to_move();
         if board.threats(defender).has(Threat::Five) || board.empty().len() == 0 {
             return None;
@@ -98,8 +106,8 @@ pub struct Allowance {
     pub nodes: u64,
 }
 
-pub struct Replay<'a, 'b, R> {
-    board: Board<'a, R, Scalar>,
+pub struct Replay<'a, 'b, R, S> {
+    board: Board<'a, R, S>,
     /// These two are kept level with the board.
     position: Position,
     defenders: Defenders,
@@ -116,14 +124,15 @@ struct Place {
     detours: u64,
 }
 
-impl<'a, 'b, R: Rules> Replay<'a, 'b, R> {
+impl<'a, 'b, R: Rules, S: Simd> Replay<'a, 'b, R, S> {
     pub fn new(
         position: &Position,
         evaluator: &'a Evaluator,
         memory: &'a mut Memory<'b>,
         allowance: Allowance,
-    ) -> Replay<'a, 'b, R> {
-        let board = Board::new(position, evaluator.tallies(), Scalar);
+        simd: S,
+    ) -> Replay<'a, 'b, R, S> {
+        let board = Board::new(position, evaluator.tallies(), simd);
         let defenders = Defenders::of(position);
         Replay { board, position: position.clone(), defenders, memory, allowance }
     }
@@ -144,6 +153,13 @@ impl<'a, 'b, R: Rules> Replay<'a, 'b, R> {
         stone_key(square, Stone::Live(self.board.to_move()))
     }
 
+    fn squares(&self, colour: Colour, threat: Threat) -> SquareSet {
+        self.board.simd.run(
+            #[inline(always)]
+            || self.board.squares(colour, threat),
+        )
+    }
+
     /// A win that needs no more moves to be tried. Without a `zone`, any stone might spoil it.
     fn settled(&self, plies: i32, zone: Option<SquareSet>) -> Win {
         // Where a far stone can decide whether a block is forbidden, or a five counts, no zone is safe.
@@ -156,14 +172,18 @@ impl<'a, 'b, R: Rules> Replay<'a, 'b, R> {
         let attacker = self.board.to_move();
         let (own, enemy) = (self.board.threats(attacker), self.board.threats(!attacker));
         if own.has(Threat::Five) {
-            return Some(self.settled(1, Some(self.board.squares(attacker, Threat::Five))));
+            return Some(self.settled(1, Some(self.squares(attacker, Threat::Five))));
         }
         self.allowance.turns = self.allowance.turns.checked_sub(1)?;
         if self.board.ply() + 2 >= MAX_PLY {
             return None;
         }
         if enemy.has(Threat::Five) {
-            let blocks = self.board.allowed(answers_to_four(&self.board));
+            let board = &mut self.board;
+            let blocks = board.simd.run(
+                #[inline(always)]
+                || board.allowed(answers_to_four(board)),
+            );
             return blocks.iter().find_map(|square| {
                 let detours = place.detours ^ self.key_of(square);
                 self.after_attack(square, Place { detours, ..place }, source)
@@ -179,10 +199,10 @@ impl<'a, 'b, R: Rules> Replay<'a, 'b, R> {
         let (attacker, lines) = (self.board.to_move(), &self.board.lines);
         let is_double =
             |&square: &Square| !self.board.shape(square, attacker).at_least(Threat::Four);
-        let square = self.board.squares(attacker, Threat::TwoThrees).iter().find(is_double);
+        let square = self.squares(attacker, Threat::TwoThrees).iter().find(is_double);
         let square = square.expect("the tally has counted one");
         let (cross, mut zone) =
-            (lines.cross(square, attacker), self.board.squares(!attacker, Threat::ClosedThree));
+            (lines.cross(square, attacker), self.squares(!attacker, Threat::ClosedThree));
         zone.insert(square);
         for direction in (0..DIRECTIONS).filter(|&line| cross.classes[line].is_open_three()) {
             zone.extend(square.along(direction, lines.gaps(&cross, direction)));
@@ -192,7 +212,7 @@ impl<'a, 'b, R: Rules> Replay<'a, 'b, R> {
 
     fn win_by_fours(&mut self, effort: Effort) -> Option<Win> {
         let (plies, zone) = self.memory.vcf.find_win_with_zone(&mut self.board, effort)?;
-        let fours = self.board.squares(self.defenders.colour, Threat::Four);
+        let fours = self.squares(self.defenders.colour, Threat::Four);
         Some(self.settled(plies, zone.map(|zone| zone | fours)))
     }
 
