@@ -287,7 +287,19 @@ impl Record {
 
     /// The number of moves and passes in the whole tree.
     pub fn move_count(&self) -> usize {
-        self.all_nodes().filter(|&node| self.move_at(node).is_some()).count()
+        self.all_moves().count()
+    }
+
+    /// The moves and passes of the whole tree, those of the main line first.
+    pub(crate) fn all_moves(&self) -> impl Iterator<Item = Move> {
+        self.all_nodes().filter_map(|node| self.move_at(node))
+    }
+
+    /// Whether any move is off the main line. It takes no longer for a library than for one game.
+    #[cfg(feature = "session")]
+    pub(crate) fn has_variations(&self) -> bool {
+        let main_moves = self.main_line().filter_map(|node| self.move_at(node)).count();
+        self.all_moves().nth(main_moves).is_some()
     }
 
     /// Whether a match manager wrote it, so that an illegal move is how the game was lost.

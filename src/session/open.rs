@@ -78,9 +78,9 @@ impl Session {
         (session.name, session.checksums) = (file.name.clone(), vec![crc32fast::hash(&bytes)]);
 
         let (record, end) = (session.document.record(0), session.document.main_line_end(0));
-        let is_one_line = record.main_line().count() >= record.move_count();
         let last_playable = end.with(record.play_through(end.id, Rule::default())?.0.node);
-        session.start_at(if is_one_line { last_playable } else { session.document.root(0) })?;
+        let start = if record.has_variations() { session.document.root(0) } else { last_playable };
+        session.start_at(start)?;
         Ok(session)
     }
 

@@ -74,7 +74,7 @@ pub fn view(
     let has_lines = document.database.is_some()
         || document.collection.format == Format::RenLib
         || document.games() > 1
-        || record.main_line().count() < record.move_count();
+        || record.has_variations();
     let is_library = has_lines && !session.is_own;
     Ok(ExplorerView {
         tally: found.tally,

@@ -26,7 +26,7 @@ pub struct GamesView {
 }
 
 fn is_game(record: &&Record) -> bool {
-    record.move_count() > 0 && !super::training::is_set_up(record)
+    record.all_moves().next().is_some() && !super::training::is_set_up(record)
 }
 
 pub fn games_view(session: &Session) -> Option<GamesView> {
