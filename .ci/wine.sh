@@ -46,7 +46,7 @@ expect "the five" 11,7 "$(tail -n 1 <<<"$replies")"
 signature() { timeout 120 "$@" bench --nodes 10000 | grep signature; }
 expect "the bench" "$(signature "$native")" "$(signature wine fivefold/fivefold.exe)"
 
-# The runner of each system, with the Windows brain; the second pair must pass the memory limit.
+# The runner of each system, with the Windows brain.
 play() {
     local engine=$1
     shift
@@ -57,7 +57,8 @@ play() {
 }
 expect "the Linux runner" "five five" "$(play 'command = "wine"\nargs = ["pbrain-fivefold.exe"]' "$native")"
 expect "the Windows runner" "five five" "$(play 'command = "pbrain-fivefold"' wine fivefold/fivefold.exe)"
-expect "its memory limit" "memory memory" "$(play 'memory = "1MB"' wine fivefold/fivefold.exe)"
+refusal=$(play 'memory = "1MB"' wine fivefold/fivefold.exe 2>&1 || true)
+expect "its memory limit" "MB of 1MB" "$(grep -m 1 -o 'MB of 1MB' <<<"$refusal")"
 expect "its cores" "five five" "$(play 'command = "pbrain-fivefold.zip"\ncores = 1' wine fivefold/fivefold.exe)"
 
 # The Linux runner unpacks the zip, starts Wine for it, and lets Wine stop again.

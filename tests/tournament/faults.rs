@@ -35,6 +35,16 @@ fn a_fault_costs_its_engine_one_game_with_the_reason() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_engine_that_starts_above_its_memory_limit_is_absent_however_quick_it_is() {
+    let folder = Folder::with(&format!("{}memory = '1MB'", two_mocks("plain")));
+    assert!(!folder.command(PLAY).output().unwrap().status.success());
+    let report = folder.json("report out");
+    assert_eq!(each(&report["absent"], "name"), ["b"]);
+    assert!(each(&report["absent"], "cause")[0].contains("MB of 1MB"));
+}
+
+#[test]
 fn chatter_and_a_slow_start_are_no_offence() {
     for (behaviour, turn) in
         [("chatty", "20s"), ("slow-start", "500ms"), ("suggest", "20s"), ("carriage-return", "20s")]

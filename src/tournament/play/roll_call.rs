@@ -32,7 +32,8 @@ pub fn call_all(entrants: Vec<(&Entrant, &Venue)>, at_a_time: usize) -> Result<(
 fn call(entrant: &Entrant, venue: &Venue) -> Result<()> {
     let Some(process) = venue.start(entrant, &[], "roll-call")? else { return Ok(()) };
     let mut seat = Seat::new(entrant, process, false, &venue.terms, &entrant.conditions);
-    match seat.brief() {
+    // The wait for `OK` measures only now and then, so a quick start would slip past the limit.
+    match seat.brief().and_then(|()| seat.check_memory(true)) {
         Err(Stop::Interrupted) => {}
         Err(Stop::Fault(_, cause)) => {
             entrant.mark_absent(Absence { cause, declines: seat.process.said.refusal.is_some() });

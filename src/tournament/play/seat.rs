@@ -357,7 +357,7 @@ impl<'a> Seat<'a> {
         Stop::Fault(Reason::Crash, detail)
     }
 
-    fn check_memory(&mut self, may_have_grown: bool) -> Result<(), Stop> {
+    pub fn check_memory(&mut self, may_have_grown: bool) -> Result<(), Stop> {
         let Some(limit) = self.conditions.memory else { return Ok(()) };
         if may_have_grown {
             self.process.survey();
