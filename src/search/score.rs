@@ -44,9 +44,8 @@ pub struct Score(pub(crate) i32);
 fn points_per_logit(rule: Rule) -> f64 {
     match rule {
         Rule::Freestyle => 300.0,
-        Rule::Standard => 400.0,
-        Rule::Renju => 430.0,
-        Rule::Caro | Rule::CaroOverline => 750.0,
+        Rule::Standard | Rule::Renju => 350.0,
+        Rule::Caro | Rule::CaroOverline => 680.0,
     }
 }
 
