@@ -195,8 +195,7 @@ check("files open in a chosen encoding, by a drop, and as a database", async (pe
 });
 
 check("a position that is set up comes back from its link", async (person, page) => {
-  await person.tab("Analyse");
-  await person.press("Set up");
+  await person.setUp();
   await person.click("c3", "d4");
   await person.press("White");
   await person.click("e5");
@@ -358,9 +357,7 @@ test(
 check(
   "on a phone, setting stones up needs no scrolling",
   async (person, page) => {
-    await person.tab("Analyse");
-    await person.press("Set up");
-    await person.sees("#status", "Set up a position");
+    await person.setUp();
     await person.shot("phone-set-up");
     await person.seesWhole("#status", "#board", "#brushes", "#finish-set-up", "#set-to-move", "#set-rule");
     assert.ok(await page.evaluate(() => document.documentElement.scrollHeight <= innerHeight));

@@ -1,6 +1,7 @@
 // The browser, the two back ends, and a person's words for using the board.
 // BROWSER is chromium or firefox, FIVEFOLD names the program, and SITE the built site. With SHOTS, pictures
 // are left in that folder. With LIVE, the page's files come from web/, so that a change needs no build.
+// With LAG, each answer of a back end is that many milliseconds late, which shows up a test that does not wait.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -83,6 +84,16 @@ export function checker(test, browser) {
   };
 }
 
+/** It runs in the page. */
+function delayAnswers(millis) {
+  const [{ postMessage }, { fetch }] = [Worker.prototype, globalThis];
+  Worker.prototype.postMessage = function (...message) {
+    setTimeout(() => postMessage.apply(this, message), millis);
+  };
+  globalThis.fetch = (...request) =>
+    new Promise((resolve) => setTimeout(resolve, millis)).then(() => fetch(...request));
+}
+
 /** The test fails if the page throws, breaks its content policy, or asks another host for anything. */
 export async function visit(t, browser, address, options = {}) {
   const permissions = IS_FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
@@ -100,6 +111,7 @@ export async function visit(t, browser, address, options = {}) {
       route.fulfill({ path: join(ROOT, "web", new URL(route.request().url()).pathname.slice(1) || "index.html") }),
     );
   }
+  if (process.env.LAG) await context.addInitScript(delayAnswers, Number(process.env.LAG));
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
@@ -171,6 +183,12 @@ export class Person {
     await this.press("Start");
     await this.page.locator("#new-dialog").waitFor({ state: "hidden" });
     await this.settles();
+  }
+
+  async setUp() {
+    await this.tab("Analyse");
+    await this.press("Set up");
+    await this.sees("#status", "Set up a position");
   }
 
   /** Until every request is answered and the game is kept. */

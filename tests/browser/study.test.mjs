@@ -55,6 +55,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await person.press("Explore 3 games of renju on 15×15");
       await person.hears("h8", "played in 2 games");
       await person.click("h8", "h9", "i9");
+      await person.stones(3);
       await person.sees("#explored-count", "2 games of renju reached this position");
       await person.sees("#explored-games", "<b>Bo – Ann");
       await person.shot(`explorer-${screen}`);
@@ -66,8 +67,11 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await person.sees("#filter-words", "Files and filters: ann, as Black");
       await person.hears("j10", "played in 1 game");
       await page.locator("#filters [name=player]").fill("");
+      await person.sees("#explored-count", "2 games of renju");
       await person.enter(page.locator("#filters [name=since]"), 2021);
+      await person.sees("#explored-count", "1 game of renju");
       await person.hears("g7", "played in 1 game");
+      await person.settles();
       await person.fitsItsWidth();
 
       await page.locator("#explored-games button").click();
@@ -127,6 +131,7 @@ check("the explorer shows where a player's games left the open library", async (
   await page.locator("#filters [name=player]").fill("Ann");
   await page.locator("#departures summary").click();
   await person.sees("#departed", "2 games left it, and 0 kept to it.");
+  await person.settles();
   await page.locator("#departure-list button").filter({ hasText: "5. g7" }).click();
   await person.stones(4);
   await person.sees("#notice", "1 game left the library here with g7.");

@@ -54,8 +54,7 @@ check("a comment lands on the move that was meant, and a preview edits nothing",
 });
 
 check("stones that are being set up outlast a reload, and Solve takes them", async (person) => {
-  await person.tab("Analyse");
-  await person.press("Set up");
+  await person.setUp();
   await person.click("g8", "h8", "i8");
   await person.stones(3);
   await person.settles();
@@ -238,17 +237,19 @@ test("served: the clock stops while the server is down, and a proof outlasts a r
   const { person, stop, start } = await restartable(t);
   await person.newGame({ engineSeat: "", clock: "60,0" });
   await person.click("h8");
+  const storedTicks = () =>
+    person.page.evaluate(async () =>
+      (await import("./app/main.js")).session.journal.steps.flatMap((step) => step?.edit.tick ?? []),
+    );
   await person.sees("#seats", /0:(5[0-8]|[0-4])/);
+  while (!(await storedTicks()).length) await person.page.waitForTimeout(50);
   await stop();
   await person.sees("#warnings", "connection to fivefold is lost");
   const stopped = Date.now();
   await person.page.waitForTimeout(6000);
   await start();
   await person.page.locator("#warnings p").waitFor({ state: "detached" });
-  const ticks = await person.page.evaluate(async () =>
-    (await import("./app/main.js")).session.journal.steps.flatMap((step) => step?.edit.tick ?? []),
-  );
-  assert.ok(ticks.length > 0 && ticks.every(({ from, to }) => to <= stopped || from >= stopped + 6000));
+  assert.ok((await storedTicks()).every(({ from, to }) => to <= stopped || from >= stopped + 6000));
 
   await person.paste("g8a1h8b1i9c1i10o15");
   await person.tab("Solve");
