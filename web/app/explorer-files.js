@@ -47,13 +47,17 @@ export class ExplorerFiles {
     await this.replace([...files.values()]);
   }
 
-  /** @param {Rust.File[]} files */
-  async replace(files) {
-    const notes = await this.send(files);
-    if (!notes) return;
-    notify(notes.slice(0, 1));
-    await keepExplorerFiles(this.files ?? []).catch(() =>
-      notify("the browser's storage has no room for these files, so they stay only until you leave the page", true),
+  /**
+   * The files are stored before their games are shown, since a move would have to wait for the store.
+   * @param {Rust.File[]} files
+   */
+  replace(files) {
+    const noRoom = "the browser's storage has no room for these files, so they stay only until you leave the page";
+    return this.send(files, (readable, notes) =>
+      keepExplorerFiles(readable).then(
+        () => notify(notes.slice(0, 1)),
+        () => notify(noRoom, true),
+      ),
     );
   }
 
@@ -64,29 +68,32 @@ export class ExplorerFiles {
   }
 
   /**
-   * Returns the notes on the files, unless they were refused.
    * @param {Rust.File[]} files
+   * @param {(readable: Rust.File[], notes: string[]) => unknown} onRead It is not called if the files are refused.
    */
-  async send(files) {
+  async send(files, onRead = () => {}) {
     const { session } = this;
     this.isSending = true;
     byId("explored-count").textContent = "Reading the games…";
     const reply = await session.askInTurn(() => session.ask({ ask: "explore", files })).catch(() => null);
-    if (reply?.reply === "holdings") this.show(reply, files);
+    if (reply?.reply === "holdings") {
+      const unread = new Set(reply.unread);
+      const readable = files.filter((_, index) => !unread.has(index));
+      this.show(reply, readable);
+      await onRead(readable, reply.notes);
+    }
     await this.onChange();
     this.isSending = false;
-    return reply?.reply === "holdings" ? reply.notes : null;
   }
 
   /**
    * @param {Rust.Holdings} holdings
    * @param {Rust.File[]} files
    */
-  show({ games, duplicates, players, openings, notes, unread }, files) {
-    const left = new Set(unread);
+  show({ games, duplicates, players, openings, notes }, files) {
     // The settings are open while there is nothing else to see, and then make room for the moves.
     if (!games || !this.games) /** @type {HTMLDetailsElement} */ (byId("explorer-settings")).open = !games;
-    [this.files, this.games] = [files.filter((_, index) => !left.has(index)), games];
+    [this.files, this.games] = [files, games];
     const from = this.files.length === 1 ? this.files[0].name : counted(this.files.length, "file");
     byId("holdings").textContent = sentences(
       games ? `${counted(games, "game")} from ${from}` : "add your own games or other people's, in any format",
