@@ -3,7 +3,7 @@
 use std::io::{Write, stdout};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::database_place::Place;
@@ -144,13 +144,12 @@ impl CheckArguments {
             });
         })?;
         drop(shown);
-        let audit = audit.context("the check was stopped before its end")?;
 
         let mut out = stdout().lock();
         if place.subject.json {
             let gap = |Gap { line, why }: &Gap| json!({"line": format_cells(line, ""), "why": why.to_string()});
             let gaps = Vec::from_iter(audit.gaps.iter().map(gap));
-            let report = json!({"proven": audit.is_proven, "for": name(winner), "moves": audit.moves, "gaps": gaps});
+            let report = json!({"proven": audit.is_proven, "finished": audit.is_finished, "for": name(winner), "moves": audit.moves, "gaps": gaps});
             writeln!(out, "{report}")?;
         } else {
             for Gap { line, why } in &audit.gaps {
@@ -164,6 +163,12 @@ impl CheckArguments {
                 writeln!(out, "{}. {source}.", verdict(winner, root))?;
             }
         }
+        ensure!(
+            audit.is_finished,
+            "the check was stopped after {}, with {} found so far",
+            counted(audit.moves, "move"),
+            counted(audit.gaps.len(), "gap")
+        );
         ensure!(
             audit.is_proven,
             "the file does not prove a win for {winner} in {}; `database prove` works on the gaps",

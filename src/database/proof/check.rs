@@ -29,6 +29,8 @@ const MOST_MOVES_IN_A_RUN: usize = 1024;
 
 pub struct Audit {
     pub is_proven: bool,
+    /// A check that was stopped proves nothing, and has only the gaps that a whole one is sure to have.
+    pub is_finished: bool,
     /// How many of the winner's moves were examined.
     pub moves: usize,
     /// The shortest lines first.
@@ -56,13 +58,32 @@ struct Attack {
     wrong_labels: Vec<Gap>,
     /// A pass would lose by threats.
     threatens: bool,
+    is_examined: bool,
+    /// Nothing is known against it. Once all are examined, that is a proof.
     holds: bool,
 }
 
 impl Attack {
     fn new(key: Key, position: Position) -> Attack {
-        let (turns, wrong_labels) = (Vec::new(), Vec::new());
-        Attack { key, position, turns, failure: None, wrong_labels, threatens: true, holds: false }
+        Attack {
+            key,
+            position,
+            turns: Vec::new(),
+            failure: None,
+            wrong_labels: Vec::new(),
+            threatens: true,
+            is_examined: false,
+            holds: false,
+        }
+    }
+
+    /// Drops the findings if the check was stopped meanwhile, since a search that was cut short shows no gap.
+    fn conclude(&mut self, workers: &Workers) {
+        if (workers.should_stop)() {
+            *self = Attack::new(self.key.clone(), self.position.clone());
+        } else {
+            self.is_examined = true;
+        }
     }
 
     /// The search that a reply gets if the file does not answer it. The prover leaves out only wins by
@@ -87,14 +108,14 @@ fn gap(position: &Position, why: Why) -> Gap {
     Gap { line: move_order(position), why }
 }
 
-/// `None` if it was told to stop. `on_move` is called for each of the winner's moves, on any thread.
+/// `on_move` is called for each of the winner's moves, on any thread.
 pub fn check(
     database: &Database,
     root: &Position,
     winner: Colour,
     workers: &Workers,
     on_move: &(dyn Fn() + Sync),
-) -> Result<Option<Audit>> {
+) -> Result<Audit> {
     let (checker, root_key) =
         (Checker { database, index: Index::of(database, root.size()), winner }, Key::of(root)?);
     let mut first = Attack::new(root_key.clone(), root.clone());
@@ -106,6 +127,7 @@ pub fn check(
             checker.examine(prover, &mut first);
         }
     });
+    first.conclude(workers);
 
     // The attacks are found level by level, so each comes after all that lead to it.
     let (mut attacks, mut places, mut done) = (vec![first], HashMap::new(), 0);
@@ -131,6 +153,7 @@ pub fn check(
                 prover.reset();
                 for attack in run.iter_mut().take_while(|_| !(workers.should_stop)()) {
                     checker.examine(prover, attack);
+                    attack.conclude(workers);
                     on_move();
                 }
             });
@@ -138,34 +161,47 @@ pub fn check(
         done = known;
         attacks.extend(level);
     }
-    if (workers.should_stop)() {
-        return Ok(None);
-    }
-    let turn_holds = |attacks: &[Attack], turn: &Turn| {
-        turn.moves.iter().any(|(_, key)| attacks[places[key]].holds)
-    };
-    for place in (0..attacks.len()).rev() {
-        let Attack { turns, failure, .. } = &attacks[place];
-        attacks[place].holds =
-            failure.is_none() && turns.iter().all(|turn| turn_holds(&attacks, turn));
-    }
+    let is_finished = done == attacks.len() && attacks.iter().all(|attack| attack.is_examined);
+    Audit::of(attacks, &places, is_finished)
+}
 
-    let mut gaps = Vec::from_iter(attacks.iter().flat_map(|attack| &attack.wrong_labels).cloned());
-    let (mut unproven, mut pending) = (HashSet::new(), vec![&attacks[0]]);
-    while let Some(attack) = pending.pop() {
-        if attack.holds || !unproven.insert(attack.key.clone()) {
-            continue;
+impl Audit {
+    /// `places` has the index of each attack but the first. It lacks those that a stopped check did not reach.
+    fn of(
+        mut attacks: Vec<Attack>,
+        places: &HashMap<Key, usize>,
+        is_finished: bool,
+    ) -> Result<Audit> {
+        let turn_holds = |attacks: &[Attack], turn: &Turn| {
+            turn.moves
+                .iter()
+                .any(|(_, key)| places.get(key).map_or(!is_finished, |&place| attacks[place].holds))
+        };
+        for place in (0..attacks.len()).rev() {
+            let Attack { turns, failure, .. } = &attacks[place];
+            attacks[place].holds =
+                failure.is_none() && turns.iter().all(|turn| turn_holds(&attacks, turn));
         }
-        gaps.extend(attack.failure.map(|why| gap(&attack.position, why)));
-        for turn in attack.turns.iter().filter(|turn| !turn_holds(&attacks, turn)) {
-            unproven.insert(Key::of(&turn.position)?);
-            gaps.extend(turn.failure.map(|why| gap(&turn.position, why)));
-            pending.extend(turn.moves.iter().map(|(_, key)| &attacks[places[key]]));
+
+        let mut gaps =
+            Vec::from_iter(attacks.iter().flat_map(|attack| &attack.wrong_labels).cloned());
+        let (mut unproven, mut pending) = (HashSet::new(), vec![&attacks[0]]);
+        while let Some(attack) = pending.pop() {
+            if attack.holds || !unproven.insert(attack.key.clone()) {
+                continue;
+            }
+            gaps.extend(attack.failure.map(|why| gap(&attack.position, why)));
+            for turn in attack.turns.iter().filter(|turn| !turn_holds(&attacks, turn)) {
+                unproven.insert(Key::of(&turn.position)?);
+                gaps.extend(turn.failure.map(|why| gap(&turn.position, why)));
+                pending.extend(turn.moves.iter().map(|(_, key)| &attacks[places[key]]));
+            }
         }
+        gaps.sort_by(|a, b| (a.line.len(), &a.line).cmp(&(b.line.len(), &b.line)));
+        gaps.dedup();
+        let moves = attacks[1..].iter().filter(|attack| attack.is_examined).count();
+        Ok(Audit { is_proven: is_finished && attacks[0].holds, is_finished, moves, gaps, unproven })
     }
-    gaps.sort_by(|a, b| (a.line.len(), &a.line).cmp(&(b.line.len(), &b.line)));
-    gaps.dedup();
-    Ok(Some(Audit { is_proven: attacks[0].holds, moves: places.len(), gaps, unproven }))
 }
 
 impl Checker<'_> {

@@ -42,21 +42,20 @@ impl Prover<'_> {
             let index = Index::of(database, root.size());
             let needed = records::needed(database, &index, root, self.attacker)?;
             records::trim(database, &index, root, &needed)?;
-            match check(database, root, self.attacker, self.workers, &|| ())? {
-                None => return Ok(progress),
-                Some(audit) if audit.is_proven => {
-                    records::keep(database, needed)?;
-                    return Ok(Progress::at(Stage::Proven));
-                }
-                Some(audit) => {
-                    ensure!(
-                        !audit.unproven.is_subset(&doubted),
-                        "the proof fails its check in the same places again"
-                    );
-                    records::reopen(database, &audit.unproven, self.attacker)?;
-                    doubted.extend(audit.unproven);
-                }
+            let audit = check(database, root, self.attacker, self.workers, &|| ())?;
+            if !audit.is_finished {
+                return Ok(progress);
             }
+            if audit.is_proven {
+                records::keep(database, needed)?;
+                return Ok(Progress::at(Stage::Proven));
+            }
+            ensure!(
+                !audit.unproven.is_subset(&doubted),
+                "the proof fails its check in the same places again"
+            );
+            records::reopen(database, &audit.unproven, self.attacker)?;
+            doubted.extend(audit.unproven);
         }
     }
 }

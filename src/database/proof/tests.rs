@@ -1,6 +1,7 @@
 //! Soundness comes first: the prover and the checker against minimax over the slow referee.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use rand::prelude::*;
@@ -81,8 +82,8 @@ fn prove_share(
     owns: fn(u64) -> bool,
     steps: usize,
 ) -> Stage {
-    let done = std::sync::atomic::AtomicUsize::new(0);
-    let count = |more| done.fetch_add(more, std::sync::atomic::Ordering::Relaxed);
+    let done = AtomicUsize::new(0);
+    let count = |more| done.fetch_add(more, Ordering::Relaxed);
     let should_stop = || count(0) >= steps;
     let workers = Workers::new(game.position(), &should_stop);
     let prover = Prover { game, attacker, owns: &owns, workers: &workers };
@@ -99,7 +100,7 @@ fn prove(database: &mut Database, game: &Game, attacker: Colour) -> Stage {
 
 fn audit(database: &Database, position: &Position, winner: Colour) -> Audit {
     let workers = Workers::new(position, &|| false);
-    check(database, position, winner, &workers, &|| ()).unwrap().unwrap()
+    check(database, position, winner, &workers, &|| ()).unwrap()
 }
 
 fn game_of(rule: Rule, moves: &str) -> Game {
@@ -233,6 +234,33 @@ fn a_proof_whose_move_is_replaced_at_random_holds_only_if_the_new_move_wins_too(
                     failures += usize::from(!found.is_proven);
                 }
             }
+        }
+    });
+}
+
+#[test]
+fn a_stopped_check_proves_nothing_and_lists_only_gaps_of_the_whole_check() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build();
+    pool.unwrap().install(|| {
+        let game = game_of(Rule::Freestyle, HARDER_OPENING);
+        let (root, mut database) = (game.position(), Database::new());
+        assert_eq!(prove(&mut database, &game, Colour::Black), Stage::Proven);
+        // A far reply to the first move is said to win, which leaves the proof itself whole.
+        let (first, _) =
+            children(root).find(|(_, child)| database.get(&child.key).is_some()).unwrap();
+        let far = Key::of(&root.after(first).after("a1".parse().unwrap())).unwrap();
+        database.update(far, |entry| entry.appraisal.label = Label::Won).unwrap();
+        let whole = audit(&database, root, Colour::Black);
+        assert!(whole.is_proven && whole.gaps.len() == 1 && whole.moves > 2);
+
+        for (moves, gaps) in [(0, &[][..]), (1, &whole.gaps), (whole.moves - 1, &whole.gaps)] {
+            let done = AtomicUsize::new(0);
+            let should_stop = || done.load(Ordering::Relaxed) >= moves;
+            let on_move = || _ = done.fetch_add(1, Ordering::Relaxed);
+            let workers = Workers::new(root, &should_stop);
+            let part = check(&database, root, Colour::Black, &workers, &on_move).unwrap();
+            assert_eq!((part.is_proven, part.is_finished, part.moves), (false, false, moves));
+            assert_eq!(part.gaps, gaps);
         }
     });
 }
