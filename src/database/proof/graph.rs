@@ -13,6 +13,10 @@ use crate::game::{Cell, Colour, Position};
 pub type NodeId = usize;
 pub const ROOT: NodeId = 0;
 
+/// Each move of an attack makes what follows it this much dearer. A real win gains in score faster than
+/// that, but a lead that only stays as it is would otherwise be followed until the board is full.
+const LENGTH_FACTOR: f64 = 1.4;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Status {
     /// The estimated work that is left. It is infinite once the attacker is known not to win.
@@ -130,7 +134,7 @@ impl Graph {
         let node = &self.nodes[id];
         let children = node.children.iter().map(|&child| self.nodes[child].status);
         let moves = children.map(|child| Status { plies: child.plies.map(|n| n + 1), ..child });
-        moves.fold(node.rest, |all, one| match self.is_attack(id) {
+        let whole = moves.fold(node.rest, |all, one| match self.is_attack(id) {
             true => Status {
                 cost: all.cost.min(one.cost),
                 plies: all.plies.into_iter().chain(one.plies).min(),
@@ -139,7 +143,9 @@ impl Graph {
                 cost: all.cost + one.cost,
                 plies: all.plies.zip(one.plies).map(|(all, one)| all.max(one)),
             },
-        })
+        });
+        let is_pursued = !self.is_attack(id) && !node.children.is_empty();
+        Status { cost: whole.cost * if is_pursued { LENGTH_FACTOR } else { 1.0 }, ..whole }
     }
 
     /// Brings `id` and its ancestors up to date, and returns those whose status was worked out anew.
@@ -197,5 +203,36 @@ impl Graph {
                 }
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::database::Database;
+    use crate::game::{Rule, Size};
+
+    #[test]
+    fn an_attack_that_never_gets_cheaper_gives_way_to_another_move() {
+        let (root, usual) = (Position::new(Rule::Freestyle, Size::DEFAULT), Status::open(1e6));
+        let mut graph = Graph::new(Colour::Black, Index::of(&Database::new(), root.size()));
+        graph.add(None, Key::of(&root).unwrap(), root, usual);
+        let mut plies = 0;
+        let next_task = |graph: &Graph| graph.open_nodes().next().unwrap();
+        while plies == 0 || next_task(&graph) != ROOT {
+            let id = next_task(&graph);
+            let position = &graph.nodes[id].position;
+            let next = position.after(position.empty_cells().next().unwrap());
+            graph.add(Some(id), Key::of(&next).unwrap(), next, usual);
+            graph.nodes[id].rest = if graph.is_attack(id) {
+                Status::open(8.0 * usual.cost)
+            } else {
+                Status::proven(1)
+            };
+            graph.back_up(id);
+            plies += 1;
+            assert!(plies < 20, "the line is still followed");
+        }
+        assert!(plies > 6, "it was given up after {plies} plies");
     }
 }
