@@ -19,7 +19,7 @@ use crate::terminal::open::flag;
     mut_arg("flip", |arg| arg.hide(true))
 )]
 pub struct Place {
-    /// A .db file, as Rapfi and Yixin-Board keep them
+    /// A .db file, as Rapfi and Yixin-Board keep them; `check` also reads a .lib or an SGF file
     #[arg(value_name = "FILE")]
     pub file: PathBuf,
     #[command(flatten)]

@@ -131,7 +131,7 @@ export class Explorer {
 
     Object.assign(byId("explorer-back"), {
       hidden: this.before?.from !== session.journal.id,
-      textContent: `Back to ${this.before?.title}`,
+      textContent: this.before && `Back to ${this.before.title}`,
     });
     byId("departures").hidden = !is_library || !this.files.games;
     if (departures) this.showDepartures(departures);

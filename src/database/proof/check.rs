@@ -154,7 +154,9 @@ pub fn check(
                 for attack in run.iter_mut().take_while(|_| !(workers.should_stop)()) {
                     checker.examine(prover, attack);
                     attack.conclude(workers);
-                    on_move();
+                    if attack.is_examined {
+                        on_move();
+                    }
                 }
             });
         });

@@ -31,7 +31,7 @@ impl fmt::Display for Why {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Why::NoAnswer { nodes } => {
-                write!(f, "the file has no answer, and a search of {nodes} nodes proves none")
+                write!(f, "the file has no answer, and a search of {nodes} nodes finds no win")
             }
             Why::NoAnswerToPass => write!(f, "no win is proved after a pass"),
             Why::DefenceWins(side) => write!(f, "this defence wins for {side}"),
