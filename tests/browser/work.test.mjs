@@ -242,14 +242,15 @@ test("served: the clock stops while the server is down, and a proof outlasts a r
       (await import("./app/main.js")).session.journal.steps.flatMap((step) => step?.edit.tick ?? []),
     );
   await person.sees("#seats", /0:(5[0-8]|[0-4])/);
-  while (!(await storedTicks()).length) await person.page.waitForTimeout(50);
+  for (let tries = 0; tries < 1000 && !(await storedTicks()).length; tries++) await person.page.waitForTimeout(50);
   await stop();
   await person.sees("#warnings", "connection to fivefold is lost");
   const stopped = Date.now();
   await person.page.waitForTimeout(6000);
   await start();
   await person.page.locator("#warnings p").waitFor({ state: "detached" });
-  assert.ok((await storedTicks()).every(({ from, to }) => to <= stopped || from >= stopped + 6000));
+  const ticks = await storedTicks();
+  assert.ok(ticks.length > 0 && ticks.every(({ from, to }) => to <= stopped || from >= stopped + 6000));
 
   await person.paste("g8a1h8b1i9c1i10o15");
   await person.tab("Solve");

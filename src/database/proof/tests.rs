@@ -103,6 +103,11 @@ fn audit(database: &Database, position: &Position, winner: Colour) -> Audit {
     check(database, position, winner, &workers, &|| ()).unwrap()
 }
 
+fn on_one_thread(work: impl FnOnce() + Send) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build();
+    pool.unwrap().install(work);
+}
+
 fn game_of(rule: Rule, moves: &str) -> Game {
     Game::from_moves(rule, Size::DEFAULT, &crate::game::parse_cells(moves).unwrap()).unwrap()
 }
@@ -183,8 +188,7 @@ fn a_proof_resumes_and_keeps_the_users_records() {
 #[test]
 fn each_shard_proves_only_its_share_and_the_merged_shares_are_the_whole() {
     // On one thread both shards choose the same first moves.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build();
-    pool.unwrap().install(|| {
+    on_one_thread(|| {
         let game = game_of(Rule::Freestyle, HARDER_OPENING);
         let shares: [fn(u64) -> bool; 2] = [|item| item % 2 == 0, |item| item % 2 == 1];
         let [mut merged, other] = shares.map(|owns| {
@@ -240,8 +244,7 @@ fn a_proof_whose_move_is_replaced_at_random_holds_only_if_the_new_move_wins_too(
 
 #[test]
 fn a_stopped_check_proves_nothing_and_lists_only_gaps_of_the_whole_check() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build();
-    pool.unwrap().install(|| {
+    on_one_thread(|| {
         let game = game_of(Rule::Freestyle, HARDER_OPENING);
         let (root, mut database) = (game.position(), Database::new());
         assert_eq!(prove(&mut database, &game, Colour::Black), Stage::Proven);
